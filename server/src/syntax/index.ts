@@ -1,0 +1,16 @@
+export * from './ini';
+export * from './limits';
+export * from './lines';
+export * from './load';
+export * from './readers';
+export * from './resolve';
+export * from './scalars';
+export * from './tree';
+export * from './value';
+export * from './yaml/parse';
+export * from './yaml/write';
+export type { SyntaxProblem } from './yaml/problems';
+export * from './jinja/parse';
+export * from './python/literal';
+export * from './python/json';
+export * from './shell';

@@ -1,0 +1,131 @@
+import type { Reader } from './readers';
+import type { Mapping, Node, Scalar } from './tree';
+import { invalid, listOf, mapScalars, mapValue, stringValue, type Entry, type Value } from './value';
+import type { SyntaxProblem } from './yaml/problems';
+
+export interface DuplicateKey {
+  readonly name: string;
+  readonly lost: Entry;
+  readonly kept: Entry;
+}
+
+export interface Resolution {
+  readonly value: Value;
+  readonly problems: readonly SyntaxProblem[];
+  readonly duplicates: readonly DuplicateKey[];
+}
+
+interface Resolver {
+  readonly reader: Reader;
+  readonly problems: SyntaxProblem[];
+  readonly duplicates: DuplicateKey[];
+  readonly aliased: Map<Node, Value>;
+}
+
+const STANDARD_TAGS = /^!(?:!(?:str|int|float|bool|null|timestamp|binary|seq|map|set|omap|pairs))?$/;
+
+/** Gives a tree the meaning that `reader` gives it: types, tags, aliases, merges and repeated keys. */
+export function resolve(root: Node, reader: Reader): Resolution {
+  const resolver: Resolver = { reader, problems: [], duplicates: [], aliased: new Map() };
+  return { value: valueOf(root, resolver), problems: resolver.problems, duplicates: resolver.duplicates };
+}
+
+function refuse(node: Node, message: string, { problems }: Resolver): Value {
+  problems.push({ code: 'invalid', at: node, message });
+  return invalid(node);
+}
+
+function valueOf(node: Node, resolver: Resolver): Value {
+  if (node.kind === 'alias') return node.target ? aliasedValue(node.target, resolver) : invalid(node);
+  const { tag } = node;
+  const { tags } = resolver.reader;
+  if (tag === undefined) return untagged(node, resolver);
+  if (tags === 'ansible' && (tag === '!vault' || tag === '!vault-encrypted')) {
+    return { type: 'unknown', why: 'vault', text: node.kind === 'scalar' ? node.text : '', node };
+  }
+  if (tags === 'ansible' && tag === '!unsafe') {
+    // Ansible types the scalar again, quoted or not.
+    const value = node.kind === 'scalar' ? typed(node, resolver) : untagged(node, resolver);
+    return mapScalars(value, (part) => (part.type === 'string' && !part.mark ? { ...part, mark: 'unsafe' } : part));
+  }
+  if (tags !== 'ignored' && !STANDARD_TAGS.test(tag)) {
+    return refuse(node, 'The tag before this value is unknown. Text that starts with "!" needs quotes.', resolver);
+  }
+  return node.kind === 'scalar' ? taggedScalar(node, tag, resolver) : taggedCollection(node, tag, resolver);
+}
+
+function aliasedValue(target: Node, resolver: Resolver): Value {
+  // The target's faults are reported where it is written.
+  const value = resolver.aliased.get(target) ?? valueOf(target, { ...resolver, problems: [], duplicates: [] });
+  resolver.aliased.set(target, value);
+  return value;
+}
+
+function untagged(node: Exclude<Node, { kind: 'alias' }>, resolver: Resolver): Value {
+  if (node.kind === 'mapping') return mappingValue(node, resolver);
+  if (node.kind === 'sequence') return { type: 'list', items: node.items.map((item) => valueOf(item, resolver)), node };
+  if (resolver.reader.templates && node.text.includes('{{')) {
+    return { type: 'unknown', why: 'template', text: node.text, node };
+  }
+  return node.style === 'plain' ? typed(node, resolver) : stringValue(node.text, node);
+}
+
+function typed(node: Scalar, resolver: Resolver): Value {
+  const value = resolver.reader.typing(node.text, node);
+  const what = node.text === '=' ? 'A bare "=" is not a value' : 'This looks like a date, but no such date exists';
+  return value ?? refuse(node, `${what}. Put it in quotes.`, resolver);
+}
+
+function taggedScalar(node: Scalar, tag: string, resolver: Resolver): Value {
+  if (!/^!!(?:int|float|bool|null|timestamp)$/.test(tag)) return stringValue(node.text, node);
+  const value = typed(node, resolver);
+  return tag === '!!float' && value.type === 'number' ? { ...value, float: true } : value;
+}
+
+function taggedCollection(node: Exclude<Node, { kind: 'alias' }>, tag: string, resolver: Resolver): Value {
+  const value = untagged(node, resolver);
+  if (tag !== '!!set' || value.type !== 'map') return value;
+  return { type: 'list', items: [...value.entries.values()].map(({ key }) => key), node };
+}
+
+function mappingValue(node: Mapping, resolver: Resolver): Value {
+  const entries = new Map<string, Entry>();
+  const merged: Entry[] = [];
+  for (const pair of node.pairs) {
+    const value = valueOf(pair.value, resolver);
+    if (pair.key.kind === 'scalar' && pair.key.style === 'plain' && pair.key.text === '<<') {
+      for (const entry of mergedEntries(value, pair.value, resolver)) {
+        merged.push(entry);
+        if (resolver.reader.merge === 'in-order') entries.set(entry.name, entry);
+      }
+      continue;
+    }
+    const key = valueOf(pair.key, resolver);
+    const name = nameOf(key);
+    if (name === undefined) {
+      refuse(pair.key, 'A list or mapping cannot be a key.', resolver);
+      continue;
+    }
+    const [lost, kept] = [entries.get(name), { name, key, value }];
+    if (lost && !merged.includes(lost) && lost.key.type === key.type) resolver.duplicates.push({ name, lost, kept });
+    entries.set(name, kept);
+  }
+  if (merged.length === 0 || resolver.reader.merge === 'in-order') return { type: 'map', entries, node };
+  return mapValue([...merged, ...entries.values()], node);
+}
+
+/** Weakest first: of several mappings, the first listed wins. */
+function mergedEntries(value: Value, node: Node, resolver: Resolver): Entry[] {
+  return (value.type === 'list' ? listOf(value).toReversed() : [value]).flatMap((part) => {
+    if (part.type === 'map') return [...part.entries.values()];
+    if (part.type !== 'unknown') refuse(node, 'Only mappings can be merged with "<<".', resolver);
+    return [];
+  });
+}
+
+function nameOf(key: Value): string | undefined {
+  if (key.type === 'list' || key.type === 'map') return undefined;
+  if (key.type === 'number' && key.float && Number.isInteger(key.value)) return key.value.toFixed(1);
+  if (key.type === 'unknown') return key.text;
+  return key.type === 'null' ? 'null' : String(key.value);
+}

@@ -1,0 +1,60 @@
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { build, type BuildOptions } from 'esbuild';
+import { rulePages } from './lib/reference';
+import { describePod, loadSchemas, validatorSource } from './lib/schemas';
+
+const debug = process.argv.includes('--debug');
+
+const NODE: BuildOptions = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  minify: !debug,
+  sourcemap: debug,
+  logLevel: 'warning',
+  external: ['vscode'],
+  define: { 'import.meta.url': '__filename' },
+};
+
+function write(name: string, text: string): void {
+  const path = join('dist', name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}
+
+rmSync('dist', { recursive: true, force: true });
+
+// The bundles are CommonJS, so that a rule can load one without waiting.
+write('package.json', JSON.stringify({ type: 'commonjs', imports: { '#dist/*': './*' } }));
+
+for (const [name, page] of rulePages()) write(`rules/${name}`, page);
+
+for (const [name, schema] of loadSchemas()) {
+  write(`schemas/${name}.schema.json`, JSON.stringify(name === 'pod' ? describePod(schema) : schema));
+  await build({
+    ...NODE,
+    stdin: { contents: validatorSource(schema), resolveDir: '.' },
+    outfile: `dist/validators/${name}.js`,
+  });
+}
+
+await Promise.all([
+  build({ ...NODE, entryPoints: ['client/src/extension.ts'], outfile: 'dist/extension.cjs' }),
+  build({
+    ...NODE,
+    entryPoints: ['server/src/cli/main.ts'],
+    outfile: 'dist/cli.js',
+    banner: { js: '#!/usr/bin/env node' },
+  }),
+  build({
+    ...NODE,
+    outdir: 'dist',
+    entryPoints: {
+      server: 'server/src/lsp/main.ts',
+      // Loaded on first use, by `loadLate`.
+      re2: 'server/src/formats/receptor/re2.ts',
+    },
+  }),
+]);
+chmodSync('dist/cli.js', 0o755);

@@ -1,0 +1,78 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { Ajv } from 'ajv';
+import standaloneCode from 'ajv/dist/standalone';
+import type { Schema } from '../../server/src/core';
+
+const read = (name: string): unknown => JSON.parse(readFileSync(join('schemas', name), 'utf8'));
+
+/** Every schema by name, each standing alone: definitions from other files are copied in. */
+export function loadSchemas(): Map<string, Schema> {
+  const files = readdirSync('schemas').filter((name) => name.endsWith('.schema.json'));
+  return new Map(
+    files.map((file) => {
+      const text = JSON.stringify(read(file));
+      const others = [...new Set(text.match(/[\w-]+\.schema\.json(?=#)/g))].map(
+        (other) => (read(other) as Schema).definitions,
+      );
+      const schema = JSON.parse(text.replace(/[\w-]+\.schema\.json(?=#)/g, '')) as Schema;
+      const definitions = Object.assign({}, ...others, schema.definitions) as Schema['definitions'];
+      return [file.replace('.schema.json', ''), { ...schema, definitions }];
+    }),
+  );
+}
+
+/** The source of a module with a schema's validator, and the schema itself without its descriptions. */
+export function validatorSource(described: Schema): string {
+  const bare = JSON.stringify(described, (key, value: unknown) =>
+    key === 'description' && typeof value === 'string' ? undefined : value,
+  );
+  const ajv = new Ajv({
+    allErrors: true,
+    strict: false,
+    messages: false,
+    inlineRefs: false,
+    ownProperties: true,
+    code: { source: true },
+  });
+  ajv.addSchema(JSON.parse(bare) as object, 'root');
+  return `${standaloneCode(ajv, { validate: 'root' })}\nexports.schema = JSON.parse(${JSON.stringify(bare)});`;
+}
+
+const MODELS = join(dirname(createRequire(import.meta.url).resolve('@kubernetes/client-node')), 'gen/models');
+
+/** The comments of a Kubernetes type's fields, from the client library's declarations. The type's own is under "". */
+function commentsOf(type: string): Map<string, string> {
+  const path = join(MODELS, `V1${type}.d.ts`);
+  const matches = existsSync(path)
+    ? readFileSync(path, 'utf8').matchAll(/\/\*\*\n\s*\* (.*)\n\s*\*\/\n\s*(?:'_?(\w+)'|export)/g)
+    : [];
+  return new Map(
+    [...matches].map(([, comment = '', field = '']) => [
+      field,
+      comment.replace(/\\(['"])/g, '$1').replace(/[<*]/g, '\\$&'),
+    ]),
+  );
+}
+
+/** The pod's schema with Kubernetes' descriptions, and our notes on what AWX does with each field. */
+export function describePod(schema: Schema): Schema {
+  const notes = read('pod-notes.json') as Record<string, string>;
+  const describe = (type: string, definition: Schema): Schema => {
+    const comments = commentsOf(type);
+    const fields = Object.entries(definition.properties ?? {}).map(([name, field]) => {
+      const description = [notes[`${type}.${name}`], comments.get(name)].filter(Boolean).join('\n\n');
+      return [name, description ? { ...field, description } : field] as const;
+    });
+    return {
+      ...definition,
+      description: comments.get(''),
+      properties: definition.properties && Object.fromEntries(fields),
+    };
+  };
+  const definitions = Object.entries(schema.definitions ?? {}).map(
+    ([type, each]) => [type, describe(type, each)] as const,
+  );
+  return { ...describe('Pod', schema), definitions: Object.fromEntries(definitions) };
+}

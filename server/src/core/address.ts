@@ -1,0 +1,32 @@
+import { isIP } from 'node:net';
+
+export interface HostPort {
+  readonly host: string;
+  readonly port: string;
+}
+
+/** Splits an address as Go's `net.SplitHostPort` does. */
+export function splitHostPort(address: string): HostPort | 'no-port' | 'too-many-colons' {
+  const match = /^\[([^[\]]*)\]:([^:[\]]*)$/.exec(address) ?? /^([^:[\]]*):([^:[\]]*)$/.exec(address);
+  if (match) return { host: match[1] ?? '', port: match[2] ?? '' };
+  return !address.includes(':') || /^\[[^[\]]*\]$/.test(address) ? 'no-port' : 'too-many-colons';
+}
+
+export const joinHostPort = (host: string, port: string | number): string =>
+  `${host.includes(':') ? `[${host}]` : host}:${port}`;
+
+/** The parts of a URL as written. WHATWG's parser would fold case and drop a default port. */
+export function splitUrl(url: string): (HostPort & { scheme: string; user: string; path: string }) | undefined {
+  const match = /^([a-z][a-z\d+.-]*):\/\/(?:([^/?#]*)@)?(\[[^\]]*\]|[^/?#]*?)(?::([^:/?#]*))?(?=[/?#]|$)([^?#]*)/i.exec(
+    url,
+  );
+  if (!match) return undefined;
+  const [, scheme = '', user = '', host = '', port = '', path = ''] = match;
+  return { scheme: scheme.toLowerCase(), user, host: host.replace(/^\[|\]$/g, ''), port, path };
+}
+
+export const isIpAddress = (host: string): boolean => isIP(host) !== 0;
+
+export const isLoopback = (host: string): boolean => /^(?:localhost|127(?:\.\d+){3}|\[?::1\]?)$/i.test(host);
+
+export const isPortNumber = (port: string): boolean => /^\d+$/.test(port) && Number(port) <= 65535;

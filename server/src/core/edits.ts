@@ -1,0 +1,148 @@
+import {
+  columnOf,
+  goTyping,
+  lineEnd,
+  lineStart,
+  nextLineStart,
+  pythonTyping,
+  slice,
+  span,
+  type Node,
+  type Span,
+  type Value,
+} from '../syntax';
+import type { Edit, Finding, Fix } from './rule';
+import { closest, sameSpelling } from './suggest';
+import { quote } from './words';
+
+export const insert = (offset: number, text: string): Edit => ({ at: span(offset, offset), text });
+
+/** A string as YAML text: plain where every reader takes it for that string, else in quotes. */
+export function yamlString(text: string): string {
+  const isPlain = /^[\w/.][\w/.:@=+-]*$/.test(text) && !text.endsWith(':');
+  const stays = pythonTyping(text)?.type === 'string' && goTyping(text).type === 'string';
+  return isPlain && stays ? text : JSON.stringify(text);
+}
+
+/** Gives a scalar new content, keeping its quotes. Any other span is replaced as it is. */
+export function replace(at: Span | Node, text: string): Edit {
+  const style = 'style' in at ? at.style : undefined;
+  if (style === 'double') return { at, text: JSON.stringify(text) };
+  if (style === 'single') return { at, text: `'${text.replaceAll("'", "''")}'` };
+  return { at, text };
+}
+
+/** Writes `value` as the value of a key, adding the space that an empty value lacks. */
+export function setValue(text: string, node: Node, value: string): Edit {
+  return { at: node, text: node.start === node.end && text[node.start - 1] !== ' ' ? ` ${value}` : value };
+}
+
+export const fix = (title: string, safe: boolean, ...edits: readonly (Edit | undefined)[]): Fix[] =>
+  edits.every((edit) => edit !== undefined) ? [{ title, safe, edits }] : [];
+
+export function changeTo(at: Span | Node, text: string, safe = false): Fix[] {
+  return fix(`Change to ${quote(text)}`, safe, replace(at, text));
+}
+
+/** Advice and a fix for a word that is not among `candidates`. Both are empty where none is near. */
+export function didYouMean(word: string, at: Span | Node, candidates: Iterable<string>): Suggestion {
+  const meant = closest(word, candidates);
+  if (meant === undefined) return { meant, advice: undefined, fixes: [] };
+  return { meant, advice: `Did you mean ${quote(meant)}?`, fixes: changeTo(at, meant, sameSpelling(word, meant)) };
+}
+
+export interface Suggestion extends Required<Pick<Finding, 'fixes'>> {
+  readonly meant: string | undefined;
+  readonly advice: string | undefined;
+}
+
+/** Puts a plain scalar in quotes, so that it is read as the text that was typed. */
+export function quoteFix(node: Node | undefined, safe = true): Fix[] {
+  if (node?.kind !== 'scalar' || node.style !== 'plain' || node.text === '') return [];
+  return fix('Put the value in quotes', safe, { at: node, text: JSON.stringify(node.text) });
+}
+
+/** Removes a block mapping's pair or a block list's item with its lines. Nothing inside brackets, where commas count. */
+export function removeLines(text: string, at: Span): Edit | undefined {
+  const start = lineStart(text, at.start);
+  if (
+    !/^[ \t]*$/.test(text.slice(start, at.start)) ||
+    !/^[ \t]*(?:#.*)?$/.test(text.slice(at.end, lineEnd(text, at.end)))
+  ) {
+    return undefined;
+  }
+  return { at: span(start, nextLineStart(text, at.end)), text: '' };
+}
+
+/** A block list's item, from its dash. */
+export function itemSpan(text: string, item: Node): Span {
+  const before = /-[ \t]*(?:[&!]\S*[ \t]*)*$/.exec(text.slice(lineStart(text, item.start), item.start));
+  return span(item.start - (before?.[0].length ?? 0), item.end);
+}
+
+export function removeItem(text: string, list: Node | undefined, item: Node | undefined): Edit | undefined {
+  if (list?.kind !== 'sequence' || list.flow || !item || !list.items.includes(item)) return undefined;
+  return removeLines(text, itemSpan(text, item));
+}
+
+export function removePair(text: string, mapping: Node | undefined, key: Node | undefined): Edit | undefined {
+  if (mapping?.kind !== 'mapping') return undefined;
+  const index = mapping.pairs.findIndex((pair) => pair.key === key);
+  const [pair, next, previous] = [mapping.pairs[index], mapping.pairs[index + 1], mapping.pairs[index - 1]];
+  if (!pair) return undefined;
+  const own = span(pair.key.start, pair.value.end);
+  const whole = mapping.flow ? undefined : removeLines(text, own);
+  if (whole) return whole;
+  // Beside a dash or inside brackets, the next key moves up into its place.
+  if (next) return { at: span(own.start, next.key.start), text: '' };
+  return mapping.flow ? { at: span(previous?.value.end ?? own.start, own.end), text: '' } : undefined;
+}
+
+/** Adds `key: value` to a mapping, in its own style. `value` is YAML text that is JSON too. */
+export function addPair(text: string, mapping: Node | undefined, key: string, value: string): Edit | undefined {
+  if (mapping?.kind !== 'mapping') return undefined;
+  const last = mapping.pairs.at(-1);
+  if (!mapping.flow) {
+    const indent = ' '.repeat(columnOf(text, mapping.pairs[0]?.key.start ?? mapping.start));
+    return insert(lineEnd(text, mapping.end), `\n${indent}${key}: ${value}`);
+  }
+  const isJson = last?.key.kind === 'scalar' && last.key.style === 'double';
+  const literal = /^(?:true|false|-?[\d.]+|["[{].*)$/.test(value);
+  const pair = isJson ? `"${key}": ${literal ? value : JSON.stringify(value)}` : `${key}: ${value}`;
+  return last ? insert(last.value.end, `, ${pair}`) : insert(mapping.start + 1, pair);
+}
+
+/** Adds an item, given as block YAML without its dash, to the end of a block list. */
+export function addItem(text: string, list: Node | undefined, item: string, gap = ''): Edit | undefined {
+  const first = list?.kind === 'sequence' && !list.flow ? list.items[0] : undefined;
+  if (!list || !first) return undefined;
+  const indent = ' '.repeat(columnOf(text, itemSpan(text, first).start));
+  return insert(lineEnd(text, list.end), `${gap}\n${indent}- ${item.replaceAll('\n', `\n${indent}  `)}`);
+}
+
+/** Moves whole lines, from the one at `at.start` to the one at `at.end`, right or left. */
+export function shiftLines(text: string, at: Span, columns: number): Edit {
+  const lines = span(lineStart(text, at.start), lineEnd(text, at.end));
+  const shift = (indent: string): string => ' '.repeat(Math.max(0, indent.length + columns));
+  return { at: lines, text: slice(text, lines).replace(/^ *(?=\S)/gm, shift) };
+}
+
+/** What to underline for a value: a scalar itself, else its key, since a block is too much and an empty value too little. */
+export function anchor(value: Value, key?: Value): Span {
+  const { node } = value;
+  if (node && node.end > node.start && (node.kind === 'scalar' || !key?.node)) {
+    return node.kind === 'mapping' && !node.flow ? (node.pairs[0]?.key ?? node) : node;
+  }
+  return key?.node ?? node ?? span(0, 0);
+}
+
+/** Applies edits that do not overlap. */
+export function applyEdits(text: string, edits: readonly Edit[]): string {
+  let result = '';
+  let done = 0;
+  for (const edit of edits.toSorted((a, b) => a.at.start - b.at.start)) {
+    result += text.slice(done, edit.at.start) + edit.text;
+    done = edit.at.end;
+  }
+  return result + text.slice(done);
+}

@@ -1,0 +1,123 @@
+import { lineEnd, lineStart, nextLineStart, slice, span, type Node, type Scalar, type Span } from '../syntax';
+import type { Embedding, Source, TextEdit } from './source';
+
+/** The document that a string holds, with every character tied to its place in the host. */
+export function embedString(host: Source, scalar: Scalar): Source {
+  const { text, offsets } = scalar.style === 'literal' ? literalContent(host.text, scalar) : aligned(host.text, scalar);
+  const at = (offset: number): number => offsets[Math.min(offset, text.length)] ?? scalar.start;
+  const toHost = ({ start, end }: Span): Span =>
+    span(at(start), end > start && scalar.style !== 'double' ? at(end - 1) + 1 : at(end));
+  const embedding: Embedding = {
+    host,
+    node: scalar,
+    toHost,
+    fromHost(offset) {
+      const index = offsets.findLastIndex((each) => each <= offset);
+      return index < 0 || offset > at(text.length) ? undefined : index;
+    },
+    editHost(edit) {
+      if (scalar.style === 'literal') return editLiteral(host.text, scalar, text, at, edit);
+      if (scalar.style === 'double') return { at: toHost(edit.at), text: JSON.stringify(edit.text).slice(1, -1) };
+      if (`${edit.text}${slice(text, edit.at)}`.includes('\n')) return undefined;
+      return { at: toHost(edit.at), text: scalar.style === 'single' ? edit.text.replaceAll("'", "''") : edit.text };
+    },
+  };
+  return { path: host.path, text, encoding: 'utf-8', embedding };
+}
+
+/** A document that is written as part of its host's own YAML. It shares the host's text and offsets. */
+export function embedNode(host: Source, node: Node): Source {
+  const embedding: Embedding = {
+    host,
+    node,
+    toHost: (at) => at,
+    fromHost: (offset) => (node.start <= offset && offset <= node.end ? offset : undefined),
+    editHost: (edit) => edit,
+  };
+  return { ...host, embedding };
+}
+
+interface Content {
+  readonly text: string;
+  /** The host offset of each character, and of the end. */
+  readonly offsets: readonly number[];
+}
+
+function literalIndent(host: string, scalar: Scalar): number {
+  const body = host.slice(nextLineStart(host, scalar.start), scalar.end);
+  const indentOf = (text: string): number => /^ *(?=[^ \r\n])/m.exec(text)?.[0].length ?? 0;
+  return indentOf(body) - indentOf(scalar.text);
+}
+
+/** Keeps the indented blank lines at the end, which the string itself drops: the cursor is often there. */
+function literalContent(host: string, scalar: Scalar): Content {
+  const indent = literalIndent(host, scalar);
+  const offsets: number[] = [];
+  const lines: string[] = [];
+  for (let start = nextLineStart(host, scalar.start); start < host.length; start = nextLineStart(host, start)) {
+    const end = lineEnd(host, start);
+    if (start > scalar.end && (end - start < Math.max(indent, 1) || host.slice(start, end).trim() !== '')) break;
+    const from = Math.min(start + indent, end);
+    lines.push(host.slice(from, end));
+    for (let offset = from; offset <= end; offset++) offsets.push(offset);
+  }
+  return { text: lines.join('\n'), offsets };
+}
+
+/** Walks the string and its source side by side. They differ only in white space, escapes and doubled quotes. */
+function aligned(host: string, { text, start, end, style }: Scalar): Content {
+  const offsets: number[] = [];
+  let at = style === 'folded' ? nextLineStart(host, start) : style === 'plain' ? start : start + 1;
+  const skip = (pattern: RegExp): void => {
+    pattern.lastIndex = at;
+    at += pattern.exec(host)?.[0].length ?? 0;
+  };
+  while (offsets.length < text.length) {
+    const char = text.charAt(offsets.length);
+    if (style === 'double') skip(/(?:\\\r?\n[ \t]*)*/y);
+    if (!/\s/.test(char)) skip(/\s*/y);
+    offsets.push(Math.min(at, end));
+    if (style === 'double' && host[at] === '\\') {
+      if (host[at + 1] === 'U' && (text.codePointAt(offsets.length - 1) ?? 0) > 0xffff) offsets.push(at);
+      skip(/\\(?:x..|u.{4}|U.{8}|.)/y);
+    } else if (style === 'single' && char === "'") at += 2;
+    else if (/[\r\n]/.test(host.charAt(at))) skip(/\r?\n[ \t]*/y);
+    else if (host[at] === char) at++;
+  }
+  offsets.push(Math.min(at, end));
+  return { text, offsets };
+}
+
+/** Rewrites the lines that the edit touches with the block's indent, then keeps only what changed. */
+function editLiteral(
+  host: string,
+  scalar: Scalar,
+  text: string,
+  at: (offset: number) => number,
+  edit: TextEdit,
+): TextEdit {
+  const indent = ' '.repeat(literalIndent(host, scalar));
+  const { start, end } = edit.at;
+  const lines = text.slice(lineStart(text, start), start) + edit.text + text.slice(end, lineEnd(text, end));
+  const target = span(lineStart(host, at(start)), lineEnd(host, at(end)));
+  const [before, after] = [slice(host, target), lines.replace(/^(?=.)/gm, indent)];
+  // A shared prefix that stops at a line break cannot split a CRLF.
+  let head = 0;
+  while (head < before.length && before[head] === after[head] && before[head] !== '\n') head++;
+  let tail = 0;
+  const room = Math.min(before.length, after.length) - head;
+  while (tail < room && before.at(-1 - tail) === after.at(-1 - tail) && before.at(-1 - tail) !== '\n') tail++;
+  return { at: span(target.start + head, target.end - tail), text: after.slice(head, after.length - tail) };
+}
+
+/** Where a part of a string's value stands in its source. Falls back to the whole string if escapes hide it. */
+export function placeInString(text: string, node: Span, value: string, part: Span): Span {
+  const [wanted, source] = [slice(value, part), slice(text, node)];
+  if (wanted === '') return node;
+  let [inValue, inSource] = [-1, -1];
+  do {
+    inValue = value.indexOf(wanted, inValue + 1);
+    inSource = source.indexOf(wanted, inSource + 1);
+  } while (inValue < part.start && inSource >= 0);
+  return inSource < 0 ? node : span(node.start + inSource, node.start + inSource + wanted.length);
+}

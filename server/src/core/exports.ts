@@ -1,0 +1,50 @@
+import type { Value } from '../syntax';
+import { defineQuery, groupBy, sameSet, type Project, type Query } from './project';
+import type { Place } from './source';
+
+/** A place that defines a name. */
+export interface Definition extends Place {
+  readonly name: string;
+  /** Absent where it is known only at run time. */
+  readonly value?: Value | undefined;
+}
+
+/** One file's word on what another file is: an ansible.cfg names its inventories. */
+export interface Claim {
+  readonly path: string;
+  readonly kind: string;
+  /** False where the file looks like this kind, but is something else. */
+  readonly is: boolean;
+}
+
+/** What documents tell the rest of the project. Formats meet only here. */
+export interface Exports {
+  /** Taken only from documents that were recognised without a claim. */
+  claims: Claim;
+  variables: Definition;
+  /** A name that a playbook makes at run time has `*` for each templated part. */
+  groups: Definition;
+  hosts: Definition;
+  /** Variables whose own truth decides a `when` or an `if`. */
+  bareTests: Definition;
+  /** Sources whose names we cannot see: encrypted variables, dynamic inventories. */
+  blindSpots: { readonly path: string; readonly hides: 'variables' | 'everything' };
+}
+
+export type Topic = keyof Exports;
+export type SymbolKind = { [T in Topic]: Exports[T] extends Definition ? T : never }[Topic];
+
+const byName: Query<ReadonlyMap<string, readonly Definition[]>> = defineQuery({
+  compute: (project, kind) => groupBy(project.all(kind as SymbolKind), ({ name }) => name),
+});
+
+const names: Query<ReadonlySet<string>> = defineQuery({
+  compute: (project, kind) => new Set(project.all(kind as SymbolKind).map(({ name }) => name)),
+  same: sameSet,
+});
+
+/** Changes only when a name comes or goes, not when a definition moves. */
+export const namesOf = (project: Project, kind: SymbolKind): ReadonlySet<string> => project.ask(names, kind);
+
+export const definitionsOf = (project: Project, kind: SymbolKind, name: string): readonly Definition[] =>
+  project.ask(byName, kind).get(name) ?? [];

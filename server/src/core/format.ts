@@ -1,0 +1,81 @@
+import type { Exports, Topic } from './exports';
+import type { Project } from './project';
+import type { Finding, Rule, RuleInfo } from './rule';
+import type { Schema } from './schema/schema';
+import { cached, type Source } from './source';
+
+export interface Embedded {
+  readonly kind: string;
+  readonly source: Source;
+}
+
+/** What completion and hover need to know of a document. */
+export interface Guide {
+  readonly schema: Schema;
+  /** Keys match in any letter case. */
+  readonly foldsCase?: boolean;
+  /** `{{ x }}` may stand unquoted. */
+  readonly templates?: boolean;
+  /** Where the document starts, if it is a part of its text. */
+  readonly rootStart?: number | undefined;
+  /** The text is an INI inventory, whose variables the schema's groups describe. */
+  readonly ini?: boolean;
+}
+
+interface FormatBase {
+  readonly kind: string;
+  /** A file has at most one owner, and any number of context formats, which read only the parts that they know. */
+  readonly role: 'owner' | 'context';
+  /** Where a rule's example goes unless it names its file. */
+  readonly exampleFile: string;
+  /** By content first. It may ask about files and folders, but not for documents or exports. */
+  recognise(file: Source, project: Project): boolean;
+  /** A likely name alone gets completion, but no findings. */
+  likelyName?(path: string): boolean;
+  guide?(source: Source): Guide | undefined;
+}
+
+export interface FormatDefinition<Model> extends FormatBase {
+  /** Pure, so that it is cached for as long as the text stands. */
+  read(source: Source): Model;
+  readonly rules: readonly Rule<NoInfer<Model>>[];
+  readonly exports?: { readonly [T in Topic]?: (model: NoInfer<Model>, project: Project) => Iterable<Exports[T]> };
+  embedded?(model: Model): Iterable<Embedded>;
+}
+
+export interface Check {
+  readonly rule: RuleInfo;
+  run(project: Project): Iterable<Finding>;
+}
+
+/** A source as one format reads it. */
+export interface Document {
+  readonly format: Format;
+  readonly source: Source;
+  readonly checks: readonly Check[];
+  readonly embedded: readonly Embedded[];
+  exported<T extends Topic>(topic: T, project: Project): Iterable<Exports[T]>;
+}
+
+/** A format with its model's type hidden, so that all fit in one list. */
+export interface Format extends FormatBase {
+  readonly rules: readonly RuleInfo[];
+  open(source: Source): Document;
+}
+
+export function defineFormat<Model>(definition: FormatDefinition<Model>): Format {
+  const format: Format = {
+    ...definition,
+    open: cached((source): Document => {
+      const model = definition.read(source);
+      return {
+        format,
+        source,
+        checks: definition.rules.map((rule) => ({ rule, run: (project) => rule.check(model, project) })),
+        embedded: [...(definition.embedded?.(model) ?? [])],
+        exported: (topic, project) => definition.exports?.[topic]?.(model, project) ?? [],
+      };
+    }),
+  };
+  return format;
+}

@@ -1,0 +1,105 @@
+import type { Edit } from './rule';
+import type { Place } from './source';
+
+/** Where a source says something, or would say it, and how to make it say otherwise. */
+export interface Origin<T> extends Place {
+  /** What the user calls the setting in this source: `port`, `receptor_port`, `listener_port`. */
+  readonly setting: string;
+  /** False for a default. */
+  readonly written: boolean;
+  /** The edits that give the setting another value, or none. Nothing where the source cannot. */
+  readonly change?: (value: T | null) => readonly Edit[] | undefined;
+}
+
+/** `null`: known to be absent. `undefined`: unknown, and no rule may conclude anything from it. */
+export interface Fact<T> extends Origin<T> {
+  readonly value: T | null | undefined;
+}
+
+export interface FactList<T> {
+  readonly items: readonly T[];
+  /** False where there may be more. */
+  readonly complete: boolean;
+}
+
+export type NodeType = 'control' | 'execution' | 'hop';
+export type Protocol = 'tcp' | 'udp' | 'ws';
+export type FirewallField = 'fromnode' | 'tonode' | 'fromservice' | 'toservice';
+
+/** One side's TLS settings. Paths are as written, and so are on another machine. */
+export interface TlsFacts extends Place {
+  readonly certificate: Fact<string>;
+  /** The authorities that the other side's certificate must come from. */
+  readonly authorities: Fact<string>;
+  readonly pins: Fact<readonly string[]>;
+  /** A server: it asks for a certificate. A client: it checks the server's. */
+  readonly verifies: boolean | undefined;
+  /** The node starts only if its certificate carries its ID. */
+  readonly checksOwnId: boolean | undefined;
+}
+
+interface LinkEnd extends Place {
+  readonly protocol: Fact<Protocol>;
+  readonly port: Fact<number>;
+  /** WebSocket only. */
+  readonly path: Fact<string>;
+  /** Whether this end speaks TLS. */
+  readonly secure: Fact<boolean>;
+  /** Where its settings are visible. */
+  readonly tls: TlsFacts | undefined;
+  readonly allowedPeers: Fact<readonly string[]>;
+  readonly cost: Fact<number>;
+}
+
+export interface ListenerFacts extends LinkEnd {
+  /** Absent: every address. */
+  readonly bindAddress: Fact<string>;
+  readonly nodeCosts: Fact<ReadonlyMap<string, number>>;
+  /** The only host name under which it answers, such as an ingress's. */
+  readonly frontedBy?: { readonly host: string; readonly ownRouting: boolean };
+}
+
+export interface PeerFacts extends LinkEnd {
+  readonly host: Fact<string>;
+  readonly redial: Fact<boolean>;
+  readonly remove?: () => readonly Edit[] | undefined;
+}
+
+export interface FirewallRuleFacts extends Place {
+  readonly action: string;
+  /** All must hold. */
+  readonly conditions: readonly { readonly field: FirewallField; readonly matches: (subject: string) => boolean }[];
+}
+
+/** How a node sends and takes work. */
+export interface WorkFacts {
+  readonly signs: Fact<boolean>;
+  /** The settings that it sends work with. */
+  readonly sendsWith: Fact<TlsFacts>;
+  /** Of its `ansible-runner` work type. Absent where it has none. */
+  readonly verifies: Fact<boolean>;
+  /** Whether the service that takes the work demands TLS, and with which settings. */
+  readonly serviceTls: Fact<TlsFacts>;
+}
+
+/** What one source says of one node. Link rules see nothing else, so each serves every kind of source. */
+export interface NodeFacts extends Place {
+  readonly id: Fact<string>;
+  readonly type: NodeType | undefined;
+  /** False where the node would not start, or its file cannot be read: nothing is said of its links. */
+  readonly loads: boolean;
+  /** The name that its file's path gives it, and the folder that is its own. */
+  readonly placeName: string | undefined;
+  readonly home: string;
+  /** More names and addresses under which others may dial it. */
+  readonly addresses: readonly string[];
+  readonly listeners: FactList<ListenerFacts>;
+  readonly peers: FactList<PeerFacts>;
+  readonly firewall: FactList<FirewallRuleFacts>;
+  readonly tls: readonly TlsFacts[];
+  readonly work: WorkFacts | undefined;
+  /** Whether AWX's own control nodes dial it. A receptor.conf cannot tell. */
+  readonly dialledByControl: boolean | undefined;
+  /** The edits that make it dial a listener. */
+  readonly addPeer?: (host: string, listener: ListenerFacts) => readonly Edit[] | undefined;
+}

@@ -1,0 +1,58 @@
+import type { Exports, Topic } from './exports';
+import type { Document } from './format';
+import type { Settings } from './settings';
+import type { Source } from './source';
+
+export interface DirectoryEntry {
+  readonly name: string;
+  readonly isDirectory: boolean;
+  /** Searches do not descend through links, which may loop. */
+  readonly isLink: boolean;
+}
+
+/** A computation over the project, cached by key until something that it asked for changes. */
+export interface Query<Result> {
+  compute(project: Project, key: string): Result;
+  /** Keeps the previous result where the new one means the same, so that nothing behind it is rechecked. */
+  same?(previous: NoInfer<Result>, next: NoInfer<Result>): boolean;
+}
+
+export const defineQuery = <Result>(query: Query<Result>): Query<Result> => query;
+
+/** All that a rule may know beyond its own file. Each question is recorded as a dependency, misses too. */
+export interface Project {
+  readonly root: string;
+  /** Nothing for a file that is missing, unreadable, a private key or outside the project. */
+  file(path: string): Source | undefined;
+  /** A folder's entries in the order of their names, ignored ones too. Nothing if it is no folder. */
+  list(path: string): readonly DirectoryEntry[] | undefined;
+  /** The indexed files: those that are not ignored, and those that are open. */
+  paths(): readonly string[];
+  /** What a file was recognised as, with the documents embedded in it. */
+  documents(path: string): readonly Document[];
+  /** What all indexed documents export under a topic. */
+  all<T extends Topic>(topic: T): readonly Exports[T][];
+  settings(path: string): Settings;
+  ask<Result>(query: Query<Result>, key?: string): Result;
+}
+
+export function sameItems<T>(a: readonly T[], b: readonly T[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}
+
+export function sameSet<T>(a: ReadonlySet<T>, b: ReadonlySet<T>): boolean {
+  return a.size === b.size && [...a].every((item) => b.has(item));
+}
+
+/** For small results made of plain data. */
+export const sameJson = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}

@@ -1,0 +1,74 @@
+import type { Span } from '../syntax';
+import type { Project } from './project';
+import type { Place, Source, TextEdit } from './source';
+
+export const SEVERITIES = ['error', 'warning', 'information', 'hint'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export interface Edit extends TextEdit {
+  /** The document of the finding, unless given. */
+  readonly source?: Source;
+}
+
+export interface Fix {
+  readonly title: string;
+  /** A safe fix guesses nothing, so `--fix` may apply it unasked. */
+  readonly safe: boolean;
+  readonly edits: readonly Edit[];
+  /** Gives a file or folder another path. */
+  readonly rename?: { readonly from: string; readonly to: string };
+  readonly create?: { readonly path: string; readonly text: string };
+}
+
+export interface Related extends Place {
+  readonly message: string;
+}
+
+export interface Finding {
+  readonly at: Span;
+  /** What is wrong, what will happen, and what to do. Never a secret. */
+  readonly message: string;
+  /** Where this case is not as the rule's default says, such as one that the files cannot prove. */
+  readonly severity?: Severity | undefined;
+  readonly fixes?: readonly Fix[];
+  readonly related?: readonly Related[];
+  /** The text has no effect, so editors dim it. */
+  readonly unnecessary?: boolean;
+  /** Rules whose findings at the same place say less than this one, and are dropped. */
+  readonly replaces?: readonly string[];
+}
+
+export interface RuleInfo {
+  /** Stable: users silence by it. */
+  readonly id: string;
+  readonly severity: Severity;
+  /** Markdown. */
+  readonly reason: string;
+  /** Workspaces that do and do not get this finding. A line `#- path` starts a file. Both are run as tests. */
+  readonly bad: string;
+  readonly good: string;
+}
+
+export interface Rule<Model> extends RuleInfo {
+  check(model: Model, project: Project): Iterable<Finding>;
+}
+
+export const defineRule = <Model>(rule: Rule<Model>): Rule<Model> => rule;
+
+/** A finding that a reader made on its way, filed under the id of the rule that documents it. */
+export interface Fault extends Finding {
+  readonly rule: string;
+}
+
+/** A rule for faults that only the reader can see. It reports those that are filed under its id. */
+export function readerRule(info: RuleInfo): Rule<{ readonly faults: readonly Fault[] }> {
+  return { ...info, check: ({ faults }) => faults.filter(({ rule }) => rule === info.id) };
+}
+
+/** The files of a rule's example. Text above any `#- path` line goes into `defaultPath`. */
+export function exampleFiles(example: string, defaultPath: string): Map<string, string> {
+  const [first = '', ...rest] = example.replace(/^\n/, '').split(/^#- (\S+)\n/m);
+  const files = new Map(first === '' && rest.length > 0 ? [] : [[defaultPath, first]]);
+  for (let index = 0; index < rest.length; index += 2) files.set(rest[index] ?? '', rest[index + 1] ?? '');
+  return files;
+}

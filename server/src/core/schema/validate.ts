@@ -1,0 +1,98 @@
+import type { ErrorObject } from 'ajv';
+import { toJson, type Entry, type Value } from '../../syntax';
+import { closest } from '../suggest';
+import { keysOf, schemaBelow, type Schema, type Validator } from './schema';
+
+/** A value inside a document, with the way to it. */
+export interface Site {
+  readonly value: Value;
+  readonly schema: Schema | undefined;
+  readonly parent: Site | undefined;
+  /** The pair that holds it, unless it is a list's item or the root. */
+  readonly entry: Entry | undefined;
+}
+
+export interface UnknownKey {
+  readonly type: 'unknown-key';
+  readonly site: Site;
+  readonly entry: Entry;
+  readonly meant: string | undefined;
+}
+
+export type SchemaFault =
+  | UnknownKey
+  | { readonly type: 'missing-key'; readonly site: Site; readonly name: string }
+  | { readonly type: 'wrong-type' | 'not-allowed' | 'out-of-range' | 'bad-syntax'; readonly site: Site };
+
+const KEYWORDS: Partial<Record<string, 'wrong-type' | 'not-allowed' | 'out-of-range' | 'bad-syntax'>> = {
+  type: 'wrong-type',
+  enum: 'not-allowed',
+  minimum: 'out-of-range',
+  exclusiveMinimum: 'out-of-range',
+  maximum: 'out-of-range',
+  pattern: 'bad-syntax',
+};
+
+/**
+ * Validates a normalised value, and ties each of Ajv's errors to its text. An unknown value breaks no rule, a value
+ * has one fault at most, and a misspelt key is not also missing.
+ */
+export function validate(value: Value, { schema, validate }: Validator): SchemaFault[] {
+  if (validate(toJson(value))) return [];
+  const root: Site = { value, schema, parent: undefined, entry: undefined };
+  const faults: SchemaFault[] = [];
+  const faulty = new Set<string>();
+  for (const error of validate.errors ?? []) {
+    const site = siteOf(root, error.instancePath);
+    const fault = site && site.value.type !== 'unknown' && !faulty.has(error.instancePath) && faultOf(error, site);
+    if (!fault) continue;
+    if (error.keyword in KEYWORDS) faulty.add(error.instancePath);
+    faults.push(fault);
+  }
+  const unknownKeys = faults.filter((fault) => fault.type === 'unknown-key');
+  const isMisspelt = (site: Site, name: string): boolean =>
+    unknownKeys.some((fault) => fault.site.value === site.value && fault.meant === name);
+  return faults.filter((fault) => fault.type !== 'missing-key' || !isMisspelt(fault.site, fault.name));
+}
+
+function siteOf(root: Site, pointer: string): Site | undefined {
+  let site = root;
+  for (const escaped of pointer.split('/').slice(1)) {
+    const step = escaped.replaceAll('~1', '/').replaceAll('~0', '~');
+    const { value, schema } = site;
+    const entry = value.type === 'map' ? value.entries.get(step) : undefined;
+    const next = value.type === 'list' ? value.items[Number(step)] : entry?.value;
+    if (!next) return undefined;
+    site = { value: next, schema: schemaBelow(schema, entry ? step : 0), parent: site, entry };
+  }
+  return site;
+}
+
+function faultOf({ keyword, params }: ErrorObject, site: Site): SchemaFault | undefined {
+  const type = KEYWORDS[keyword];
+  if (type) return { type, site };
+  if (site.value.type !== 'map') return undefined;
+  const { entries } = site.value;
+  if (keyword === 'required') {
+    const hasUnknownKey = [...entries.values()].some(({ key }) => key.type === 'unknown');
+    return hasUnknownKey ? undefined : { type: 'missing-key', site, name: String(params.missingProperty) };
+  }
+  const entry = keyword === 'additionalProperties' ? entries.get(String(params.additionalProperty)) : undefined;
+  if (!entry || entry.key.type === 'unknown') return undefined;
+  const free = keysOf(site.schema).filter((key) => !entries.has(key));
+  return { type: 'unknown-key', site, entry, meant: closest(entry.name, free) };
+}
+
+/** Every value of a document that its schema describes, outermost first. */
+export function* sitesOf(site: Site): Generator<Site> {
+  yield site;
+  const { value, schema } = site;
+  if (value.type === 'list' && schema?.items) {
+    for (const item of value.items)
+      yield* sitesOf({ value: item, schema: schema.items, parent: site, entry: undefined });
+  }
+  for (const entry of value.type === 'map' ? value.entries.values() : []) {
+    const below = schemaBelow(schema, entry.name);
+    if (below) yield* sitesOf({ value: entry.value, schema: below, parent: site, entry });
+  }
+}

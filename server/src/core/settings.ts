@@ -1,0 +1,20 @@
+import type { Severity } from './rule';
+
+export const SETTINGS_FILE = '.meshwright.yml';
+
+/** What the nearest `.meshwright.yml` says about one file. */
+export interface Settings {
+  /** Rule ids or prefixes, weakest first. */
+  readonly rules: readonly (readonly [pattern: string, level: Severity | 'off'])[];
+  /** Ignored files get no findings, and tell the others nothing. */
+  readonly ignored: boolean;
+  /** A format's kind, or `none`. */
+  readonly kind: string | undefined;
+  readonly receptorVersion: string | undefined;
+}
+
+export const DEFAULT_SETTINGS: Settings = { rules: [], ignored: false, kind: undefined, receptorVersion: undefined };
+
+/** A pattern is a rule's id, or its prefix as `pod` or `pod/*`. */
+export const matchesRule = (pattern: string, id: string): boolean =>
+  pattern === id || id.startsWith(`${pattern.replace(/\/\*?$/, '')}/`);

@@ -1,0 +1,62 @@
+import { parseYaml, type Node, type Span, type YamlFile } from '../syntax';
+
+/** How a file is stored. `invalid` is UTF-8 with bytes that are none. */
+export type Encoding = 'utf-8' | 'utf-8-bom' | 'utf-16le' | 'utf-16be' | 'invalid';
+
+/** One version of a file's text, or of a document inside a file. An edit makes a new one. */
+export interface Source {
+  /** Absolute, with `/`. An embedded document has the path of its file. */
+  readonly path: string;
+  /** Without a byte order mark. */
+  readonly text: string;
+  readonly encoding: Encoding;
+  readonly embedding?: Embedding;
+}
+
+export interface TextEdit {
+  readonly at: Span;
+  /** Line breaks are `\n`; they become the file's own on output. */
+  readonly text: string;
+}
+
+/** The tie between an embedded document and the text that holds it. */
+export interface Embedding {
+  readonly host: Source;
+  /** What holds the document: a string, or the document's own root where it is written as YAML. */
+  readonly node: Node;
+  toHost(at: Span): Span;
+  fromHost(offset: number): number | undefined;
+  /** Nothing where the host's kind of string cannot take the new text. */
+  editHost(edit: TextEdit): TextEdit | undefined;
+}
+
+export interface Place {
+  readonly source: Source;
+  readonly at: Span;
+}
+
+/** The same place, in the file on disk. */
+export function inFile({ source, at }: Place): Place {
+  const { embedding } = source;
+  return embedding ? inFile({ source: embedding.host, at: embedding.toHost(at) }) : { source, at };
+}
+
+/** Caches a pure function for as long as its argument lives. */
+export function cached<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const results = new WeakMap<K, V>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key) as V;
+  };
+}
+
+export const yamlOf: (source: Source) => YamlFile = cached(({ text }) => parseYaml(text));
+
+const maskedYamlOf = cached(({ text }: Source) => parseYaml(text, { templates: true }));
+
+/** The tree of a text that Jinja may render first. */
+export const templatedYamlOf = (source: Source): YamlFile =>
+  /\{[{#]/.test(source.text) ? maskedYamlOf(source) : yamlOf(source);
+
+/** Jinja statements and lines that are one expression hide and repeat structure, so nothing can be proved. */
+export const hasTemplateLogic = (text: string): boolean => /\{%|^[ \t]*\{\{(?:(?!\}\}).)*\}\}[ \t]*\r?$/m.test(text);

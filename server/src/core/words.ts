@@ -1,0 +1,36 @@
+import type { Value } from '../syntax';
+
+const MAX_QUOTED = 80;
+
+/** A user's text as it appears in a message: on one line, and of bounded length. */
+export function quote(text: string): string {
+  const short = text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text;
+  return `"${short.replace(/\p{Cc}/gu, (char) => JSON.stringify(char).slice(1, -1))}"`;
+}
+
+/** `a, b or c`, cut short after `most`. */
+export function series(words: readonly string[], conjunction: 'and' | 'or', most = 8): string {
+  const shown = words.length > most ? [...words.slice(0, most), `${words.length - most} more`] : words;
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} ${conjunction} ${shown.at(-1) ?? ''}`;
+}
+
+export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+
+const TYPE_NAMES = {
+  string: 'a string',
+  number: 'a number',
+  boolean: 'a boolean',
+  null: 'empty',
+  list: 'a list',
+  map: 'a mapping',
+  unknown: 'unknown',
+};
+
+export const typeName = (value: Value): string => TYPE_NAMES[value.type];
+
+/** Text as a Markdown code span, which nothing in it can break out of. */
+export function code(text: string): string {
+  const line = text.replace(/\s*[\r\n]\s*/g, ' ');
+  const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return fence.length > 1 || line === '' ? `${fence} ${line} ${fence}` : fence + line + fence;
+}

@@ -1,0 +1,61 @@
+import {
+  cached,
+  SEVERITIES,
+  validate,
+  validatorFor,
+  yamlOf,
+  type SchemaFault,
+  type Settings,
+  type Source,
+  type YamlModel,
+} from '../../core';
+import { entriesOf, get, goYaml3, listOf, load, stringOf, type Entry, type Value } from '../../syntax';
+
+/** Settings for some files, or for all. */
+export interface Scope extends Pick<Settings, 'rules' | 'receptorVersion'> {
+  readonly files: readonly string[] | undefined;
+}
+
+export interface SettingsFile extends YamlModel {
+  readonly ignore: readonly string[];
+  readonly kinds: readonly { readonly files: readonly string[]; readonly kind: string }[];
+  /** Weakest first. */
+  readonly scopes: readonly Scope[];
+  readonly ruleKeys: readonly Entry[];
+  readonly schemaFaults: readonly SchemaFault[];
+}
+
+const LEVELS = [...SEVERITIES, 'off'] as const;
+
+const strings = (value: Value | undefined): string[] => listOf(value).flatMap((item) => stringOf(item) ?? []);
+
+/** Takes what is valid, and leaves the rest to the file's own findings. */
+export const readSettingsFile: (source: Source) => SettingsFile = cached((source) => {
+  // In this reader `off` is a word, not a boolean.
+  const { value: loaded, problems, broken, duplicates } = load(yamlOf(source), goYaml3);
+  const value = broken || loaded.type === 'null' ? undefined : loaded;
+  const schemaFaults = value ? validate(value, validatorFor('meshwright')) : [];
+  const valid = (part: Value | undefined): string | undefined =>
+    schemaFaults.some(({ site }) => site.value === part) ? undefined : stringOf(part);
+  const scope = (part: Value | undefined, files: readonly string[] | undefined): Scope => ({
+    files,
+    receptorVersion: valid(get(part, 'receptorVersion')),
+    rules: entriesOf(get(part, 'rules')).flatMap(({ name, value }) =>
+      LEVELS.filter((level) => level === stringOf(value)).map((level) => [name, level] as const),
+    ),
+  });
+  const overrides = listOf(get(value, 'overrides'));
+  return {
+    source,
+    problems,
+    duplicates,
+    refusal: broken ? 'None of these settings apply until it is mended.' : '',
+    schemaFaults,
+    ignore: strings(get(value, 'ignore')),
+    kinds: entriesOf(get(value, 'kinds')).flatMap(({ name, value }) =>
+      [valid(value) ?? []].flat().map((kind) => ({ files: [name], kind })),
+    ),
+    scopes: [scope(value, undefined), ...overrides.map((part) => scope(part, strings(get(part, 'files'))))],
+    ruleKeys: [value, ...overrides].flatMap((part) => entriesOf(get(part, 'rules'))),
+  };
+});

@@ -1,0 +1,73 @@
+import { join } from 'pathe';
+import { placeOf, type Project, type Related, type Source } from '../../core';
+import { firstContentLine } from '../../syntax';
+import { readAnsibleCfg } from './ansible-cfg';
+import { buildInventory, hostsOf, type Inventory } from './build';
+import { CANNOT_READ, type HoldsVariables, type InventoryFile } from './model';
+import { filesOf, folderOfSource, sourceFiles } from './sites';
+import { varsPaths, type Site } from './variables';
+import { readVarsFile, type VarsFile } from './vars-file';
+
+/** The inventory that `ansible-inventory -i path` loads when it is run in `cwd`. */
+export function loadAsAnsible(project: Project, path: string, cwd: string): Site {
+  const config = project.file(join(cwd, 'ansible.cfg'));
+  return {
+    project,
+    inventory: buildInventory(filesOf(project, sourceFiles(project, path)), { stopAtFaults: true }),
+    folders: [...new Set([folderOfSource(project, path), cwd])],
+    mergesMappings: config ? readAnsibleCfg(config).mergesMappings : false,
+  };
+}
+
+export interface SiteFaults {
+  /** A file that Ansible would open, and we cannot. */
+  readonly unread: string | undefined;
+  /** A vars file that stops Ansible. */
+  readonly fatal: Related | undefined;
+  /** Sources whose hosts are missing from the output, in whole or in part. */
+  readonly skipped: readonly Related[];
+}
+
+const top = (source: Source, message: string): Related => ({ source, at: firstContentLine(source.text), message });
+
+function firstFault({ source, problems, faults, refusedEncodings }: HoldsVariables): Related | undefined {
+  if (refusedEncodings.includes(source.encoding)) return top(source, 'Ansible needs this file saved as plain UTF-8.');
+  const [fault] = [...problems, ...faults.filter(({ rule }) => rule !== 'inventory/text-lost')];
+  return fault && { source, at: fault.at, message: fault.message };
+}
+
+function whySkipped(file: InventoryFile, { faults }: Inventory): Related | undefined {
+  const { source, syntax, steps, schemaFaults } = file;
+  if (syntax === 'opaque')
+    return top(
+      source,
+      'This source is dynamic, encrypted or TOML. Meshwright runs nothing, so its hosts are left out.',
+    );
+  const link = faults.find((fault) => fault.source === source);
+  const shape = steps.some(({ type }) => type === 'failure')
+    ? schemaFaults.find(({ type }) => type === 'wrong-type')
+    : undefined;
+  const at = link?.at ?? (shape && placeOf(shape.site));
+  return (
+    firstFault(file) ?? (at && { source, at, message: `${CANNOT_READ} past this point. "meshwright check" says why.` })
+  );
+}
+
+export function faultsOfSite({ project, inventory, folders }: Site, path: string): SiteFaults {
+  const pathsIn = (kind: string, names: Iterable<string>): string[] =>
+    [...names].flatMap((name) => folders.flatMap((folder) => varsPaths(project, `${folder}/${kind}`, name)));
+  // A group's files are opened only for a host of that group.
+  const groups = [...inventory.groups.values()]
+    .filter((group) => group.name === 'all' || hostsOf(group).length > 0)
+    .map(({ name }) => name);
+  const vars =
+    inventory.hosts.size > 0 ? [...pathsIn('group_vars', groups), ...pathsIn('host_vars', inventory.hosts.keys())] : [];
+  const files = vars.flatMap((each) => [project.file(each) ?? []].flat().map(readVarsFile));
+  const stops = (file: VarsFile): Related | undefined =>
+    file.encrypted ? top(file.source, 'This file is encrypted, and Meshwright decrypts nothing.') : firstFault(file);
+  return {
+    unread: [...sourceFiles(project, path), ...vars].find((each) => !project.file(each)),
+    fatal: files.map(stops).find(Boolean),
+    skipped: inventory.files.flatMap((file) => whySkipped(file, inventory) ?? []),
+  };
+}

@@ -1,0 +1,34 @@
+import { changeTo, quote } from '../../core';
+import { LIMITS, type Span } from '../../syntax';
+import { expandHosts } from './host-pattern';
+import { CANNOT_READ, fail, type Assignment, type Reading } from './model';
+
+const listed = new WeakMap<Reading, number>();
+
+/** Expands a host pattern into a step, or into a fault. */
+export function addHosts(
+  reading: Reading,
+  group: string,
+  pattern: string,
+  at: Span,
+  variables: readonly Assignment[],
+): void {
+  const before = listed.get(reading) ?? 0;
+  // Hosts are often listed in several groups, so a file may name more than the limit of one inventory.
+  const hosts = expandHosts(pattern, Math.min(LIMITS.hosts, 4 * LIMITS.hosts - before));
+  if ('names' in hosts) {
+    listed.set(reading, before + hosts.names.length);
+    reading.steps.push({ type: 'hosts', group, pattern, at, variables, ...hosts });
+  } else if (hosts.problem !== undefined) {
+    const message = `The range in ${quote(pattern)} is not valid: ${hosts.problem}. ${CANNOT_READ}.${hosts.repair ? ` Write ${quote(hosts.repair)}.` : ''}`;
+    fail(reading, {
+      rule: 'inventory/bad-range',
+      at,
+      message,
+      fixes: hosts.repair ? changeTo(at, hosts.repair, true) : [],
+    });
+  } else if (!reading.faults.some(({ rule }) => rule === 'limit/hosts')) {
+    const message = `This makes more than ${LIMITS.hosts.toLocaleString('en')} hosts, so they are left out of all checks.`;
+    fail(reading, { rule: 'limit/hosts', at, message });
+  }
+}

@@ -1,0 +1,96 @@
+import { basename } from 'pathe';
+import {
+  defineFormat,
+  describedSchema,
+  encodingRule,
+  propertyOf,
+  yamlRules,
+  type Definition,
+  type Format,
+  type Rule,
+} from '../../core';
+import { readAnsibleCfg } from './ansible-cfg';
+import { scriptsBeside } from './blind-spots';
+import type { HoldsVariables, InventoryFile } from './model';
+import { bareTestsIn } from './playbook';
+import { isOpaque, looksLikeYaml, readInventoryFile } from './read';
+import { hasInventoryExtension, hasInventoryName, isInventory, isVarsFile } from './recognise';
+import { groupRules } from './rules/groups';
+import { shapeRules } from './rules/shape';
+import { syntaxRules } from './rules/syntax';
+import { templateRules } from './rules/templates';
+import { whenLoaded } from './rules/vars-files';
+import { filesNamedBy } from './sites';
+import { readVarsFile } from './vars-file';
+
+export { faultsOfSite, loadAsAnsible } from './command';
+export { listing } from './listing';
+export { playbookFormat } from './playbook';
+
+const VARIABLE_RULES: readonly Rule<HoldsVariables>[] = [encodingRule, ...yamlRules, ...syntaxRules, ...templateRules];
+
+const bareTests = ({ source, assignments }: HoldsVariables): Definition[] =>
+  source.text.includes('if ') ? assignments.flatMap(({ value }) => bareTestsIn(source, value)) : [];
+
+export const inventoryFormat: Format = defineFormat<InventoryFile>({
+  kind: 'inventory',
+  role: 'owner',
+  exampleFile: 'hosts.ini',
+  recognise: isInventory,
+  likelyName: (path) => hasInventoryName(path.replace(/.*(?=(?:\/[^/]*){2}$)/, '')) && hasInventoryExtension(path),
+  read: readInventoryFile,
+  rules: [...VARIABLE_RULES, ...shapeRules, ...groupRules],
+  guide: (source) => ({
+    schema: describedSchema('inventory'),
+    ini: !looksLikeYaml(source) && (!/\.ya?ml$/.test(source.path) || /^\[/m.test(source.text)),
+  }),
+  exports: {
+    variables: ({ assignments }) => assignments,
+    groups: ({ source, steps }) =>
+      steps.flatMap((step) =>
+        step.type === 'group' && step.declares ? [{ source, name: step.name, at: step.at }] : [],
+      ),
+    hosts: ({ source, steps }) =>
+      steps.flatMap((step) => (step.type === 'hosts' ? step.names.map((name) => ({ source, name, at: step.at })) : [])),
+    bareTests,
+    blindSpots: ({ source, syntax }, project) =>
+      (syntax === 'opaque' ? [source.path] : scriptsBeside(project, source.path)).map(
+        (path) => ({ path, hides: 'everything' }) as const,
+      ),
+  },
+});
+
+export const varsFormat: Format = defineFormat({
+  kind: 'inventory-vars',
+  role: 'owner',
+  exampleFile: 'hosts.ini',
+  recognise: isVarsFile,
+  read: readVarsFile,
+  rules: VARIABLE_RULES.map(whenLoaded),
+  guide: () => ({ schema: propertyOf(propertyOf(describedSchema('inventory'), 'all'), 'vars') ?? {} }),
+  exports: {
+    variables: ({ assignments }) => assignments,
+    bareTests,
+    blindSpots: ({ source, encrypted }) => (encrypted ? [{ path: source.path, hides: 'variables' } as const] : []),
+  },
+});
+
+export const ansibleCfgFormat: Format = defineFormat({
+  kind: 'ansible-cfg',
+  role: 'owner',
+  exampleFile: 'hosts.ini',
+  recognise: ({ path }) => basename(path) === 'ansible.cfg',
+  read: readAnsibleCfg,
+  rules: [],
+  exports: {
+    // Ansible does read a README there, but nobody means it as an inventory.
+    claims: (config, project) =>
+      filesNamedBy(project, config)
+        .filter((path) => !/^(?:README|LICENSE)/.test(basename(path)))
+        .map((path) => ({ path, kind: 'inventory', is: true })),
+    blindSpots: (config, project) =>
+      filesNamedBy(project, config)
+        .filter((path) => [project.file(path) ?? []].flat().some(isOpaque))
+        .map((path) => ({ path, hides: 'everything' }) as const),
+  },
+});

@@ -1,0 +1,65 @@
+import { entriesOf, mapScalars, mapValue, pythonJson, stringValue, type Entry, type Value } from '../../syntax';
+import { hostsOf, type Group, type Host } from './build';
+import { layersOf, winners, type Site } from './variables';
+
+/** What ansible-inventory leaves out, since Ansible sets them itself. */
+const INTERNAL = new Set([
+  ...'groups group_names hostvars playbook_dir play_hosts role_name role_names role_path role_uuid'.split(' '),
+  ...['dir', 'file', 'hostname', 'hostname_short'].map((name) => `inventory_${name}`),
+  ...`async_path collection_name config_file dependent_role_names diff_mode facts forks inventory_sources limit play_batch
+    play_hosts play_hosts_all play_role_names playbook_python role_name role_names run_tags skip_tags verbosity version`
+    .split(/\s+/)
+    .map((name) => `ansible_${name}`),
+]);
+
+const entry = (name: string, value: Value): Entry => ({ name, key: stringValue(name), value });
+const names = (members: Iterable<Group | Host>): Value => ({
+  type: 'list',
+  items: [...members].map(({ name }) => stringValue(name)),
+});
+
+function wrapped(value: Value): Value {
+  return mapScalars(value, (part) => {
+    if (part.type === 'unknown' && part.why === 'vault')
+      return mapValue([entry('__ansible_vault', stringValue(part.text))]);
+    return part.type === 'string' && part.mark === 'unsafe'
+      ? mapValue([entry('__ansible_unsafe', stringValue(part.value))])
+      : part;
+  });
+}
+
+function hostVariables(site: Site, host: Host): Value {
+  const assignments = [...winners(site, layersOf(site, host)).values()].filter(({ name }) => !INTERNAL.has(name));
+  return mapValue(assignments.map(({ name, value }) => entry(name, wrapped(value))));
+}
+
+/** As `ansible-inventory --list`. */
+export function listing(site: Site): string {
+  const all = site.inventory.groups.get('all');
+  const reached = new Set(all ? [all] : []);
+  for (const group of reached) for (const child of group.children) reached.add(child);
+  const groups = [...reached].map((group) => {
+    const hosts = group === all || group.hosts.size === 0 ? [] : [entry('hosts', names(group.hosts))];
+    return entry(
+      group.name,
+      mapValue([...hosts, ...(group.children.size > 0 ? [entry('children', names(group.children))] : [])]),
+    );
+  });
+  const hostvars = hostsOf(all).map((host) => entry(host.name, hostVariables(site, host)));
+  const isFilled = ({ value }: Entry): boolean => entriesOf(value).length > 0;
+  const meta = entry('_meta', mapValue([entry('hostvars', mapValue(hostvars.filter(isFilled)))]));
+  return pythonJson(mapValue([...groups.filter(isFilled), meta]));
+}
+
+/** As `ansible-inventory --host`. */
+export const hostListing = (site: Site, host: Host): string => pythonJson(hostVariables(site, host));
+
+/** As `ansible-inventory --graph`. */
+export function graphLines(group: Group, depth = 0): string[] {
+  const line = (text: string, level: number): string => (level > 0 ? `${'  |'.repeat(level)}--${text}` : text);
+  return [
+    line(`@${group.name}:`, depth),
+    ...[...group.children].flatMap((child) => graphLines(child, depth + 1)),
+    ...(group.name === 'all' ? [] : [...group.hosts].map(({ name }) => line(name, depth + 1))),
+  ];
+}

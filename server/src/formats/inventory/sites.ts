@@ -1,0 +1,101 @@
+import { basename, dirname, join } from 'pathe';
+import { defineQuery, sameItems, type Project, type Query } from '../../core';
+import { LIMITS } from '../../syntax';
+import { readAnsibleCfg, type AnsibleCfg } from './ansible-cfg';
+import { buildInventory } from './build';
+import type { InventoryFile } from './model';
+import { readInventoryFile } from './read';
+import type { Site } from './variables';
+
+const SKIPPED =
+  /^\.|^(?:group_vars|host_vars|vars_plugins)$|(?:~|\.(?:pyc|pyo|swp|bak|rpm|md|txt|rst|orig|cfg|retry))$/;
+
+/** The files that Ansible reads for `-i path`, in its order. */
+export function sourceFiles(project: Project, path: string, depth = 0): string[] {
+  const entries = project.list(path);
+  if (!entries) return [path];
+  return entries
+    .filter(({ name, isDirectory }) => !SKIPPED.test(name) && (!isDirectory || depth < LIMITS.linkDepth))
+    .flatMap(({ name, isDirectory }) =>
+      isDirectory ? sourceFiles(project, join(path, name), depth + 1) : [join(path, name)],
+    );
+}
+
+/** Where a source's own `group_vars` and `host_vars` are. */
+export const folderOfSource = (project: Project, path: string): string => (project.list(path) ? path : dirname(path));
+
+/** Its inventory paths. One that holds the whole project would make every playbook an inventory, and is left out. */
+export const sourcesOf = ({ source, inventories }: AnsibleCfg): string[] =>
+  inventories.flatMap(({ path }) => (path === undefined || source.path.startsWith(`${path}/`) ? [] : [path]));
+
+const configs: Query<readonly AnsibleCfg[]> = defineQuery({
+  compute: (project) =>
+    project.paths().flatMap((path) => {
+      const source = path.endsWith('/ansible.cfg') && !project.settings(path).ignored ? project.file(path) : undefined;
+      return source ? [readAnsibleCfg(source)] : [];
+    }),
+  same: sameItems,
+});
+
+const configuredFiles: Query<readonly string[]> = defineQuery({
+  compute(project, path) {
+    const source = project.file(path);
+    return source ? sourcesOf(readAnsibleCfg(source)).flatMap((each) => sourceFiles(project, each)) : [];
+  },
+  same: sameItems,
+});
+
+export const filesNamedBy = (project: Project, config: AnsibleCfg): readonly string[] =>
+  project.ask(configuredFiles, config.source.path);
+
+export function filesOf(project: Project, paths: readonly string[]): InventoryFile[] {
+  return paths.flatMap((path) => [project.file(path) ?? []].flat().map(readInventoryFile));
+}
+
+const hasVars = (project: Project, folder: string): boolean =>
+  project.list(folder)?.some(({ name }) => name === 'group_vars' || name === 'host_vars') ?? false;
+
+/** The nearest folder above with vars of its own is taken for the playbook's. */
+function playbookFolder(project: Project, folder: string): string[] {
+  if (folder === project.root || !folder.startsWith(project.root)) return [];
+  return hasVars(project, dirname(folder)) ? [dirname(folder)] : playbookFolder(project, dirname(folder));
+}
+
+/** Keyed by an ansible.cfg for the files that it joins, and otherwise by the one file. */
+const siteByKey: Query<Site> = defineQuery({
+  compute(project, key) {
+    const config = project
+      .ask(configs)
+      .findLast(({ source }) => source.path === key || key.startsWith(`${dirname(source.path)}/`));
+    const isJoined = config && basename(key) === 'ansible.cfg';
+    const own = (isJoined ? sourcesOf(config) : [key]).map((path) => folderOfSource(project, path));
+    return {
+      project,
+      inventory: buildInventory(filesOf(project, isJoined ? filesNamedBy(project, config) : [key])),
+      folders: [...new Set([...own, ...own.slice(0, 1).flatMap((folder) => playbookFolder(project, folder))])],
+      mergesMappings: config?.mergesMappings ?? false,
+    };
+  },
+});
+
+/** The inventory that a file is part of. Files form one only where an ansible.cfg joins them. */
+export function siteOf(project: Project, path: string): Site {
+  const config = project.ask(configs).findLast((each) => filesNamedBy(project, each).includes(path));
+  return project.ask(siteByKey, config?.source.path ?? path);
+}
+
+const inventoryPaths: Query<readonly string[]> = defineQuery({
+  compute: (project) =>
+    project.paths().filter((path) => project.documents(path).some(({ format }) => format.kind === 'inventory')),
+  same: sameItems,
+});
+
+/** The inventories that the `group_vars` and `host_vars` in a folder are known to apply to. */
+export function sitesUsing(project: Project, folder: string): Site[] {
+  const near = project.ask(inventoryPaths).filter((path) => path.startsWith(`${folder}/`));
+  return [...new Set(near.map((path) => siteOf(project, path)))].filter(({ folders }) => folders.includes(folder));
+}
+
+export const allSites = (project: Project): Site[] => [
+  ...new Set(project.ask(inventoryPaths).map((path) => siteOf(project, path))),
+];

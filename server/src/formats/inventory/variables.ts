@@ -1,0 +1,150 @@
+import { extname, join } from 'pathe';
+import { cached, defineQuery, type DirectoryEntry, type Project, type Query } from '../../core';
+import { byCodePoint, entriesOf, LIMITS, mapValue, type Value } from '../../syntax';
+import type { Group, Host, Inventory } from './build';
+import type { Assignment } from './model';
+import { YAML_EXTENSIONS } from './read';
+import { readVarsFile, type VarsFile } from './vars-file';
+
+/** An inventory, with the folders whose `group_vars` and `host_vars` apply to it, weakest first. */
+export interface Site {
+  readonly project: Project;
+  readonly inventory: Inventory;
+  readonly folders: readonly string[];
+  /** `hash_behaviour = merge`. */
+  readonly mergesMappings: boolean;
+}
+
+/** The variables that one file gives one group or host. */
+export interface Layer {
+  readonly owner: Group | Host;
+  readonly assignments: readonly Assignment[];
+  /** Absent for the inventory's own lines. */
+  readonly file?: VarsFile;
+}
+
+const entriesByName: Query<ReadonlyMap<string, DirectoryEntry>> = defineQuery({
+  compute: (project, folder) => new Map(project.list(folder)?.map((entry) => [entry.name, entry])),
+});
+
+/** Of `NAME`, `NAME.yml`, `NAME.yaml` and `NAME.json`, only the first that exists is read. */
+export function varsEntry(project: Project, folder: string, name: string): DirectoryEntry | undefined {
+  const entries = project.ask(entriesByName, folder);
+  if (entries.size === 0) return undefined;
+  return YAML_EXTENSIONS.map((extension) => entries.get(name + extension)).find((entry) => entry !== undefined);
+}
+
+export const isReadInFolder = ({ name, isDirectory }: Pick<DirectoryEntry, 'name' | 'isDirectory'>): boolean =>
+  !name.startsWith('.') && !name.endsWith('~') && (isDirectory ? [''] : YAML_EXTENSIONS).includes(extname(name));
+
+function filesOf(project: Project, folder: string, entry: DirectoryEntry, depth = 0): string[] {
+  const path = join(folder, entry.name);
+  if (!entry.isDirectory) return [path];
+  const entries = depth < LIMITS.linkDepth ? (project.list(path) ?? []) : [];
+  return entries.filter(isReadInFolder).flatMap((each) => filesOf(project, path, each, depth + 1));
+}
+
+export function varsPaths(project: Project, folder: string, name: string): string[] {
+  const entry = varsEntry(project, folder, name);
+  return entry ? filesOf(project, folder, entry) : [];
+}
+
+function fileLayers(
+  { project, folders }: Site,
+  kind: 'group_vars' | 'host_vars',
+  owners: readonly (Group | Host)[],
+): Layer[] {
+  return folders.flatMap((folder) =>
+    owners.flatMap((owner) =>
+      varsPaths(project, `${folder}/${kind}`, owner.name).flatMap((path) => {
+        const source = project.file(path);
+        const file = source && readVarsFile(source);
+        return file ? [{ owner, file, assignments: file.assignments }] : [];
+      }),
+    ),
+  );
+}
+
+/** The longest path from `all`. */
+const depthsOf = cached(({ groups }: Inventory): ReadonlyMap<Group, number> => {
+  const depths = new Map<Group, number>();
+  const ready = [...groups.values()].filter(({ parents }) => parents.size === 0);
+  for (const group of ready) {
+    depths.set(
+      group,
+      [...group.parents].reduce((depth, parent) => Math.max(depth, (depths.get(parent) ?? 0) + 1), 0),
+    );
+    for (const child of group.children) if ([...child.parents].every((parent) => depths.has(parent))) ready.push(child);
+  }
+  return depths;
+});
+
+/** How two groups rank, apart from their names. */
+export function compareRank(inventory: Inventory, a: Group, b: Group): number {
+  const depths = depthsOf(inventory);
+  return (depths.get(a) ?? 0) - (depths.get(b) ?? 0) || a.priority - b.priority;
+}
+
+/** Some groups with all their ancestors but `all`, weakest first. */
+export function rankedGroups(inventory: Inventory, direct: readonly Group[]): Group[] {
+  const groups = new Set(direct);
+  for (const group of groups) for (const parent of group.parents) groups.add(parent);
+  return [...groups]
+    .filter(({ name }) => name !== 'all')
+    .sort((a, b) => compareRank(inventory, a, b) || byCodePoint(a.name, b.name));
+}
+
+const groupLayerCache = cached<Site, Map<string, readonly Layer[]>>(() => new Map());
+
+/** What a member of these groups inherits, weakest first. */
+export function groupLayers(site: Site, direct: readonly Group[]): readonly Layer[] {
+  const key = direct.map(({ name }) => name).join(' ');
+  const known = groupLayerCache(site).get(key);
+  if (known) return known;
+  const all = [site.inventory.groups.get('all') ?? []].flat();
+  const ranked = rankedGroups(site.inventory, direct);
+  const layers = [
+    ...[...all, ...ranked].map((owner) => ({ owner, assignments: owner.variables })),
+    ...fileLayers(site, 'group_vars', all),
+    ...fileLayers(site, 'group_vars', ranked),
+  ];
+  groupLayerCache(site).set(key, layers);
+  return layers;
+}
+
+/** Weakest first. */
+export const layersOf = (site: Site, host: Host): Layer[] => [
+  ...groupLayers(site, host.groups),
+  { owner: host, assignments: host.variables },
+  ...fileLayers(site, 'host_vars', [host]),
+];
+
+/** Every assignment of one variable in some layers, weakest first. */
+export const chainOf = (layers: readonly Layer[], name: string): { layer: Layer; assignment: Assignment }[] =>
+  layers.flatMap((layer) =>
+    layer.assignments.filter((each) => each.name === name).map((assignment) => ({ layer, assignment })),
+  );
+
+function deepMerge(weak: Value, strong: Value): Value {
+  if (weak.type !== 'map' || strong.type !== 'map') return strong;
+  const own = entriesOf(strong).map((entry) => {
+    const under = weak.entries.get(entry.name);
+    return under ? { ...entry, value: deepMerge(under.value, entry.value) } : entry;
+  });
+  return mapValue([...entriesOf(weak), ...own], strong.node);
+}
+
+/** The assignment that wins for each name. */
+export function winners({ mergesMappings }: Site, layers: readonly Layer[]): Map<string, Assignment> {
+  const result = new Map<string, Assignment>();
+  for (const { assignments } of layers) {
+    for (const assignment of assignments) {
+      const under = mergesMappings ? result.get(assignment.name) : undefined;
+      result.set(
+        assignment.name,
+        under ? { ...assignment, value: deepMerge(under.value, assignment.value) } : assignment,
+      );
+    }
+  }
+  return result;
+}

@@ -1,0 +1,25 @@
+import { defineFormat, describedSchema, yamlRules, type Format } from '../../core';
+import { forEachPod, readPodFile } from './model';
+import { hasPodSpecPath, podDocuments } from './recognise';
+import { conflictingFields } from './rules/conflicts';
+import { notAMapping, strayDash, unknownKey } from './rules/layout';
+import { nameRules } from './rules/names';
+import { resourceRules } from './rules/resources';
+import { schemaRules } from './rules/schema';
+import { volumeRules } from './rules/volumes';
+import { workerRules } from './rules/worker';
+
+export { launchedPod, launchedPodText } from './print';
+
+const POD_RULES = [...schemaRules, ...nameRules, conflictingFields, ...resourceRules, ...volumeRules, ...workerRules];
+
+export const podFormat: Format = defineFormat({
+  kind: 'pod',
+  role: 'owner',
+  exampleFile: 'container-group.yml',
+  recognise: (file, project) => podDocuments(file, file.path.slice(project.root.length)).length > 0,
+  likelyName: (path) => hasPodSpecPath(path.split('/').slice(-2).join('/')) || /pod[-_]?spec[^/]*\.ya?ml$/i.test(path),
+  read: readPodFile,
+  rules: [...yamlRules, notAMapping, strayDash, unknownKey(POD_RULES), ...POD_RULES.map(forEachPod)],
+  guide: () => ({ schema: describedSchema('pod'), templates: true }),
+});

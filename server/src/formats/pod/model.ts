@@ -1,0 +1,61 @@
+import { cached, hasTemplateLogic, templatedYamlOf, type Rule, type Source, type YamlModel } from '../../core';
+import { load, loadDocument, pyYaml, withTemplates, type Loaded, type MapValue, type Value } from '../../syntax';
+import { effectivePod } from './effective';
+import { podDocuments } from './recognise';
+import { findSlips, mend, type Slip } from './slips';
+import { podSpec, type PodSpec } from './spec';
+
+export interface Override {
+  /** The pod as the cluster gets it. */
+  readonly actual: PodSpec;
+  readonly slips: readonly Slip[];
+  /** The pod without those slips, which is what most rules judge. */
+  readonly meant: PodSpec;
+}
+
+export interface PodFile extends YamlModel {
+  /** Whole texts that parse, but not to a mapping. */
+  readonly nonMappings: readonly Value[];
+  readonly overrides: readonly Override[];
+}
+
+export const REFUSAL = 'AWX then ignores the whole pod spec without a word, and runs jobs in its default pod.';
+
+function loadOverrides(source: Source): Loaded[] {
+  const yaml = templatedYamlOf(source);
+  const reader = withTemplates(pyYaml);
+  const written = yaml.documents.filter(({ root }) => root);
+  if (source.embedding || written.length < 2) return [load(yaml, reader)];
+  // A file of several manifests holds the override as one of them, and is not pasted whole.
+  const recognised = podDocuments(source, source.path.split('/').slice(-2).join('/'));
+  return (recognised.length > 0 ? recognised : written.slice(0, 1)).map((document) =>
+    loadDocument(yaml, document, reader),
+  );
+}
+
+function readOverride(source: Source, value: MapValue): Override {
+  const actual = podSpec(source, value, effectivePod(value));
+  const slips = findSlips(actual);
+  return { actual, slips, meant: slips.length > 0 ? podSpec(source, value, mend(actual.pod, slips)) : actual };
+}
+
+export const readPodFile: (source: Source) => PodFile = cached((source) => {
+  const loaded = hasTemplateLogic(source.text) ? [] : loadOverrides(source);
+  const values = loaded.filter(({ broken }) => !broken).map(({ value }) => value);
+  return {
+    source,
+    refusal: REFUSAL,
+    problems: loaded.flatMap(({ problems }) => problems),
+    duplicates: loaded.flatMap(({ duplicates }) => duplicates),
+    nonMappings: values.filter(({ type }) => type !== 'map' && type !== 'null' && type !== 'unknown'),
+    overrides: values.filter((value) => value.type === 'map').map((value) => readOverride(source, value)),
+  };
+});
+
+/** Lifts a rule on one pod to a whole file. */
+export function forEachPod(rule: Rule<PodSpec>): Rule<PodFile> {
+  return {
+    ...rule,
+    check: ({ overrides }, project) => overrides.flatMap(({ meant }) => [...rule.check(meant, project)]),
+  };
+}

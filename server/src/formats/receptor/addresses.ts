@@ -1,0 +1,70 @@
+import { isIpAddress, isPortNumber, joinHostPort, quote, splitHostPort, splitUrl } from '../../core';
+
+export interface Target {
+  readonly host: string;
+  /** Unknown for a service name such as `:http`. */
+  readonly port: number | undefined;
+  /** WebSocket only. */
+  readonly path: string;
+  readonly secure: boolean;
+}
+
+export interface AddressProblem {
+  /** A clause that follows the address. */
+  readonly problem: string;
+  /** False where receptor starts, and dials in vain for ever. */
+  readonly fatal: boolean;
+  readonly repairs: readonly string[];
+}
+
+export const DEFAULT_PORT = 27199;
+
+/** Reads `host:port`, as TCP and UDP entries take it. */
+export function parseHostPort(address: string): Target | AddressProblem {
+  const url = splitUrl(address);
+  if (url) {
+    const repairs = [joinHostPort(url.host, url.port || DEFAULT_PORT)];
+    return { problem: 'has a scheme, but must be host:port', fatal: url.port !== '', repairs };
+  }
+  const parts = splitHostPort(address);
+  if (parts === 'no-port') {
+    return {
+      problem: 'has no port, and there is no default',
+      fatal: true,
+      repairs: address ? [`${address}:${DEFAULT_PORT}`] : [],
+    };
+  }
+  if (parts === 'too-many-colons') {
+    const [, host = '', port = ''] = /^(.*):(\d{4,5})$/.exec(address) ?? [];
+    const repairs = isIpAddress(host)
+      ? [joinHostPort(host, port)]
+      : isIpAddress(address)
+        ? [joinHostPort(address, DEFAULT_PORT)]
+        : [];
+    return { problem: 'has too many colons: write host:port, with an IPv6 address in brackets', fatal: true, repairs };
+  }
+  const { host, port } = parts;
+  const isName = /^[a-z][a-z\d-]*$/i.test(port);
+  if (!isName && !isPortNumber(port)) return { problem: `has ${quote(port)} for a port`, fatal: false, repairs: [] };
+  return { host, port: isName ? undefined : Number(port), path: '', secure: false };
+}
+
+export function parseWebSocketUrl(address: string): Target | AddressProblem {
+  const url = splitUrl(address);
+  if (!url || (url.scheme !== 'ws' && url.scheme !== 'wss')) {
+    const rest = address.replace(/^[^/]*\/\//, '');
+    const schemes = url?.scheme === 'https' ? ['wss'] : url?.scheme === 'http' ? ['ws'] : ['wss', 'ws'];
+    const repairs = rest ? schemes.map((scheme) => `${scheme}://${rest}`) : [];
+    return { problem: 'does not start with ws:// or wss://', fatal: !url && /^[^a-z][^/]*:/i.test(address), repairs };
+  }
+  if (url.user) return { problem: 'holds a user name, which a WebSocket URL may not', fatal: false, repairs: [] };
+  if (/\s/.test(url.host)) return { problem: 'has a space in its host', fatal: true, repairs: [] };
+  if (url.port && !isPortNumber(url.port)) {
+    return { problem: `has ${quote(url.port)} for a port`, fatal: !/^\d+$/.test(url.port), repairs: [] };
+  }
+  const secure = url.scheme === 'wss';
+  return { host: url.host, port: Number(url.port || (secure ? 443 : 80)), path: url.path || '/', secure };
+}
+
+export const parseAddress = (entryName: string, address: string): Target | AddressProblem =>
+  entryName === 'ws-peer' ? parseWebSocketUrl(address) : parseHostPort(address);

@@ -1,0 +1,57 @@
+import { addItem, addPair, insert, removeItem, removePair, setValue, type Edit } from '../../core';
+import { child, columnOf, lineEnd, span } from '../../syntax';
+import type { Entry } from './entry';
+import type { ReceptorConfig } from './model';
+import { entrySchema, keyOfEntry } from './table';
+
+/** Sets a field to `value`, which is YAML text, in whichever form the entry is written. */
+export function setField(
+  { source: { text } }: ReceptorConfig,
+  entry: Entry,
+  name: string,
+  value: string,
+): Edit | undefined {
+  const { at, fields } = entry;
+  const body = fields.node;
+  const written = fields.entries.get(name)?.value.node;
+  if (written) return setValue(text, written, value);
+  if (body?.kind === 'mapping') return addPair(text, body, name, value);
+  if (entry.list?.kind !== 'sequence' || entry.list.flow || entry.layout !== 'list') return undefined;
+  const indent = `\n${' '.repeat(columnOf(text, at.start) + 2)}`;
+  const main = [...fields.entries.keys()][0];
+  if (body && main) return { at: span(at.end, body.start), text: `:${indent}${name}: ${value}${indent}${main}: ` };
+  return { at: span(at.end, body?.end ?? at.end), text: `:${indent}${name}: ${value}` };
+}
+
+export const removeField = ({ source }: ReceptorConfig, { fields }: Entry, name: string): Edit | undefined =>
+  removePair(source.text, fields.node, fields.entries.get(name)?.key.node);
+
+export function removeEntry({ source, root }: ReceptorConfig, { layout, list, item }: Entry): Edit | undefined {
+  const isOnly = layout === 'mapping' && (list?.kind !== 'sequence' || list.items.length === 1);
+  const key = isOnly && root?.kind === 'mapping' ? root.pairs.find(({ value }) => value === list)?.key : undefined;
+  return key ? removePair(source.text, root, key) : removeItem(source.text, list, item);
+}
+
+/** Adds an entry at the end, in the file's own format. The values are YAML text. */
+export function addEntry(
+  config: ReceptorConfig,
+  name: string,
+  fields: Readonly<Record<string, string>>,
+): Edit | undefined {
+  const { root, layout, source } = config;
+  const lines = Object.entries(fields).map(([field, value]) => `${field}: ${value}`);
+  const block = [`${name}:`, ...lines].join('\n  ');
+  const gap = /\n\r?\n[-\w]/.test(source.text) ? '\n' : '';
+  if (!root)
+    return insert(
+      source.text.length,
+      `${/(?:^|\n)$/.test(source.text) ? '' : '\n'}- ${block.replaceAll('\n', '\n  ')}\n`,
+    );
+  if (layout === 'list') return addItem(source.text, root, block, gap);
+  const key = keyOfEntry(name) ?? name;
+  const existing = child(root, key);
+  if (existing) return addItem(source.text, existing, lines.join('\n'));
+  if (root.kind !== 'mapping' || root.flow) return undefined;
+  const body = entrySchema(name)?.['x-count'] === 'once' ? block : `${key}:\n  - ${lines.join('\n    ')}`;
+  return insert(lineEnd(source.text, root.end), `${gap}\n${body}`);
+}

@@ -1,0 +1,75 @@
+import { anchor, changeTo, closest, fix, quote, sameSpelling, typeName, type Fault } from '../../core';
+import { columnOf, listOf, mapValue, slice, span, type Entry as Pair, type MapValue, type Value } from '../../syntax';
+import type { Outline } from './list-layout';
+import { entryOfKey, entrySchema, keyOfEntry, LISTENERS, mappingKeys, PEERS } from './table';
+
+const BACKENDS: readonly string[] = [...LISTENERS, ...PEERS, 'local-only'];
+
+/** The mapping format ignores keys that it does not know, so a slip there is silent. */
+export function readMapping(text: string, mapping: MapValue): Outline {
+  const outline: Outline = { drafts: [], faults: [], complete: true };
+  const pairs = [...mapping.entries.values()].filter(({ value }) => value.type !== 'null');
+  const hasBackend = pairs.some(({ name }) => BACKENDS.includes(entryOfKey(name.toLowerCase()) ?? ''));
+  for (const pair of pairs) {
+    const written = pair.name.toLowerCase();
+    if (pair.key.type === 'unknown' || pair.value.type === 'unknown') outline.complete = false;
+    if (pair.key.type === 'unknown' || written === 'version') continue;
+    const key = entryOfKey(written) ? written : (keyOfEntry(written) ?? closest(written, mappingKeys()));
+    const name = entryOfKey(key ?? '');
+    const holdsAnchor =
+      pair.key.node && pair.value.node && slice(text, span(pair.key.node.end, pair.value.node.start)).includes('&');
+    if (key !== written && (key || !holdsAnchor)) {
+      outline.faults.push(ignoredKey(pair, key, !hasBackend && BACKENDS.includes(name ?? '')));
+    }
+    if (name !== undefined && key !== undefined) addEntries(text, name, key === written, pair, outline);
+  }
+  return outline;
+}
+
+function ignoredKey({ name, key }: Pair, meant: string | undefined, costsBackend: boolean): Fault {
+  const effect = costsBackend ? 'That leaves the node with no backend, so it exits.' : 'It has no effect.';
+  const isCertain = meant !== undefined && (sameSpelling(name, meant) || keyOfEntry(name) === meant);
+  return {
+    rule: 'receptor/unknown-entry',
+    at: anchor(key),
+    severity: costsBackend ? 'error' : 'warning',
+    message: `The mapping format has no key ${quote(name)}. ${effect}${meant ? ` Did you mean ${quote(meant)}?` : ''}`,
+    fixes: meant ? changeTo(key.node ?? anchor(key), meant, isCertain) : [],
+  };
+}
+
+function addEntries(text: string, name: string, isRead: boolean, pair: Pair, { drafts, faults }: Outline): void {
+  const { key, value } = pair;
+  const isList = value.type === 'list' && entrySchema(name)?.['x-count'] !== 'once';
+  for (const item of isList ? listOf(value) : [value]) {
+    const isSound = item.type === 'map' || item.type === 'null';
+    if (!isSound && isRead && item.type !== 'unknown') faults.push(notAMapping(text, name, pair, item));
+    drafts.push({
+      name,
+      at: isList && listOf(value).length > 1 ? anchor(item, item.type === 'map' ? undefined : key) : anchor(key),
+      item: item.node,
+      list: value.node,
+      fields: item.type === 'map' ? item : mapValue([], item.node),
+      complete: isSound && isRead,
+    });
+  }
+}
+
+function notAMapping(text: string, name: string, pair: Pair, item: Value): Fault {
+  const main = name === 'local-only' ? 'local' : entrySchema(name)?.['x-main'];
+  const { node } = item;
+  const key = pair.key.node;
+  const indent = key && ' '.repeat(columnOf(text, key.start) + 2);
+  const edit =
+    main && key && node?.kind === 'scalar'
+      ? item === pair.value
+        ? { at: span(key.end, node.start), text: `:\n${indent}${main}: ` }
+        : { at: span(node.start, node.start), text: `${main}: ` }
+      : undefined;
+  return {
+    rule: 'receptor/malformed-entry',
+    at: anchor(item, pair.key),
+    message: `In the mapping format ${quote(pair.name)} needs fields, not ${typeName(item)}, so receptor will not start.${edit ? ` Write the value as its field ${quote(main ?? '')}.` : ''}`,
+    fixes: fix(`Write it as the field ${quote(main ?? '')}`, true, edit),
+  };
+}

@@ -1,0 +1,215 @@
+import {
+  changeTo,
+  defineRule,
+  fix,
+  isIpAddress,
+  isPortNumber,
+  maskSecrets,
+  quote,
+  series,
+  splitHostPort,
+  yamlString,
+  type Fix,
+  type Rule,
+} from '../../../core';
+import type { Span } from '../../../syntax';
+import { parseAddress } from '../addresses';
+import { removeField, setField } from '../edits';
+import { amount, text, texts, type Entry } from '../entry';
+import { entriesNamed, outcome, type ReceptorConfig } from '../model';
+import { LISTENERS, PEERS } from '../table';
+
+const rewrite = (at: Span, value: string, safe = false): Fix[] =>
+  fix(`Change to ${quote(value)}`, safe, {
+    at,
+    text: 'style' in at && at.style !== 'plain' ? JSON.stringify(value) : yamlString(value),
+  });
+
+const badAddress = defineRule<ReceptorConfig>({
+  id: 'receptor/bad-address',
+  severity: 'error',
+  reason:
+    'A TCP or UDP address is `host:port`, with no scheme and no default port. A WebSocket address starts with `ws://` or `wss://`. With some mistakes receptor exits; with others it starts, and dials in vain for ever.',
+  bad: '- tcp-peer:\n    address: hop1.example.com\n',
+  good: '- tcp-peer:\n    address: hop1.example.com:27199\n',
+  *check(config) {
+    for (const entry of entriesNamed(config, ...PEERS, 'tcp-client', 'udp-client')) {
+      const { value, at } = text(entry, 'address');
+      const parsed = value === undefined ? undefined : parseAddress(entry.name, value);
+      if (value === undefined || !parsed || !('problem' in parsed)) continue;
+      const isFatal = entry.name !== 'tcp-client' && (parsed.fatal || entry.name.startsWith('udp'));
+      const effect = isFatal ? outcome(entry) : 'it can never connect';
+      const advice = parsed.repairs.length > 0 ? ` Write ${series(parsed.repairs.map(quote), 'or')}.` : '';
+      yield {
+        at,
+        message: maskSecrets(`The address ${quote(value)} ${parsed.problem}, so ${effect}.${advice}`),
+        fixes: parsed.repairs.flatMap((repair) => rewrite(at, repair)),
+      };
+    }
+  },
+});
+
+const badBindAddress = defineRule<ReceptorConfig>({
+  id: 'receptor/bad-bind-address',
+  severity: 'error',
+  reason:
+    '`bindaddr` is an address or a name, with no port. IPv6 needs brackets, except on a `tcp-server`, which takes none. `tcplisten` is a port, or `host:port`.',
+  bad: '- tcp-listener:\n    port: 27199\n    bindaddr: 0.0.0.0:27199\n',
+  good: '- tcp-listener:\n    port: 27199\n    bindaddr: 0.0.0.0\n',
+  *check(config) {
+    for (const entry of entriesNamed(config, ...LISTENERS, 'tcp-server', 'udp-server')) {
+      const { value = '', at } = text(entry, 'bindaddr');
+      const bare = value.replace(/^\[(.*)\]$/, '$1');
+      const host = isIpAddress(bare.replace(/%.*/, '')) ? bare : value.replace(/^\w+:\/\/|:\d+$|\/\d+$/g, '');
+      const meant = host.includes(':') && !host.startsWith('[') && entry.name !== 'tcp-server' ? `[${host}]` : host;
+      const isBracketedIpv4 = bare !== value && !bare.includes(':') && entry.name !== 'tcp-server';
+      if (meant === value || isBracketedIpv4) continue;
+      const message = `${quote(value)} is not an address that ${quote(entry.name)} can listen on, so ${outcome(entry)}. Write ${quote(meant)}.`;
+      yield { at, message, fixes: rewrite(at, meant, host === bare) };
+    }
+    for (const entry of entriesNamed(config, 'control-service')) {
+      const { value, at } = text(entry, 'tcplisten');
+      if (!value || tcpListenOf(value)) continue;
+      yield { at, message: `"tcplisten" must be a port or host:port, not ${quote(value)}, or ${outcome(entry)}.` };
+    }
+  },
+});
+
+function tcpListenOf(value: string): { host: string; port: string } | undefined {
+  const parts = splitHostPort(value.includes(':') ? value : `:${value}`);
+  return typeof parts === 'object' && (isPortNumber(parts.port) || /^(?:[a-z][a-z\d-]*)?$/i.test(parts.port))
+    ? parts
+    : undefined;
+}
+
+interface Socket {
+  readonly entry: Entry;
+  readonly udp: boolean;
+  readonly host: string | undefined;
+  readonly port: number | undefined;
+  readonly at: Span;
+}
+
+function socketsOf(config: ReceptorConfig): Socket[] {
+  return entriesNamed(config, ...LISTENERS, 'tcp-server', 'udp-server', 'control-service').map((entry) => {
+    if (entry.name === 'control-service') {
+      const { value, at } = text(entry, 'tcplisten');
+      const parts = value ? tcpListenOf(value) : undefined;
+      return { entry, udp: false, host: parts?.host, port: Number(parts?.port), at };
+    }
+    const { value: port, at } = amount(entry, 'port');
+    const udp = entry.name === 'udp-listener' || (entry.name === 'udp-server' && entry.layout === 'list');
+    return { entry, udp, host: text(entry, 'bindaddr').value?.replace(/[[\]]/g, ''), port, at };
+  });
+}
+
+const isWildcard = (host: string | undefined): boolean => host === '' || host === '0.0.0.0' || host === '::';
+
+const portInUse = defineRule<ReceptorConfig>({
+  id: 'receptor/port-in-use',
+  severity: 'error',
+  reason:
+    'Two entries cannot listen on one port of one address, and the default address covers all. A WebSocket listener takes a TCP port. TCP and UDP may share a number.',
+  bad: '- tcp-listener:\n    port: 27199\n- ws-listener:\n    port: 27199\n',
+  good: '- tcp-listener:\n    port: 27199\n- udp-listener:\n    port: 27199\n',
+  *check(config) {
+    const sockets = socketsOf(config).filter(({ port }) => port);
+    for (const [index, { entry, udp, host, port, at }] of sockets.entries()) {
+      const clashes = (other: Socket): boolean =>
+        isWildcard(host) || isWildcard(other.host) || (host !== undefined && host === other.host);
+      const first = sockets.slice(0, index).find((other) => other.udp === udp && other.port === port && clashes(other));
+      if (!first) continue;
+      yield {
+        at,
+        message: `The ${first.entry.name} above already takes ${udp ? 'UDP' : 'TCP'} port ${port}, so ${outcome(entry)}. Choose another port.`,
+        related: [{ source: config.source, at: first.at, message: 'Taken here' }],
+      };
+    }
+  },
+});
+
+const randomPort = defineRule<ReceptorConfig>({
+  id: 'receptor/random-port',
+  severity: 'warning',
+  reason:
+    'A listener with port 0 takes another port at each start, so no peer can dial it. In the mapping format, so does one with no `port`.',
+  bad: '- tcp-listener:\n    port: 0\n',
+  good: '- tcp-listener:\n    port: 27199\n',
+  *check(config) {
+    for (const entry of entriesNamed(config, ...LISTENERS)) {
+      const { value, at, node } = amount(entry, 'port');
+      if (value !== 0) continue;
+      yield {
+        at,
+        message: `With ${node ? 'port 0' : 'no "port"'} this listener takes a random port at each start, so no peer can dial it. Give it a port.`,
+        fixes: fix('Listen on port 27199', false, setField(config, entry, 'port', '27199')),
+      };
+    }
+  },
+});
+
+const badPath = defineRule<ReceptorConfig>({
+  id: 'receptor/bad-websocket-path',
+  severity: 'error',
+  reason:
+    'A WebSocket listener\'s `path` starts with `/`, or every peer gets "bad handshake". An empty one crashes receptor, and so does leaving it out in the mapping format.',
+  bad: '- ws-listener:\n    port: 27199\n    path: mesh\n',
+  good: '- ws-listener:\n    port: 27199\n    path: /mesh\n',
+  *check(config) {
+    for (const entry of entriesNamed(config, 'ws-listener')) {
+      const { value, at, node } = text(entry, 'path');
+      if (value === '' || (value && !node && entry.layout === 'mapping')) {
+        const message = `With ${node ? 'an empty' : 'no'} "path" this listener crashes receptor. Set it to "/".`;
+        yield { at, message, fixes: fix('Set "path" to "/"', true, setField(config, entry, 'path', '/')) };
+      } else if (value && !value.startsWith('/')) {
+        const message = `The path ${quote(value)} does not start with "/", so no peer can connect. Write ${quote(`/${value}`)}.`;
+        yield { at, message, fixes: changeTo(at, `/${value}`, true) };
+      }
+    }
+  },
+});
+
+const badAllowedPeers = defineRule<ReceptorConfig>({
+  id: 'receptor/bad-allowed-peers',
+  severity: 'error',
+  reason:
+    'In the list format a string in `allowedpeers` is one node ID, and is never split at commas. An empty list admits nobody, which is a warning: leave the field out to admit all.',
+  bad: '- tcp-listener:\n    port: 27199\n    allowedpeers: exec1,exec2\n',
+  good: '- tcp-listener:\n    port: 27199\n    allowedpeers: [exec1, exec2]\n',
+  *check(config) {
+    for (const entry of entriesNamed(config, ...LISTENERS, ...PEERS)) {
+      const { value: ids, at, node } = texts(entry, 'allowedpeers');
+      if (ids?.length === 0 && entry.layout === 'list') {
+        const message = 'An empty "allowedpeers" refuses every node. Remove it to admit all, or list their IDs.';
+        yield {
+          at,
+          severity: 'warning',
+          message,
+          fixes: fix('Remove the field', false, removeField(config, entry, 'allowedpeers')),
+        };
+      }
+      for (const id of ids ?? []) {
+        if (!/\S(?:\s*,\s*|\s+)\S/.test(id.value)) continue;
+        const list = `[${id.value
+          .split(/[\s,]+/)
+          .filter(Boolean)
+          .map(yamlString)
+          .join(', ')}]`;
+        yield {
+          at: id.node ?? at,
+          message: `${quote(id.value)} is read as one node ID, so none of these nodes is allowed. Write a list: ${list}`,
+          fixes: fix('Write it as a list', true, id.node === node ? { at, text: list } : undefined),
+        };
+      }
+    }
+  },
+});
+
+export const addressRules: readonly Rule<ReceptorConfig>[] = [
+  badAddress,
+  badBindAddress,
+  portInUse,
+  randomPort,
+  badPath,
+  badAllowedPeers,
+];

@@ -1,0 +1,136 @@
+import {
+  defineRule,
+  explainFault,
+  explainUnknownKey,
+  fix,
+  keysOf,
+  quote,
+  series,
+  yamlString,
+  type Finding,
+  type Rule,
+  type UnknownKey,
+} from '../../../core';
+import { removeField, setField } from '../edits';
+import type { Entry } from '../entry';
+import { outcome, type ReceptorConfig } from '../model';
+import { entryNames, entrySchema, fieldSchema } from '../table';
+import { isBefore } from '../version';
+
+/** Fields that people carry over from the other side of a connection. */
+const COUNTERPARTS: Record<string, string> = {
+  clientcas: 'rootcas',
+  rootcas: 'clientcas',
+  pinnedclientcert: 'pinnedservercert',
+  pinnedservercert: 'pinnedclientcert',
+  privatekey: 'publickey',
+  publickey: 'privatekey',
+};
+
+const unknownField = defineRule<ReceptorConfig>({
+  id: 'receptor/unknown-field',
+  severity: 'error',
+  reason:
+    'Field names may be in any letter case, but are otherwise exact: no `-` or `_`. In the list format receptor exits on any other. The mapping format ignores it, which is a warning.',
+  bad: '- tcp-listener:\n    port: 27199\n    bindaddress: 0.0.0.0\n',
+  good: '- tcp-listener:\n    port: 27199\n    bindAddr: 0.0.0.0\n',
+  *check(config) {
+    for (const entry of config.entries) {
+      for (const fault of entry.schemaFaults)
+        if (fault.type === 'unknown-key') yield explainUnknown(config, entry, fault);
+    }
+  },
+});
+
+function explainUnknown(config: ReceptorConfig, entry: Entry, fault: UnknownKey): Finding {
+  const { name } = fault.entry;
+  const isOwn = fault.site.value === entry.fields;
+  const isIgnored = isOwn && entry.layout === 'mapping';
+  const free = keysOf(fault.site.schema).filter((key) => !entry.fields.entries.has(key));
+  const meant = free.find((key) => key === COUNTERPARTS[name]) ?? fault.meant;
+  const owners = isOwn && !meant ? entryNames().filter((other) => keysOf(entrySchema(other)).includes(name)) : [];
+  const place = entrySchema(name)
+    ? 'It is an entry of its own.'
+    : owners.length > 0
+      ? `It belongs to ${series(owners, 'or', 4)}.`
+      : undefined;
+  const finding = explainUnknownKey(
+    { ...fault, meant },
+    isIgnored ? 'receptor ignores it' : 'receptor will not start',
+    place,
+  );
+  const losesAddress =
+    meant === 'address' &&
+    config.entries.filter((each) => /-(?:peer|listener)$|^local-only$/.test(each.name)).length === 1;
+  return {
+    ...finding,
+    severity: isIgnored && !losesAddress ? 'warning' : undefined,
+    fixes: meant || !isOwn ? (finding.fixes ?? []) : fix('Remove the field', false, removeField(config, entry, name)),
+  };
+}
+
+const missingField = defineRule<ReceptorConfig>({
+  id: 'receptor/missing-field',
+  severity: 'error',
+  reason:
+    'In the list format receptor exits when a required field is missing. Since 1.4.6 a `tls-client` needs `cert` and `key` even to present no certificate: set both to `""`.',
+  bad: '- local-only:\n- work-command:\n    command: uptime\n',
+  good: '- local-only:\n- work-command:\n    worktype: uptime\n    command: uptime\n',
+  *check(config, project) {
+    for (const entry of config.entries) {
+      const faults = entry.schemaFaults.filter((fault) => fault.type === 'missing-key');
+      for (const fault of faults) if (fault.site.value !== entry.fields) yield explainFault(fault, outcome(entry));
+      const isOptional = (name: string): boolean =>
+        entry.name === 'tls-client' && name !== 'name' && isBefore(config, project, '1.4.6');
+      const names = faults
+        .filter(({ site, name }) => site.value === entry.fields && !isOptional(name))
+        .map(({ name }) => name);
+      const [first] = names;
+      if (first === undefined) continue;
+      const anonymous = entry.name === 'tls-client' && names.join() === 'cert,key';
+      const example = fieldSchema(entry.name, first)?.examples?.[0];
+      const value =
+        typeof example === 'number' ? String(example) : typeof example === 'string' ? yamlString(example) : undefined;
+      yield {
+        at: entry.at,
+        message: `${quote(entry.name)} needs ${series(names.map(quote), 'and')}, or receptor will not start.${anonymous ? ' To present no certificate, set both to "".' : ''}`,
+        fixes: anonymous
+          ? fix(
+              'Present no certificate',
+              false,
+              setField(config, entry, 'cert', '""'),
+              setField(config, entry, 'key', '""'),
+            )
+          : fix(`Add ${quote(first)}`, false, value === undefined ? undefined : setField(config, entry, first, value)),
+      };
+    }
+  },
+});
+
+const invalidValue = defineRule<ReceptorConfig>({
+  id: 'receptor/invalid-value',
+  severity: 'error',
+  reason:
+    'Receptor converts freely, so `"27199"` is a good port. But it refuses an empty value, an unquoted `1` as a boolean, a port outside 0–65535, a cost of 0, and a word that is not one of the choices.',
+  bad: '- local-only:\n- log-level: warn\n',
+  good: '- local-only:\n- log-level: Warning\n',
+  *check(config) {
+    for (const entry of config.entries) {
+      for (const fault of entry.schemaFaults) {
+        if (fault.type === 'unknown-key' || fault.type === 'missing-key') continue;
+        const { site } = fault;
+        const finding = explainFault(fault, fault.type === 'wrong-type' ? 'receptor will not start' : outcome(entry));
+        const isBlank = site.value.type === 'null' && site.parent?.value === entry.fields && site.entry;
+        yield isBlank
+          ? {
+              at: finding.at,
+              message: `${finding.message} Give it a value, or remove it.`,
+              fixes: fix('Remove the field', false, removeField(config, entry, site.entry.name)),
+            }
+          : finding;
+      }
+    }
+  },
+});
+
+export const fieldRules: readonly Rule<ReceptorConfig>[] = [unknownField, missingField, invalidValue];

@@ -1,0 +1,136 @@
+import { defineRule, fix, quote, readerRule, type Rule } from '../../../core';
+import { columnOf, firstContentLine, lineAt, nextLineStart, pairsOf, slice, span } from '../../../syntax';
+import { removeEntry } from '../edits';
+import { isConfFile, type ReceptorConfig } from '../model';
+import { entrySchema } from '../table';
+
+const unknownEntry = readerRule({
+  id: 'receptor/unknown-entry',
+  severity: 'error',
+  reason:
+    'In the list format an entry name must be exact and in lower case, or receptor exits. The mapping format ignores a key that it does not know, such as `tcp-peer` for `tcp-peers`: that is a warning, unless it costs the node its only backend.',
+  bad: '- tcp-listner:\n    port: 27199\n- control-service:\n',
+  good: '- tcp-listener:\n    port: 27199\n- control-service:\n',
+});
+
+const malformedEntry = readerRule({
+  id: 'receptor/malformed-entry',
+  severity: 'error',
+  reason:
+    'Each item of the list is one entry: a name, with its fields indented below it. A string may stand for the main field, but a number, a boolean or a list may not. The mapping format has no one-line form.',
+  bad: '- tcp-listener:\n  port: 27199\n',
+  good: '- tcp-listener:\n    port: 27199\n',
+});
+
+const mappingInConf = defineRule<ReceptorConfig>({
+  id: 'receptor/mapping-in-conf',
+  severity: 'error',
+  reason:
+    'By default receptor reads a list, and exits on a mapping. With `--config-v2` it reads a mapping, but only from a file that ends in `.yaml`, `.yml` or `.json`.',
+  bad: 'node:\n  id: hop1\ntcp-listener:\n  port: 27199\n',
+  good: '- node:\n    id: hop1\n- tcp-listener:\n    port: 27199\n',
+  *check({ source, root, layout, lacksDashes, entries }) {
+    const first = pairsOf(root)[0]?.key;
+    if (!root || !first || layout !== 'mapping' || !isConfFile(source)) return;
+    if (lacksDashes) {
+      const dashed = slice(source.text, root).replace(/^(?=[ \t]*\S)(?!#)/gm, (_, at: number, all: string) =>
+        /\s/.test(all.charAt(at)) ? '  ' : '- ',
+      );
+      const isBlock = root.kind === 'mapping' && !root.flow && columnOf(source.text, root.start) === 0;
+      const fixes = fix('Add the dashes', true, isBlock ? { at: root, text: dashed } : undefined);
+      yield {
+        at: first,
+        message: 'The entries have no dashes, so receptor will not start. Write each as a list item: "- name:".',
+        fixes,
+      };
+    } else if (entries.length > 0) {
+      const message =
+        'This is the mapping format, which receptor reads only with --config-v2, and never from a ".conf" file. Rename the file to ".yaml", or use the list format.';
+      yield { at: first, message };
+    }
+  },
+});
+
+const repeatedEntry = defineRule<ReceptorConfig>({
+  id: 'receptor/repeated-entry',
+  severity: 'error',
+  reason:
+    '`node`, `log-level`, `trace`, `local-only`, `work-signing` and `work-verification` may each appear only once.',
+  bad: '- local-only:\n- log-level: info\n- log-level: debug\n',
+  good: '- local-only:\n- log-level: debug\n',
+  *check(config) {
+    const { source, entries, layout } = config;
+    for (const entry of layout === 'list' ? entries : []) {
+      const first = entries.find(({ name }) => name === entry.name);
+      if (!first?.item || !entry.item || first === entry || entrySchema(entry.name)?.['x-count'] !== 'once') continue;
+      const repeats = slice(source.text, first.item) === slice(source.text, entry.item);
+      yield {
+        at: entry.at,
+        message: `${quote(entry.name)} may appear only once, so receptor will not start. Merge it into the first.`,
+        related: [{ source, at: first.at, message: 'The first one' }],
+        fixes: fix('Remove this one', repeats, removeEntry(config, entry)),
+      };
+    }
+  },
+});
+
+const commandEntry = defineRule<ReceptorConfig>({
+  id: 'receptor/command-entry',
+  severity: 'error',
+  reason: '`version` and the `cert-…` entries are commands. Receptor refuses one that stands beside any other entry.',
+  bad: '- version:\n- local-only:\n',
+  good: '- local-only:\n',
+  *check(config) {
+    for (const entry of config.layout === 'list' && config.entries.length > 1 ? config.entries : []) {
+      if (entrySchema(entry.name)?.['x-count'] !== 'alone') continue;
+      yield {
+        at: entry.at,
+        message: `${quote(entry.name)} is a command, not a setting. Beside other entries it stops receptor from starting. Remove it.`,
+        fixes: fix('Remove the entry', false, removeEntry(config, entry)),
+      };
+    }
+  },
+});
+
+const ignoredDocument = defineRule<ReceptorConfig>({
+  id: 'receptor/ignored-document',
+  severity: 'warning',
+  reason:
+    'Receptor reads only the first YAML document of a file. All that follows a second `---` is ignored without a word.',
+  bad: '- local-only:\n---\n- log-level: debug\n',
+  good: '- local-only:\n- log-level: debug\n',
+  *check({ source: { text }, yaml, complete }) {
+    const later = complete ? yaml.documents.slice(1).find(({ root }) => root) : undefined;
+    if (!later) return;
+    const at = lineAt(text, later.start);
+    const marker =
+      slice(text, at).trim() === '---' ? { at: span(at.start, nextLineStart(text, at.start)), text: '' } : undefined;
+    const message =
+      'Receptor reads only the first document, so everything below this line is ignored. Remove the separator.';
+    yield { at, message, fixes: fix('Remove the "---"', false, marker) };
+  },
+});
+
+const yamlDirective = defineRule<ReceptorConfig>({
+  id: 'receptor/yaml-version',
+  severity: 'error',
+  reason: "Receptor's YAML library knows only YAML 1.1, and refuses a file that declares another version.",
+  bad: '%YAML 1.2\n---\n- local-only:\n',
+  good: '---\n- local-only:\n',
+  *check({ source: { text } }) {
+    const at = firstContentLine(text);
+    if (!/^%YAML\s+(?!1\.1\b)/.test(slice(text, at))) return;
+    const fixes = fix('Remove the directive', true, { at: span(at.start, nextLineStart(text, at.start)), text: '' });
+    yield { at, message: 'Receptor reads only YAML 1.1, and will not start with this directive. Remove it.', fixes };
+  },
+});
+
+export const layoutRules: readonly Rule<ReceptorConfig>[] = [
+  unknownEntry,
+  malformedEntry,
+  mappingInConf,
+  repeatedEntry,
+  commandEntry,
+  ignoredDocument,
+  yamlDirective,
+];

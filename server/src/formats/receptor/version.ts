@@ -1,0 +1,13 @@
+import { compareVersions } from 'compare-versions';
+import type { Project } from '../../core';
+import type { ReceptorConfig } from './model';
+
+/** The version that the settings name for this file. */
+export const versionOf = ({ source }: ReceptorConfig, project: Project): string | undefined =>
+  project.settings(source.path).receptorVersion;
+
+/** With no version named, we assume a current one, which is before nothing. */
+export function isBefore(config: ReceptorConfig, project: Project, release: string): boolean {
+  const version = versionOf(config, project);
+  return version !== undefined && compareVersions(version, release) < 0;
+}

@@ -1,0 +1,116 @@
+import {
+  defineQuery,
+  inFile,
+  matchesRule,
+  type Edit,
+  type Finding,
+  type Fix,
+  type Place,
+  type Project,
+  type Query,
+  type Related,
+  type RuleInfo,
+  type Severity,
+  type Source,
+} from '../core';
+import { overlaps, span } from '../syntax';
+import { crash } from './registry';
+import { isSuppressed } from './suppress';
+
+export interface FileEdit extends Edit {
+  readonly source: Source;
+}
+
+export interface FileFix extends Fix {
+  readonly edits: readonly FileEdit[];
+}
+
+/** A finding as the shells get it. Every place is in a file on disk, never in an embedded document. */
+export interface Diagnostic extends Place {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly related: readonly Related[];
+  readonly fixes: readonly FileFix[];
+  readonly unnecessary: boolean;
+}
+
+interface Found {
+  readonly rule: RuleInfo;
+  readonly source: Source;
+  readonly finding: Finding;
+}
+
+const NONE: readonly Diagnostic[] = [];
+
+export const diagnosticsOf: Query<readonly Diagnostic[]> = defineQuery({
+  compute(project, path) {
+    const found = findingsOf(project, path);
+    return found.length === 0 ? NONE : report(project, path, found);
+  },
+});
+
+function findingsOf(project: Project, path: string): Found[] {
+  const crashed = (what: string, error: unknown): Found[] => {
+    const source = project.file(path);
+    const cause = error instanceof Error ? error.name : 'error';
+    const message = `Meshwright failed (${cause}) while ${what}, so faults may go unreported. This is a bug in Meshwright.`;
+    return source ? [{ rule: crash, source, finding: { at: span(0, 0), message } }] : [];
+  };
+  try {
+    return project.documents(path).flatMap(({ source, checks }) =>
+      checks.flatMap((check) => {
+        try {
+          return [...check.run(project)].map((finding) => ({ rule: check.rule, source, finding }));
+        } catch (error) {
+          return crashed(`checking ${check.rule.id}`, error);
+        }
+      }),
+    );
+  } catch (error) {
+    return crashed('reading this file', error);
+  }
+}
+
+/** Applies settings and comments, sorts, and drops the repeats that aliases cause. */
+export function report(project: Project, path: string, found: readonly Found[]): Diagnostic[] {
+  const { rules } = project.settings(path);
+  const replacing = found.filter(({ finding }) => finding.replaces);
+  const unique = new Map<string, Diagnostic>();
+  for (const { rule, source, finding } of found) {
+    const isReplaced = replacing.some(
+      (other) =>
+        other.source === source && other.finding.replaces?.includes(rule.id) && overlaps(other.finding.at, finding.at),
+    );
+    const level = rules.findLast(([pattern]) => matchesRule(pattern, rule.id))?.[1];
+    const place = inFile({ source, at: finding.at });
+    if (isReplaced || level === 'off' || isSuppressed(place.source, rule.id, place.at.start)) continue;
+    unique.set(`${place.at.start} ${rule.id} ${finding.message}`, {
+      ...place,
+      rule: rule.id,
+      severity: level ?? finding.severity ?? rule.severity,
+      message: finding.message,
+      related: (finding.related ?? []).map((related) => ({ ...inFile(related), message: related.message })),
+      fixes: (finding.fixes ?? []).flatMap((fix) => toFileFix(fix, source) ?? []),
+      unnecessary: finding.unnecessary ?? false,
+    });
+  }
+  return [...unique.values()].sort(
+    (a, b) => a.at.start - b.at.start || (a.rule < b.rule ? -1 : Number(a.rule > b.rule)),
+  );
+}
+
+export function toFileFix(fix: Fix, source: Source): FileFix | undefined {
+  const edits = fix.edits.map((edit) => toFileEdit(edit, edit.source ?? source));
+  return edits.every((edit) => edit !== undefined) ? { ...fix, edits } : undefined;
+}
+
+export function toFileEdit(edit: Edit, source: Source): FileEdit | undefined {
+  const { embedding } = source;
+  if (embedding) {
+    const outer = embedding.editHost(edit);
+    return outer && toFileEdit(outer, embedding.host);
+  }
+  const lineBreak = /\r\n?|\n/.exec(source.text)?.[0] ?? '\n';
+  return { source, at: span(edit.at.start, edit.at.end), text: edit.text.replace(/\r?\n/g, lineBreak) };
+}

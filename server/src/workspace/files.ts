@@ -1,0 +1,103 @@
+import { signal, type Signal } from '@preact/signals-core';
+import { basename, dirname } from 'pathe';
+import { sameJson, type DirectoryEntry, type Source } from '../core';
+import { byCodePoint, LIMITS } from '../syntax';
+import { isPrivateKey, isWithin, type Disk, type Unreadable } from './disk';
+import { decode } from './encoding';
+
+type Content = Source | Unreadable;
+type Listing = readonly DirectoryEntry[] | undefined;
+
+/** The engine's inputs: the disk, with unsaved text laid over it. Reading one makes the reader depend on it. */
+export class Files {
+  private readonly contents = new Map<string, Signal<Content>>();
+  private readonly listings = new Map<string, Signal<Listing>>();
+  private readonly unsaved = new Map<string, string>();
+  private readonly openPaths = signal<readonly string[]>([]);
+
+  constructor(
+    private readonly disk: Disk,
+    private readonly root: string,
+  ) {}
+
+  content(path: string): Content {
+    return input(this.contents, path, () => this.load(path)).value;
+  }
+
+  list(path: string): Listing {
+    return input(this.listings, path, () => this.loadListing(path)).value;
+  }
+
+  open(): readonly string[] {
+    return this.openPaths.value;
+  }
+
+  /** Lays text over a file, or takes it away again. */
+  setText(path: string, text: string | undefined): void {
+    const wasOpen = this.unsaved.has(path);
+    if (text === undefined) this.unsaved.delete(path);
+    else this.unsaved.set(path, text);
+    const content = this.contents.get(path);
+    const previous = content?.peek();
+    if (wasOpen && text !== undefined && typeof previous === 'object') {
+      update(content, this.withText(path, text, previous.encoding), sameContent);
+    } else {
+      this.openPaths.value = [...this.unsaved.keys()].sort();
+      this.changed(path);
+    }
+  }
+
+  /** Takes note that a file or folder was created, changed or deleted. */
+  changed(path: string): void {
+    const wasFolder = this.listings.get(path)?.peek() !== undefined;
+    const isFolder = wasFolder || this.disk.list(path) !== undefined;
+    // Watchers report a moved or deleted folder, but not what it held.
+    const below = (known: Iterable<string>): string[] =>
+      isFolder ? [...known].filter((each) => isWithin(path, each)) : [path];
+    for (const file of below(this.contents.keys())) {
+      if (this.contents.has(file)) update(this.contents.get(file), this.load(file), sameContent);
+    }
+    const folders = below(this.listings.keys());
+    for (let folder = path; folder !== this.root && folder !== dirname(folder);)
+      folders.push((folder = dirname(folder)));
+    for (const folder of folders) {
+      if (this.listings.has(folder)) update(this.listings.get(folder), this.loadListing(folder), sameJson);
+    }
+  }
+
+  private load(path: string): Content {
+    if (isPrivateKey(path)) return 'private-key';
+    const bytes = isWithin(this.root, path) ? this.disk.read(path) : 'outside';
+    const stored = typeof bytes === 'string' ? bytes : { path, ...decode(bytes) };
+    const text = this.unsaved.get(path);
+    // An editor hands over text alone, and will save it as the file was stored.
+    return text === undefined
+      ? stored
+      : this.withText(path, text, typeof stored === 'string' ? 'utf-8' : stored.encoding);
+  }
+
+  private withText(path: string, text: string, encoding: Source['encoding']): Content {
+    return text.length > LIMITS.fileBytes ? 'too-large' : { path, text, encoding };
+  }
+
+  private loadListing(path: string): Listing {
+    const stored = isWithin(this.root, path) ? this.disk.list(path) : undefined;
+    const unsavedOnly = [...this.unsaved.keys()]
+      .filter((file) => dirname(file) === path && !stored?.some(({ name }) => name === basename(file)))
+      .map((file) => ({ name: basename(file), isDirectory: false, isLink: false }));
+    return stored && [...stored, ...unsavedOnly].sort((a, b) => byCodePoint(a.name, b.name));
+  }
+}
+
+function input<T>(inputs: Map<string, Signal<T>>, key: string, load: () => T): Signal<T> {
+  const found = inputs.get(key) ?? signal(load());
+  inputs.set(key, found);
+  return found;
+}
+
+function update<T>(target: Signal<T> | undefined, next: T, same: (a: T, b: T) => boolean): void {
+  if (target && !same(target.peek(), next)) target.value = next;
+}
+
+const sameContent = (a: Content, b: Content): boolean =>
+  typeof a === 'string' || typeof b === 'string' ? a === b : a.text === b.text && a.encoding === b.encoding;

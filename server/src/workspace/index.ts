@@ -1,0 +1,10 @@
+export { toFileEdit, toFileFix, type Diagnostic, type FileEdit, type FileFix } from './diagnostics';
+export * from './disk';
+export * from './encoding';
+export * from './positions';
+export { formatOf, kindOf, recognition, type Recognition } from './recognise';
+export { catalogue, FORMATS, type CatalogueEntry } from './registry';
+export { filesBelow, isCandidate } from './scan';
+export { nearestSettingsFile } from './settings';
+export { suppressFile, suppressLine } from './suppress';
+export * from './workspace';

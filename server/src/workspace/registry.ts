@@ -1,0 +1,37 @@
+import { exampleFiles, type Format, type RuleInfo } from '../core';
+import { formats } from '../formats';
+
+export const FORMATS: readonly Format[] = formats(() => catalogue().map(({ id }) => id));
+
+/** The engine's own findings. No small file causes them, so they alone have no examples. */
+export const crash: RuleInfo = {
+  id: 'internal/crash',
+  severity: 'warning',
+  reason:
+    'A rule or a reader of Meshwright failed on this file. The other rules still report. The fault is ours, not yours.',
+  bad: '',
+  good: '',
+};
+
+export const fileTooLarge: RuleInfo = {
+  id: 'limit/file-size',
+  severity: 'warning',
+  reason: 'The name is that of a file that Meshwright checks, but it is over 20 MB. It is not read.',
+  bad: '',
+  good: '',
+};
+
+export interface CatalogueEntry extends RuleInfo {
+  readonly badFiles: ReadonlyMap<string, string>;
+  readonly goodFiles: ReadonlyMap<string, string>;
+}
+
+/** Every rule, by id. */
+export function catalogue(): CatalogueEntry[] {
+  const entries = new Map<string, CatalogueEntry>();
+  for (const { rules, exampleFile } of [...FORMATS, { rules: [crash, fileTooLarge], exampleFile: '' }]) {
+    const files = (example: string): Map<string, string> => (example ? exampleFiles(example, exampleFile) : new Map<string, string>());
+    for (const rule of rules) entries.set(rule.id, { ...rule, badFiles: files(rule.bad), goodFiles: files(rule.good) });
+  }
+  return [...entries.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+}

@@ -1,0 +1,62 @@
+import binaryExtensions from 'binary-extensions';
+import ignore, { type Ignore } from 'ignore';
+import { dirname, extname } from 'pathe';
+import { cached, defineQuery, sameItems, type Project, type Query, type Source } from '../core';
+import { isPrivateKey } from './disk';
+
+const SKIPPED_FOLDERS = new Set(['.git', '.hg', '.svn', 'node_modules', '__pycache__']);
+/** Prose and programs quote configuration without being any. Every other extension may hold one of our files. */
+const OTHER_TEXT =
+  'md rst adoc html css js mjs cjs jsx ts tsx map py go rs java c h cpp rb php svg lock log patch diff';
+const SKIPPED_EXTENSIONS = new Set([...binaryExtensions, ...OTHER_TEXT.split(' ')]);
+
+export function isCandidate(path: string): boolean {
+  // Host names end in anything: db.example.py.
+  const isHostVars = path.includes('/host_vars/');
+  return !isPrivateKey(path) && (isHostVars || !SKIPPED_EXTENSIONS.has(extname(path).slice(1).toLowerCase()));
+}
+
+export const patternsOf = (patterns: string | readonly string[]): Ignore =>
+  ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
+
+const parseGitignore = cached((file: Source) => patternsOf(file.text));
+
+/** The `.gitignore` files that govern a folder, outermost first. */
+const gitignores: Query<readonly Source[]> = defineQuery({
+  compute(project, folder) {
+    const outer = folder === project.root ? [] : project.ask(gitignores, dirname(folder));
+    const own =
+      project.list(folder)?.some(({ name }) => name === '.gitignore') && project.file(joinPath(folder, '.gitignore'));
+    return own ? [...outer, own] : outer;
+  },
+  same: sameItems,
+});
+
+export const joinPath = (folder: string, name: string): string =>
+  folder.endsWith('/') ? folder + name : `${folder}/${name}`;
+
+function isGitIgnored(files: readonly Source[], path: string): boolean {
+  for (const file of files.toReversed()) {
+    const { ignored, unignored } = parseGitignore(file).test(path.slice(file.path.length - '.gitignore'.length));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+/** The candidate files in and below a folder that git does not ignore. */
+export const filesBelow: Query<readonly string[]> = defineQuery({
+  compute(project: Project, folder) {
+    const governing = project.ask(gitignores, folder);
+    return (project.list(folder) ?? []).flatMap(({ name, isDirectory, isLink }) => {
+      const path = joinPath(folder, name);
+      if (!isDirectory) return isCandidate(path) && !isGitIgnored(governing, path) ? [path] : [];
+      const isSkipped = isLink || SKIPPED_FOLDERS.has(name) || isGitIgnored(governing, `${path}/`);
+      return isSkipped || isVirtualEnvironment(project, path) ? [] : project.ask(filesBelow, path);
+    });
+  },
+  same: sameItems,
+});
+
+/** An installed Ansible brings thousands of other people's YAML files. */
+const isVirtualEnvironment = (project: Project, folder: string): boolean =>
+  project.list(folder)?.some(({ name }) => name === 'pyvenv.cfg') ?? false;

@@ -1,0 +1,44 @@
+import { dirname } from 'pathe';
+import {
+  cached,
+  DEFAULT_SETTINGS,
+  defineQuery,
+  sameJson,
+  SETTINGS_FILE,
+  type Query,
+  type Settings,
+  type Source,
+} from '../core';
+import { readSettingsFile } from '../formats/config/model';
+import { isWithin } from './disk';
+import { joinPath, patternsOf } from './scan';
+
+export const nearestSettingsFile: Query<Source | undefined> = defineQuery({
+  compute(project, folder) {
+    if (!isWithin(project.root, folder)) return undefined;
+    const own = project.file(joinPath(folder, SETTINGS_FILE));
+    return own ?? (folder === project.root ? undefined : project.ask(nearestSettingsFile, dirname(folder)));
+  },
+});
+
+const matcher = cached((patterns: readonly string[]) => patternsOf(patterns));
+
+export const settingsOf: Query<Settings> = defineQuery({
+  compute(project, path) {
+    const file = project.ask(nearestSettingsFile, dirname(path));
+    if (!file) return DEFAULT_SETTINGS;
+    const { ignore, kinds, scopes } = readSettingsFile(file);
+    const relative = path.slice(file.path.length - SETTINGS_FILE.length);
+    const matches = (patterns: readonly string[]): boolean => matcher(patterns).ignores(relative);
+    const applying = scopes.filter(({ files }) => files === undefined || matches(files));
+    // No pattern may hide the faults of the file that holds it.
+    const isOwn = path === file.path;
+    return {
+      rules: applying.flatMap(({ rules }) => rules),
+      ignored: !isOwn && matches(ignore),
+      kind: isOwn ? undefined : kinds.findLast(({ files }) => matches(files))?.kind,
+      receptorVersion: applying.findLast(({ receptorVersion }) => receptorVersion)?.receptorVersion,
+    };
+  },
+  same: sameJson,
+});

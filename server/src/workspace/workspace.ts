@@ -1,0 +1,145 @@
+import { batch, computed, type ReadonlySignal } from '@preact/signals-core';
+import {
+  defineQuery,
+  sameItems,
+  type DirectoryEntry,
+  type Document,
+  type Exports,
+  type Project,
+  type Query,
+  type Settings,
+  type Source,
+  type Topic,
+} from '../core';
+import { LIMITS, span } from '../syntax';
+import { diagnosticsOf, report, type Diagnostic } from './diagnostics';
+import type { Disk, Unreadable } from './disk';
+import { Files } from './files';
+import { documentsOf, tolerantly } from './recognise';
+import { fileTooLarge, FORMATS } from './registry';
+import { filesBelow } from './scan';
+import { settingsOf } from './settings';
+
+export interface WorkspaceOptions {
+  /** False for a lone file outside any project: its neighbours can be asked for, but are not searched. */
+  readonly scan?: boolean;
+}
+
+const exportsOfFile: Query<readonly unknown[]> = defineQuery({
+  compute(project, key) {
+    const cut = key.indexOf(' ');
+    const topic = key.slice(0, cut) as Topic;
+    return tolerantly(() =>
+      project.documents(key.slice(cut + 1)).flatMap((document) => [...document.exported(topic, project)]),
+    );
+  },
+  same: sameItems,
+});
+
+const recognisedPaths: Query<readonly string[]> = defineQuery({
+  compute: (project) => project.paths().filter((path) => tolerantly(() => project.documents(path)).length > 0),
+  same: sameItems,
+});
+
+const exportsOfAll: Query<readonly unknown[]> = defineQuery({
+  compute: (project, topic) =>
+    project.ask(recognisedPaths).flatMap((path) => project.ask(exportsOfFile, `${topic} ${path}`)),
+  same: sameItems,
+});
+
+/**
+ * One project's files and all that follows from them. Every answer is computed on demand and cached with the
+ * questions that it asked, so after a change only the answers that depended on it are computed again.
+ */
+export class Workspace implements Project {
+  private readonly files: Files;
+  private readonly answers = new Map<Query<unknown>, Map<string, ReadonlySignal<unknown>>>();
+  private readonly index: Query<readonly string[]>;
+  private readonly results: Query<readonly Diagnostic[]>;
+
+  constructor(
+    disk: Disk,
+    readonly root: string,
+    { scan = true }: WorkspaceOptions = {},
+  ) {
+    this.files = new Files(disk, root);
+    this.index = {
+      compute: () => [...new Set([...(scan ? this.ask(filesBelow, root) : []), ...this.files.open()])].sort(),
+      same: sameItems,
+    };
+    this.results = { compute: (_, path) => this.sizeDiagnostics(path) ?? this.ask(diagnosticsOf, path) };
+  }
+
+  /** Unsaved text for a file, or `undefined` to go back to the disk. */
+  setText(path: string, text: string | undefined): void {
+    batch(() => this.files.setText(path, text));
+  }
+
+  /** A file or folder was created, changed or deleted on disk. */
+  changed(path: string): void {
+    batch(() => this.files.changed(path));
+  }
+
+  /** The same array for as long as nothing that the file's rules asked about has changed. */
+  diagnostics(path: string): readonly Diagnostic[] {
+    return this.ask(this.results, path);
+  }
+
+  /** Why `file` gives nothing. */
+  whyUnreadable(path: string): Unreadable | undefined {
+    const content = this.files.content(path);
+    return typeof content === 'string' ? content : undefined;
+  }
+
+  file(path: string): Source | undefined {
+    const content = this.files.content(path);
+    return typeof content === 'string' ? undefined : content;
+  }
+
+  list(path: string): readonly DirectoryEntry[] | undefined {
+    return this.files.list(path);
+  }
+
+  paths(): readonly string[] {
+    return this.ask(this.index);
+  }
+
+  documents(path: string): readonly Document[] {
+    return this.ask(documentsOf, path);
+  }
+
+  all<T extends Topic>(topic: T): readonly Exports[T][] {
+    return this.ask(exportsOfAll, topic) as readonly Exports[T][];
+  }
+
+  settings(path: string): Settings {
+    return this.ask(settingsOf, path);
+  }
+
+  ask<Result>(query: Query<Result>, key = ''): Result {
+    const byKey = this.answers.get(query) ?? new Map<string, ReadonlySignal<unknown>>();
+    this.answers.set(query, byKey);
+    const answer = byKey.get(key) ?? this.watch(query, key);
+    byKey.set(key, answer);
+    return answer.value as Result;
+  }
+
+  private watch<Result>(query: Query<Result>, key: string): ReadonlySignal<Result> {
+    let last: { result: Result } | undefined;
+    return computed(() => {
+      const result = query.compute(this, key);
+      if (!last || !query.same?.(last.result, result)) last = { result };
+      return last.result;
+    });
+  }
+
+  private sizeDiagnostics(path: string): Diagnostic[] | undefined {
+    if (!hasLikelyName(path) || this.whyUnreadable(path) !== 'too-large' || this.settings(path).ignored)
+      return undefined;
+    const message = `This file is over ${LIMITS.fileBytes / 2 ** 20} MB, so it is not checked.`;
+    const source: Source = { path, text: '', encoding: 'utf-8' };
+    return report(this, path, [{ rule: fileTooLarge, source, finding: { at: span(0, 0), message } }]);
+  }
+}
+
+export const hasLikelyName = (path: string): boolean => FORMATS.some((format) => format.likelyName?.(path));

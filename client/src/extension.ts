@@ -1,0 +1,14 @@
+import type { ExtensionContext } from 'vscode';
+import { LanguageServer } from './language-server';
+import { registerLiveFeatures } from './live';
+
+let server: LanguageServer | undefined;
+
+export function activate(context: ExtensionContext): void {
+  server = new LanguageServer(context);
+  registerLiveFeatures(context);
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

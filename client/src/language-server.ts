@@ -1,0 +1,79 @@
+import {
+  commands,
+  Disposable,
+  Uri,
+  workspace,
+  type Diagnostic,
+  type ExtensionContext,
+  type TextDocument,
+} from 'vscode';
+import type { LanguageClient } from 'vscode-languageclient/node';
+import { CANDIDATE_FILES, isCandidate, SELECTOR } from './candidates';
+
+const OPEN_RULE = 'meshwright.openRule';
+
+/** Starts the language server at the first file that might be ours. */
+export class LanguageServer {
+  private starting: Promise<LanguageClient> | undefined;
+  private readonly watching: Disposable;
+
+  constructor(private readonly context: ExtensionContext) {
+    const consider = (document: TextDocument): void => {
+      if (isCandidate(document)) void this.client();
+    };
+    this.watching = Disposable.from(
+      workspace.onDidOpenTextDocument(consider),
+      workspace.onDidChangeTextDocument(({ document }) => consider(document)),
+    );
+    context.subscriptions.push(
+      this.watching,
+      commands.registerCommand(OPEN_RULE, (rule: string) =>
+        commands.executeCommand(
+          'markdown.showPreviewToSide',
+          Uri.joinPath(context.extensionUri, 'dist', 'rules', `${rule}.md`),
+        ),
+      ),
+    );
+    workspace.textDocuments.forEach(consider);
+    void workspace.findFiles(CANDIDATE_FILES, '**/node_modules/**', 1).then((found) => {
+      if (found.length > 0) void this.client();
+    });
+  }
+
+  client(): Promise<LanguageClient> {
+    this.watching.dispose();
+    return (this.starting ??= this.start());
+  }
+
+  async stop(): Promise<void> {
+    await (await this.starting)?.stop();
+  }
+
+  private async start(): Promise<LanguageClient> {
+    const { LanguageClient, TransportKind } = await import('vscode-languageclient/node');
+    const run = { module: this.context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc };
+    const client = new LanguageClient(
+      'meshwright',
+      'Meshwright',
+      { run, debug: { ...run, options: { execArgv: ['--nolazy', '--inspect=6009'] } } },
+      {
+        documentSelector: SELECTOR,
+        middleware: { handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(linkToPreview)) },
+      },
+    );
+    await client.start();
+    return client;
+  }
+}
+
+/** The server links to a rule's Markdown file, which suits any editor. Here we can show it rendered. */
+function linkToPreview(diagnostic: Diagnostic): Diagnostic {
+  if (typeof diagnostic.code === 'object') {
+    const { value } = diagnostic.code;
+    diagnostic.code = {
+      value,
+      target: Uri.from({ scheme: 'command', path: OPEN_RULE, query: JSON.stringify([value]) }),
+    };
+  }
+  return diagnostic;
+}

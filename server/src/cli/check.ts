@@ -1,0 +1,55 @@
+import { writeFile } from 'atomically';
+import { count } from '../core';
+import { fixAll } from '../features';
+import { encode, hasLikelyName, kindOf, type Workspace } from '../workspace';
+import { filesOf, isStdin, openTargets, shownPath, unreadable } from './project';
+import { jsonReport, textReport, type Report } from './report';
+import { CannotRun, print, printJson, warn } from './terminal';
+
+export interface CheckOptions {
+  readonly format: 'text' | 'json';
+  readonly fix?: boolean;
+}
+
+export async function check(paths: readonly string[], { format, fix }: CheckOptions): Promise<number> {
+  if (fix && paths.includes('-')) throw new CannotRun('--fix cannot write to standard input');
+  const targets = await openTargets(paths);
+  const owners = new Map(targets.flatMap((target) => filesOf(target).map((path) => [path, target.workspace] as const)));
+  const files = [...owners].sort(([a], [b]) => (a < b ? -1 : 1));
+  if (fix) for (const [path, workspace] of files) await fixFile(workspace, path);
+
+  const checked = files.map(([path, workspace]) => ({
+    path,
+    diagnostics: workspace.diagnostics(path),
+    kind: kindOf(workspace, path),
+  }));
+  const report: Report = {
+    files: checked.flatMap(({ path, kind }) => (kind === undefined ? [] : [{ path, kind }])),
+    diagnostics: checked.flatMap(({ diagnostics }) => diagnostics),
+  };
+  if (format === 'json') printJson(jsonReport(report));
+  else print(textReport(report));
+
+  const unread = files.filter(
+    ([path, workspace]) =>
+      hasLikelyName(path) && !workspace.settings(path).ignored && workspace.whyUnreadable(path) === 'denied',
+  );
+  for (const [path] of unread) warn(unreadable(path, 'denied'));
+  if (report.files.length === 0 && targets.some(({ path }) => isStdin(path)))
+    warn('to say what the input is, start it with "# meshwright: kind pod", or receptor, or inventory');
+  return unread.length > 0 ? 2 : Number(report.diagnostics.some(({ severity }) => severity === 'error'));
+}
+
+async function fixFile(workspace: Workspace, path: string): Promise<void> {
+  const encoding = workspace.diagnostics(path).length > 0 ? workspace.file(path)?.encoding : undefined;
+  // Writing it back would replace the bytes that are not UTF-8.
+  if (encoding === undefined || encoding === 'invalid') return;
+  const fixed = fixAll(workspace, path);
+  if (!fixed) return;
+  try {
+    await writeFile(path, encode(fixed.text, encoding));
+  } catch (error) {
+    throw new CannotRun(`cannot write ${shownPath(path)}: ${(error as NodeJS.ErrnoException).code ?? 'failed'}`);
+  }
+  warn(`fixed ${count(fixed.applied, 'finding')} in ${shownPath(path)}`);
+}

@@ -1,0 +1,29 @@
+import { isHealthy, listInstances } from '../live';
+import { connect } from './connection';
+import { colours, print, printable, printJson, table } from './terminal';
+
+export interface LiveOptions {
+  readonly format: 'text' | 'json';
+}
+
+export async function instances({ format }: LiveOptions): Promise<number> {
+  const all = await listInstances((await connect()).client);
+  const rows = all.map((instance) => {
+    const { hostname, type, state, enabled, consumedCapacity, capacity, version, errors } = instance;
+    const paint = isHealthy(instance) ? colours.green : colours.red;
+    const cells = [
+      hostname,
+      type,
+      enabled ? state : `${state}, disabled`,
+      type === 'hop' ? '' : `${consumedCapacity}/${capacity}`,
+      version,
+      errors,
+    ];
+    return cells
+      .map((cell) => printable(cell).replace(/\s+/g, ' '))
+      .map((cell, column) => (column === 2 ? paint(cell) : cell));
+  });
+  if (format === 'json') printJson({ instances: all });
+  else print(table([['HOST', 'TYPE', 'STATE', 'IN USE', 'VERSION', 'ERRORS'].map(colours.bold), ...rows]));
+  return 0;
+}

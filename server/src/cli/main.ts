@@ -1,0 +1,90 @@
+import { Command, CommanderError, Option } from 'commander';
+import { version } from '../../../package.json';
+import { loadLate } from '../core/late';
+import { LiveError } from '../live/errors';
+import type { CheckOptions } from './check';
+import type { LiveOptions } from './instances';
+import type { InventoryOptions } from './inventory';
+import { CannotRun, warn } from './terminal';
+
+const format = (...choices: readonly string[]): Option =>
+  new Option('--format <format>', 'output format').choices(choices).default(choices[0]);
+
+const finish = (code: number): void => void (process.exitCode = code);
+
+const ENVIRONMENT = `
+Reads CONTROLLER_HOST, CONTROLLER_OAUTH_TOKEN, CONTROLLER_USERNAME,
+CONTROLLER_PASSWORD and CONTROLLER_VERIFY_SSL, as the awx CLI does.`;
+
+// Each command's code is loaded only when it runs.
+const program = new Command('meshwright')
+  .description('Checks the files of an AWX mesh, and asks a live one how it is.')
+  .version(version)
+  .exitOverride();
+
+program
+  .command('check')
+  .description('report faults in receptor configurations, pod specs and inventories')
+  .argument('[path...]', 'files or folders, or - for standard input (default: .)')
+  .addOption(format('text', 'json'))
+  .option('--fix', 'apply the fixes that involve no guess')
+  .addHelpText('after', '\nExits 0 with no errors, 1 with errors, and 2 if it could not run.')
+  .action(async (paths: string[], options: CheckOptions) =>
+    finish(await (await import('./check')).check(paths, options)),
+  );
+
+program
+  .command('explain')
+  .description("print a rule's reason and examples, or list the rules")
+  .argument('[rule]', 'a rule id, or a prefix such as pod')
+  .action(async (rule: string | undefined) => finish((await import('./explain')).explain(rule)));
+
+program
+  .command('inventory')
+  .description('print an inventory as ansible-inventory does')
+  .argument('<path>', 'an inventory file or folder')
+  .option('--list', 'all groups, hosts and variables, as JSON')
+  .action(async (path: string, options: InventoryOptions) =>
+    finish((await import('./inventory')).inventory(path, options)),
+  );
+
+program
+  .command('pod')
+  .description('print the pod that AWX would launch for a pod spec')
+  .argument('<file>', 'a pod spec, or - for standard input')
+  .action(async (file: string) => finish(await (await import('./pod')).pod(file)));
+
+program
+  .command('instances')
+  .description('list the instances of a live AWX')
+  .addOption(format('text', 'json'))
+  .addHelpText('after', ENVIRONMENT)
+  .action(async (options: LiveOptions) => finish(await (await import('./instances')).instances(options)));
+
+program
+  .command('health')
+  .description("run AWX's health check and wait for its result")
+  .argument('[host...]', 'instances (default: all)')
+  .addOption(format('text', 'json'))
+  .addHelpText('after', `${ENVIRONMENT}\nAWX takes a node that fails its check out of service.`)
+  .action(async (hosts: string[], options: LiveOptions) =>
+    finish(await (await import('./health')).health(hosts, options)),
+  );
+
+program
+  .command('lsp')
+  .description('run the language server')
+  .requiredOption('--stdio', 'talk over standard input and output')
+  .allowUnknownOption()
+  .allowExcessArguments()
+  .action(() => void loadLate('server.js'));
+
+// A reader such as `head` may leave early.
+process.stdout.on('error', () => process.exit());
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) return finish(error.exitCode === 0 ? 0 : 2);
+  const isExpected = error instanceof CannotRun || error instanceof LiveError;
+  warn(isExpected ? error.message : `internal error, please report it: ${String(error)}`);
+  finish(2);
+});

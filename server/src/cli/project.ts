@@ -1,0 +1,93 @@
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { buffer } from 'node:stream/consumers';
+import { dirname, join, normalize, relative, resolve } from 'pathe';
+import { SETTINGS_FILE, type Source } from '../core';
+import { decode, filesBelow, isWithin, nodeDisk, Workspace, type Disk, type Unreadable } from '../workspace';
+import { CannotRun } from './terminal';
+
+export const cwd = (): string => normalize(process.cwd());
+
+export const shownPath = (path: string): string => (path === stdinPath() ? '-' : relative(cwd(), path) || '.');
+
+const stdinPath = (): string => join(cwd(), '<stdin>');
+
+const REASONS: Record<Unreadable, string> = {
+  missing: 'no such file or folder',
+  denied: 'permission denied',
+  'too-large': 'it is over 20 MB',
+  'private-key': 'files named like private keys are never opened',
+  outside: 'it is a link that leads out of the project',
+};
+
+export const unreadable = (path: string, why: Unreadable): string => `cannot read ${shownPath(path)}: ${REASONS[why]}`;
+
+function nearest(folder: string, name: string): string | undefined {
+  if (existsSync(join(folder, name))) return folder;
+  return dirname(folder) === folder ? undefined : nearest(dirname(folder), name);
+}
+
+/** The git root. Outside git, the working directory, unless that is as wide as a home folder. */
+function rootOf(folder: string): string {
+  const marked = nearest(folder, '.git') ?? nearest(folder, SETTINGS_FILE);
+  const isWide = (path: string): boolean => isWithin(path, normalize(homedir())) || dirname(path) === path;
+  return [marked, cwd()].find((root) => root !== undefined && isWithin(root, folder) && !isWide(root)) ?? folder;
+}
+
+/** One PATH argument, in the project that encloses it. */
+export interface Target {
+  readonly workspace: Workspace;
+  readonly path: string;
+  readonly isFolder: boolean;
+}
+
+function inspect(argument: string): { path: string; isFolder: boolean } {
+  const typed = resolve(cwd(), argument);
+  try {
+    const isFolder = statSync(typed).isDirectory();
+    if (isFolder) readdirSync(typed);
+    // A link that the user names is followed, wherever it leads.
+    const real = normalize(realpathSync(typed));
+    return {
+      path: isWithin(normalize(realpathSync(rootOf(isFolder ? typed : dirname(typed)))), real) ? typed : real,
+      isFolder,
+    };
+  } catch (error) {
+    throw new CannotRun(unreadable(typed, (error as NodeJS.ErrnoException).code === 'EACCES' ? 'denied' : 'missing'));
+  }
+}
+
+export async function openTargets(args: readonly string[]): Promise<Target[]> {
+  const input = args.includes('-') ? await buffer(process.stdin) : undefined;
+  const workspaces = new Map<string, Workspace>();
+  return (args.length > 0 ? args : ['.']).map((argument) => {
+    const { path, isFolder } = argument === '-' ? { path: stdinPath(), isFolder: false } : inspect(argument);
+    const root = rootOf(isFolder ? path : dirname(path));
+    const real = nodeDisk(root);
+    const disk: Disk = { ...real, read: (file) => (input && file === stdinPath() ? input : real.read(file)) };
+    const workspace = workspaces.get(root) ?? new Workspace(disk, root);
+    workspaces.set(root, workspace);
+    if (isFolder) return { workspace, path, isFolder };
+    const why = workspace.whyUnreadable(path);
+    if (why && why !== 'too-large') throw new CannotRun(unreadable(path, why));
+    // A file that is named is indexed even if git ignores it.
+    workspace.setText(path, workspace.file(path)?.text);
+    return { workspace, path, isFolder };
+  });
+}
+
+export const filesOf = ({ workspace, path, isFolder }: Target): readonly string[] =>
+  isFolder ? workspace.ask(filesBelow, path) : [path];
+
+export const isStdin = (path: string): boolean => path === stdinPath();
+
+/** One file, or standard input, on its own. */
+export async function readSource(argument: string): Promise<Source> {
+  const path = argument === '-' ? stdinPath() : resolve(cwd(), argument);
+  const bytes = argument === '-' ? await buffer(process.stdin) : nodeDisk().read(path);
+  if (typeof bytes === 'string')
+    throw new CannotRun(
+      existsSync(path) && bytes === 'missing' ? `${argument} is not a file` : unreadable(path, bytes),
+    );
+  return { path, ...decode(bytes) };
+}

@@ -1,0 +1,4 @@
+export * from './actions';
+export * from './completion';
+export * from './hover';
+export * from './rule-page';

@@ -1,0 +1,56 @@
+export type LiveErrorKind =
+  | 'bad-input'
+  | 'unreachable'
+  | 'untrusted'
+  | 'refused'
+  | 'forbidden'
+  | 'not-found'
+  | 'rejected'
+  | 'busy'
+  | 'server-error'
+  | 'not-awx'
+  | 'too-large';
+
+/** A failure with a message fit to show. It never holds a secret, nor a server's text about one. */
+export class LiveError extends Error {
+  constructor(
+    readonly kind: LiveErrorKind,
+    message: string,
+    /** Worth another try, after this many milliseconds if the server said so. */
+    readonly retry?: { readonly afterMs?: number },
+  ) {
+    super(message);
+  }
+}
+
+const NETWORK: Partial<Record<string, string>> = {
+  ECONNREFUSED: 'nothing listens there',
+  ENOTFOUND: 'the name does not resolve',
+  EAI_AGAIN: 'the name cannot be resolved just now',
+  EHOSTUNREACH: 'there is no route to it',
+  ENETUNREACH: 'there is no route to it',
+  ETIMEDOUT: 'the connection timed out',
+  ECONNRESET: 'it dropped the connection',
+  EPIPE: 'it dropped the connection',
+  EPROTO: 'it does not speak TLS on that port',
+  ERR_SSL_WRONG_VERSION_NUMBER: 'it does not speak TLS on that port',
+};
+const CERTIFICATE: Partial<Record<string, string>> = {
+  CERT_HAS_EXPIRED: 'has expired',
+  CERT_NOT_YET_VALID: 'is not valid yet',
+  ERR_TLS_CERT_ALTNAME_INVALID: 'is for another name',
+};
+
+export function networkError(origin: string, error: unknown): LiveError {
+  const code = (error as NodeJS.ErrnoException).code ?? 'unknown';
+  if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
+    const problem = CERTIFICATE[code] ?? 'is from an authority that this machine does not trust';
+    return new LiveError('untrusted', `The certificate of ${origin} ${problem}.`);
+  }
+  const isPassing = ['ECONNRESET', 'EPIPE', 'EAI_AGAIN'].includes(code);
+  return new LiveError(
+    'unreachable',
+    `Cannot reach ${origin}: ${NETWORK[code] ?? `the connection failed (${code})`}.`,
+    isPassing ? {} : undefined,
+  );
+}

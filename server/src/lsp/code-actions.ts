@@ -1,0 +1,28 @@
+import { CodeActionKind, type CodeAction, type CodeActionParams } from 'vscode-languageserver/node';
+import { silencingFixes } from '../features';
+import { overlaps, span } from '../syntax';
+import { offsetOf, type Diagnostic, type FileFix } from '../workspace';
+import { toDiagnostic, toWorkspaceEdit } from './convert';
+import type { Session } from './session';
+
+export function codeActions({ projects }: Session, { textDocument, range, context }: CodeActionParams): CodeAction[] {
+  const { workspace, path } = projects.locate(textDocument.uri);
+  const source = workspace.file(path);
+  if (!source || context.only?.includes(CodeActionKind.QuickFix) === false) return [];
+  const asked = span(offsetOf(source, range.start), offsetOf(source, range.end));
+  const diagnostics = workspace.diagnostics(path).filter(({ at }) => overlaps(at, asked));
+  const action = (diagnostic: Diagnostic, fix: FileFix): CodeAction => ({
+    title: fix.title,
+    kind: CodeActionKind.QuickFix,
+    diagnostics: [toDiagnostic(diagnostic, projects)],
+    isPreferred: fix === diagnostic.fixes[0] && (fix.safe || diagnostic.fixes.length === 1),
+    edit: toWorkspaceEdit(fix, projects),
+  });
+  const silencing = diagnostics.flatMap((diagnostic) =>
+    silencingFixes(workspace, diagnostic).map((fix) => action(diagnostic, fix)),
+  );
+  return [
+    ...diagnostics.flatMap((diagnostic) => diagnostic.fixes.map((fix) => action(diagnostic, fix))),
+    ...new Map(silencing.map((each) => [each.title, each])).values(),
+  ];
+}

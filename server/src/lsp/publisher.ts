@@ -1,0 +1,64 @@
+import type { Connection } from 'vscode-languageserver/node';
+import type { Diagnostic } from '../workspace';
+import { toDiagnostic } from './convert';
+import type { Location, Projects } from './projects';
+
+const SLICE_MS = 20;
+
+/** Keeps the editor's diagnostics current: edited files first, then the rest, in slices that let requests through. */
+export class Publisher {
+  /** What the editor shows now. Empty lists are left out. */
+  private readonly shown = new Map<string, readonly Diagnostic[]>();
+  /** Files whose version has had no answer yet. They get one even if it is empty. */
+  private readonly owed = new Set<string>();
+  private work: Iterator<unknown> | undefined;
+  private scheduled = false;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly projects: Projects,
+    private readonly versions: ReadonlyMap<string, { readonly version: number }>,
+  ) {}
+
+  /** Starts over. Answers that nothing has affected come from the cache. */
+  refresh(editedUri?: string): void {
+    if (editedUri !== undefined) this.owed.add(editedUri);
+    this.work = this.steps();
+    this.schedule();
+  }
+
+  private schedule(): void {
+    if (this.scheduled) return;
+    this.scheduled = true;
+    setImmediate(() => {
+      this.scheduled = false;
+      const until = performance.now() + SLICE_MS;
+      let isDone = false;
+      while (!isDone && performance.now() < until) isDone = this.work?.next().done ?? true;
+      if (!isDone) this.schedule();
+    });
+  }
+
+  private *steps(): Generator<void> {
+    const seen = new Set<string>();
+    const visit = (location: Location): void => {
+      if (!seen.has(location.path)) this.publish(location.path, location.workspace.diagnostics(location.path));
+      seen.add(location.path);
+    };
+    for (const uri of [...this.owed, ...this.versions.keys()])
+      if (this.versions.has(uri)) yield visit(this.projects.locate(uri));
+    for (const workspace of this.projects.all()) for (const path of workspace.paths()) yield visit({ workspace, path });
+    for (const path of this.shown.keys()) if (!seen.has(path)) this.publish(path, []);
+  }
+
+  private publish(path: string, found: readonly Diagnostic[]): void {
+    const isSame = found.length === 0 ? !this.shown.has(path) : this.shown.get(path) === found;
+    if (isSame && this.owed.size === 0) return;
+    const uri = this.projects.uriOf(path);
+    if (!this.owed.delete(uri) && isSame) return;
+    if (found.length > 0) this.shown.set(path, found);
+    else this.shown.delete(path);
+    const diagnostics = found.map((diagnostic) => toDiagnostic(diagnostic, this.projects));
+    void this.connection.sendDiagnostics({ uri, version: this.versions.get(uri)?.version, diagnostics });
+  }
+}

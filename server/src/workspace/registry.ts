@@ -30,7 +30,8 @@ export interface CatalogueEntry extends RuleInfo {
 export function catalogue(): CatalogueEntry[] {
   const entries = new Map<string, CatalogueEntry>();
   for (const { rules, exampleFile } of [...FORMATS, { rules: [crash, fileTooLarge], exampleFile: '' }]) {
-    const files = (example: string): Map<string, string> => (example ? exampleFiles(example, exampleFile) : new Map<string, string>());
+    const files = (example: string): Map<string, string> =>
+      example ? exampleFiles(example, exampleFile) : new Map<string, string>();
     for (const rule of rules) entries.set(rule.id, { ...rule, badFiles: files(rule.bad), goodFiles: files(rule.good) });
   }
   return [...entries.values()].sort((a, b) => (a.id < b.id ? -1 : 1));

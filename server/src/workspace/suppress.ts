@@ -5,8 +5,8 @@ const DIRECTIVE = /[#;][ \t]*meshwright:[ \t]*ignore(-file)?(?![\w-])([^\r\n]*)/
 const COMMENT_LINE = /^[ \t]*[#;]/;
 
 interface Directive {
-  /** The start of the line that it silences. Absent for the whole file. */
-  readonly line: number | undefined;
+  /** The starts of its own line, and of the next with content if it stands alone. Absent for the whole file. */
+  readonly lines: readonly number[] | undefined;
   /** Empty for every rule. */
   readonly rules: readonly string[];
 }
@@ -17,7 +17,7 @@ const directivesOf = cached(({ text }: Source): Directive[] =>
     const rules = (match[2] ?? '').replace(/\s--.*/, '').match(/[\w*/-]+/g) ?? [];
     let line = lineStart(text, match.index);
     while (line < text.length && COMMENT_LINE.test(lineText(text, line))) line = nextLineStart(text, line);
-    return { line: match[1] ? undefined : line, rules };
+    return { lines: match[1] ? undefined : [lineStart(text, match.index), line], rules };
   }),
 );
 
@@ -36,8 +36,8 @@ export function isSuppressed(file: Source, rule: string, offset: number): boolea
   const matching = directivesOf(file).filter(
     ({ rules }) => rules.length === 0 || rules.some((each) => matchesRule(each, rule)),
   );
-  if (matching.some(({ line }) => line === undefined || line === lineStart(file.text, offset))) return true;
-  return matching.length > 0 && matching.some(({ line }) => line === commentableLine(file, offset));
+  if (matching.some(({ lines }) => !lines || lines.includes(lineStart(file.text, offset)))) return true;
+  return matching.length > 0 && matching.some(({ lines }) => lines?.includes(commentableLine(file, offset)));
 }
 
 export function suppressLine(file: Source, rule: string, offset: number): Edit {

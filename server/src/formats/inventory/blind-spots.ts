@@ -1,7 +1,9 @@
 import { dirname, join } from 'pathe';
-import { defineQuery, sameJson, type Project, type Query } from '../../core';
+import { defineQuery, sameItems, sameJson, type Project, type Query } from '../../core';
 import { isOpaque } from './read';
 import { hasInventoryName } from './recognise';
+import { varsPaths } from './variables';
+import { readVarsFile, type VarsFile } from './vars-file';
 
 const summary: Query<{ variables: boolean; hosts: boolean }> = defineQuery({
   compute(project) {
@@ -25,4 +27,19 @@ export function scriptsBeside(project: Project, path: string): string[] {
   return programs
     .map(({ name }) => join(folder, name))
     .filter((each) => [project.file(each) ?? []].flat().some(isOpaque));
+}
+
+const varsBelow: Query<readonly VarsFile[]> = defineQuery({
+  compute: (project, folder) =>
+    (project.list(folder) ?? [])
+      .flatMap((entry) => varsPaths(project, folder, entry.name))
+      .flatMap((path) => [project.file(path) ?? []].flat().map(readVarsFile)),
+  same: sameItems,
+});
+
+/** Every vars file in and above a file's folder. Secrets often lie in one that git ignores, and so the index too. */
+export function varsFilesAround(project: Project, path: string): VarsFile[] {
+  const folder = dirname(path);
+  const own = ['group_vars', 'host_vars'].flatMap((name) => project.ask(varsBelow, join(folder, name)));
+  return folder.length > project.root.length ? [...own, ...varsFilesAround(project, folder)] : own;
 }

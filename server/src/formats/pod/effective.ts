@@ -94,6 +94,12 @@ export function withFields(value: Value | undefined, fields: Readonly<Record<str
   return { type: 'map', entries, node: value?.node };
 }
 
+/** Receptor decodes a field before it sets it, so a value of the wrong type still fails. */
+function decodedThenSet(parent: Value | undefined, name: string, json: Json): Record<string, Value> {
+  const [written, value] = [get(parent, name), fromJson(json)];
+  return !written || written.type === value.type || written.type === 'unknown' ? { [name]: value } : {};
+}
+
 /** The override over the default, with what AWX and then receptor overwrite. A part of the wrong shape is kept. */
 export function effectivePod(override: MapValue | undefined, launch: Launch = PLACEHOLDER_LAUNCH): Value {
   const merged = mergedPod(override, launch);
@@ -102,7 +108,10 @@ export function effectivePod(override: MapValue | undefined, launch: Launch = PL
   const items = listOf(containers).map((container, index) => {
     // AWX goes by position, and receptor by name.
     const fromAwx = index === 0 ? { image: stringValue(launch.image), args: fromJson(STANDARD_ARGS) } : {};
-    const fromReceptor = container === worker ? { stdin: fromJson(true), stdinOnce: fromJson(true) } : {};
+    const fromReceptor =
+      container === worker
+        ? { ...decodedThenSet(container, 'stdin', true), ...decodedThenSet(container, 'stdinOnce', true) }
+        : {};
     return container.type === 'map' ? withFields(container, { ...fromAwx, ...fromReceptor }) : container;
   });
   const labels = { 'ansible-awx': stringValue(launch.installId), 'ansible-awx-job-id': stringValue(launch.jobId) };
@@ -114,7 +123,7 @@ export function effectivePod(override: MapValue | undefined, launch: Launch = PL
     }),
     spec: withFields(get(merged, 'spec'), {
       containers: containers?.type === 'list' ? { ...containers, items } : containers,
-      restartPolicy: stringValue('Never'),
+      ...decodedThenSet(get(merged, 'spec'), 'restartPolicy', 'Never'),
     }),
     status: undefined,
   });

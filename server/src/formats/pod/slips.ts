@@ -83,7 +83,7 @@ export function findSlips({ schemaFaults, sites }: PodSpec): Slip[] {
 /** Two neighbours in a list that make one whole item together, where one alone lacks a required key. */
 function strayDashes(site: Site): Slip[] {
   const required = site.schema?.items?.required ?? [];
-  const written = (item: Value): Entry[] => entriesOf(item).filter(({ value }) => value.node);
+  const written = (item: Value): Entry[] => entriesOf(item).filter(({ key }) => key.node);
   const isWhole = (entries: readonly Entry[]): boolean =>
     required.every((name) => entries.some((entry) => entry.name === name));
   const items = listOf(site.value);

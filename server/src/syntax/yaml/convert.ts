@@ -110,7 +110,7 @@ function convertCollection(
     return { key: converted, value: value ? next(value) : plainScalar('', converted.end) };
   };
   if (isMap(node)) {
-    const pairs = (node.items).map(pair);
+    const pairs = node.items.map(pair);
     return { kind: 'mapping', start, end: flow ? flowEnd : (pairs.at(-1)?.value.end ?? start), pairs, flow, tag };
   }
   const items = (node.items as unknown[]).map((item): Node => {

@@ -35,12 +35,12 @@ export function parseYaml(text: string, { templates = false }: YamlOptions = {})
   // The real readers take a lone CR as a line break.
   const original = text.replace(/\r(?!\n)/g, '\n');
   let parsed = templates ? maskTemplates(original) : original;
-  const unquoted: Span[] = [];
+  const hidden: SyntaxProblem[] = [];
   for (let round = 0; ; round++) {
     const attempts = parseAllDocuments(parsed, OPTIONS).map((document) => attempt(document, original, parsed));
-    const patches = round < MAX_MENDS ? attempts.flatMap((each) => patchesFor(each, unquoted)) : [];
+    const patches = round < MAX_MENDS ? attempts.flatMap((each) => patchesFor(each, hidden)) : [];
     if (patches.length === 0)
-      return { text, documents: attempts.map((each) => finish(each, unquoted)), json: isJson(text) };
+      return { text, documents: attempts.map((each) => finish(each, hidden)), json: isJson(text) };
     parsed = applyPatches(parsed, patches);
   }
 }
@@ -74,27 +74,36 @@ function openerOf(error: YAMLError, { delimited }: Conversion): Span | undefined
   return isUnclosed(error) ? delimited.findLast(({ start }) => start < error.pos[0]) : undefined;
 }
 
-function patchesFor({ errors, state }: Attempt, unquoted: Span[]): Patch[] {
+/** Patches that let the parser read on. What they hide, where it is a fault, is added to `hidden`. */
+function patchesFor({ errors, state }: Attempt, hidden: SyntaxProblem[]): Patch[] {
   const joins = errors.flatMap((error) => {
     const opener = openerOf(error, state);
     return (opener && joinLines(state.parsed, opener.start)) ?? [];
   });
   // What follows an unjoined string is misread, so a `{{` there may well be inside it.
   if (joins.length > 0) return joins.sort((a, b) => a.start - b.start);
-  const found = state.templates.map(({ start, inFlow }) => templateAt(state.parsed, start, inFlow));
-  for (const template of found) unquoted.push(template);
-  return found.map((template) => mask(template));
+  const message = 'A value that starts with "{{" needs quotes: YAML reads it as a mapping.';
+  const found = state.templates.map(({ start, inFlow }): SyntaxProblem => ({
+    code: 'unquoted-template',
+    at: templateAt(state.parsed, start, inFlow),
+    message,
+  }));
+  // An open quote would swallow the rest of the file.
+  const quote =
+    found.length === 0 && errors.find((error) => error.message.startsWith('Missing closing') && openerOf(error, state));
+  if (quote) found.push(describe(quote, placeOf(quote, state)));
+  for (const problem of found) hidden.push(problem);
+  return found.map(({ at }) => mask(at));
 }
 
-function finish({ start, end, root, errors, state }: Attempt, unquoted: readonly Span[]): YamlDocument {
-  const [first] = errors.toSorted((a, b) => a.pos[0] - b.pos[0]);
-  const message = 'A value that starts with "{{" needs quotes: YAML reads it as a mapping.';
-  const problems: SyntaxProblem[] = [
-    ...(first ? [describe(first, placeOf(first, state))] : state.problems.slice(0, 1)),
-    ...unquoted
-      .filter((at) => at.start >= start && at.start < end)
-      .map((at) => ({ code: 'unquoted-template', at, message }) as const),
+function finish({ start, end, root, errors, state }: Attempt, hidden: readonly SyntaxProblem[]): YamlDocument {
+  const own = hidden.filter(({ at }) => at.start >= start && at.start < end);
+  const structural = [
+    ...own.filter(({ code }) => code === 'invalid'),
+    ...errors.map((error) => describe(error, placeOf(error, state))),
   ];
+  const first = structural.sort((a, b) => a.at.start - b.at.start)[0] ?? state.problems[0];
+  const problems = [...(first ? [first] : []), ...own.filter(({ code }) => code !== 'invalid')];
   return { start, end, root, problems, repeatedAnchors: state.repeatedAnchors };
 }
 

@@ -16,7 +16,7 @@ import {
   type Rule,
 } from '../../../core';
 import { entriesOf, slice, type NameUse } from '../../../syntax';
-import { hidesHosts, hidesVariables } from '../blind-spots';
+import { hidesHosts, hidesVariables, varsFilesAround } from '../blind-spots';
 import type { HoldsVariables } from '../model';
 import { matchesWildcard } from '../playbook';
 import { templatesOf, type TemplatedValue } from '../templates';
@@ -78,7 +78,9 @@ const undefinedVariable = defineRule<HoldsVariables>({
         };
         continue;
       }
-      const isHidden = hidesVariables(project);
+      const nearby = varsFilesAround(project, file.source.path);
+      if (nearby.some(({ assignments }) => assignments.some((each) => each.name === name))) continue;
+      const isHidden = hidesVariables(project) || nearby.some(({ encrypted }) => encrypted);
       yield {
         at,
         severity: isHidden ? 'hint' : undefined,

@@ -1,0 +1,3 @@
+ansible_user: deploy
+jump_host: hop1.example.com
+log_days: 30

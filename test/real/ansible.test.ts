@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import fc from 'fast-check';
+import pLimit from 'p-limit';
+import { beforeAll, expect, test } from 'vitest';
+import { condaTool } from '../../scripts/lib/tools';
+import { listing, loadAsAnsible } from '../../server/src/formats/inventory';
+import { folderWith, run } from '../support/folders';
+import { inventories } from '../support/inventories';
+import { diagnosticsOf, ROOT, workspaceOf } from '../support/workspace';
+
+const AMOUNT = Number(process.env.INVENTORIES ?? 300);
+const SEED = Number(process.env.PROPERTY_SEED ?? 27199);
+
+let program: string;
+beforeAll(() => {
+  program = join(condaTool('ansible'), 'bin/ansible-inventory');
+});
+
+function ansible(files, args: string[]) {
+  const cwd = folderWith(files);
+  return run(program, args, { cwd, env: { HOME: cwd, LC_ALL: 'C.UTF-8' } });
+}
+
+test(`${AMOUNT} generated inventories read as ansible-inventory reads them`, async () => {
+  const samples = fc.sample(inventories, { seed: SEED, numRuns: AMOUNT });
+  const results = await pLimit(2).map(samples, async ({ files, source }) => {
+    const { code, out, err } = await ansible(files, ['-i', source, '--list']);
+    const workspace = workspaceOf(files);
+    const errors = diagnosticsOf(workspace).filter(({ severity }) => severity === 'error');
+    const isRead = code === 0 && !/Unable to parse|Failed to parse/.test(err);
+    if (!isRead) {
+      expect.soft(errors.length, `${err}\n${JSON.stringify(files, null, 1)}`).toBeGreaterThan(0);
+      return 'refused';
+    }
+    const theirs = JSON.parse(out);
+    delete theirs._meta.profile;
+    expect
+      .soft(JSON.parse(listing(loadAsAnsible(workspace, `${ROOT}/${source}`, ROOT))), JSON.stringify(files, null, 1))
+      .toEqual(theirs);
+    const claims = errors
+      .map(({ message }) => message)
+      .filter((message) => /cannot read this inventory|stops with an error/.test(message));
+    expect.soft(claims, JSON.stringify(files, null, 1)).toEqual([]);
+    return 'read';
+  });
+  const refused = results.filter((result) => result === 'refused').length;
+  console.log(`ansible-inventory read ${AMOUNT - refused} and refused ${refused}`);
+  expect(Math.min(refused, AMOUNT - refused)).toBeGreaterThan(AMOUNT / 5);
+});

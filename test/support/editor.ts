@@ -1,0 +1,181 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { chromium, type Locator, type Page } from 'playwright-core';
+import { condaTool, systemTool } from '../../scripts/lib/tools';
+import { newFolder, writeFiles } from './folders';
+
+const QUIET = {
+  'workbench.startupEditor': 'none',
+  'workbench.tips.enabled': false,
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.enableExperiments': false,
+  'workbench.reduceMotion': 'on',
+  'workbench.editor.languageDetection': false,
+  'chat.disableAIFeatures': true,
+  'telemetry.telemetryLevel': 'off',
+  'json.schemaDownload.enable': false,
+  'extensions.autoUpdate': false,
+  'extensions.autoCheckUpdates': false,
+  'extensions.ignoreRecommendations': true,
+  'git.enabled': false,
+  'files.autoSave': 'off',
+  'files.hotExit': 'off',
+  'editor.minimap.enabled': false,
+  'security.workspace.trust.startupPrompt': 'never',
+};
+
+/** code-server with meshwright.vsix installed, in Chromium, on a folder with these files. */
+export async function startEditor(files, { trusted = true, settings = {}, env = {} } = {}) {
+  const home = newFolder();
+  const folder = join(home, 'mesh');
+  writeFiles(home, {
+    'config.yaml': 'auth: none\n',
+    'data/User/settings.json': JSON.stringify({ ...QUIET, ...settings }),
+    'mesh/.gitignore': '',
+  });
+  writeFiles(folder, files);
+  const prefix = condaTool('code-server');
+  const node = join(prefix, 'bin/node');
+  const options = { env: { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: '{}', ...env } };
+  const base = [
+    join(prefix, 'share/code-server/out/node/entry.js'),
+    ...[
+      '--config',
+      join(home, 'config.yaml'),
+      '--user-data-dir',
+      join(home, 'data'),
+      '--extensions-dir',
+      join(home, 'extensions'),
+    ],
+    ...['--disable-telemetry', '--disable-update-check'],
+  ];
+  execFileSync(node, [...base, '--install-extension', resolve('meshwright.vsix')], options);
+  const flags = ['--bind-addr', '127.0.0.1:0', '--disable-proxy', ...(trusted ? ['--disable-workspace-trust'] : [])];
+  const server = spawn(node, [...base, ...flags], { ...options, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
+  const url = await new Promise<string>((done, fail) => {
+    server.on('exit', () => fail(new Error('code-server ended')));
+    server.stdout.on('data', (chunk) => /listening on (http:\S+)/.exec(String(chunk))?.slice(1).forEach(done));
+  });
+  const args = [
+    '--disable-gpu',
+    '--disable-quic',
+    '--disable-background-networking',
+    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  ];
+  const browser = await chromium.launch({ executablePath: systemTool('chromium'), args });
+  const context = await browser.newContext({
+    viewport: { width: 1400, height: 900 },
+    permissions: ['clipboard-read', 'clipboard-write'],
+  });
+  const page = await context.newPage();
+  page.setDefaultTimeout(60_000);
+  await page.goto(`${url}?${new URLSearchParams({ folder })}`);
+  await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
+  return {
+    ...controls(page),
+    page,
+    home,
+    folder,
+    async stop() {
+      await browser.close();
+      // The whole group, so that the extension hosts end too.
+      process.kill(-server.pid);
+      await once(server, 'exit');
+      rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
+
+function controls(page: Page) {
+  const input = page.locator('.quick-input-widget input');
+  const row = (text: string | RegExp) =>
+    page.locator('.quick-input-list .monaco-list-row').filter({ hasText: text }).first();
+
+  /** Focus moves a moment after a click, and can swallow a key. So the action is repeated until its result shows. */
+  async function until(result: Locator, action: () => Promise<unknown>) {
+    for (let tries = 1; ; tries++) {
+      try {
+        await action();
+        return await result.waitFor({ timeout: 4000 });
+      } catch (error) {
+        if (tries === 8) throw error;
+        await page.keyboard.press('Escape');
+      }
+    }
+  }
+
+  async function quickOpen(query: string, label: string) {
+    await until(row(label), async () => {
+      await page.keyboard.press('F1');
+      await input.fill(query, { timeout: 4000 });
+    });
+    await row(label).click();
+  }
+
+  const command = (title: string) => quickOpen(`>${title}`, title);
+  const answer = async (prompt: string, text: string) => {
+    await page.locator('.quick-input-message').filter({ hasText: prompt }).waitFor();
+    await input.fill(text);
+    await page.keyboard.press('Enter');
+  };
+  const problem = (text: string) => page.locator('.markers-panel .monaco-list-row').filter({ hasText: text }).first();
+
+  return {
+    until,
+    command,
+    answer,
+    problem,
+    pick: (label: string | RegExp) => row(label).click(),
+    lines: page.locator('.editor-group-container.active .editor-instance .view-lines').first(),
+    toast: (text: string | RegExp) =>
+      page.locator('.notifications-toasts .notification-list-item').filter({ hasText: text }).first(),
+    treeItem: (name: string | RegExp) => page.locator('.sidebar').getByRole('treeitem', { name }).first(),
+    screenshot: (name: string) => page.screenshot({ path: `test-results/${name}.png` }),
+    async open(path: string) {
+      await quickOpen(path, path.replace(/.*\//, ''));
+      await page.locator(`.monaco-editor[data-uri$="${path}"]`).first().waitFor();
+    },
+    async showProblems() {
+      await until(page.locator('.markers-panel'), () => command('Problems: Focus on Problems View'));
+    },
+    async goToLine(line: number, column = 1) {
+      await quickOpen(`:${line}:${column}`, `line ${line}`);
+    },
+    async hover(text: string) {
+      const hover = page.locator('.monaco-hover:visible').filter({ hasText: text }).first();
+      await until(hover, () => command('Show or Focus Hover'));
+      return hover;
+    },
+    async quickFix(title: string) {
+      const action = page.locator('.action-widget .monaco-list-row').filter({ hasText: title }).first();
+      await until(action, () => page.keyboard.press('Control+.'));
+      for (let moves = 0; moves < 12 && !(await action.getAttribute('class')).includes('focused'); moves++)
+        await page.keyboard.press('ArrowDown');
+      await page.keyboard.press('Enter');
+    },
+    async complete(label: string) {
+      const proposal = page.locator(`.suggest-widget .monaco-list-row[aria-label^="${label}"]`).first();
+      await until(proposal, () => page.keyboard.press('Control+Space'));
+      await proposal.click();
+    },
+    async showSidebar() {
+      await until(
+        page
+          .locator('.sidebar .pane-header')
+          .filter({ hasText: 'Instances' })
+          .or(page.locator('.sidebar .title-label').filter({ hasText: 'Instances' }))
+          .first(),
+        () => command('View: Show Meshwright'),
+      );
+    },
+    async connect(url: string, token: string) {
+      await command('Meshwright: Connect to AWX');
+      await answer('The address of AWX', url);
+      await row('Token').click();
+      await answer('The token for', token);
+    },
+  };
+}

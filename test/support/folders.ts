@@ -1,0 +1,43 @@
+import { execFile } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, relative, resolve } from 'node:path';
+import { onTestFinished } from 'vitest';
+
+export const CLI = resolve('dist/cli.js');
+
+export function writeFiles(folder: string, files) {
+  for (const [path, content] of files instanceof Map ? files : Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+  return folder;
+}
+
+export const newFolder = () => realpathSync(mkdtempSync(join(tmpdir(), 'meshwright-')));
+
+/** A folder with these files, which goes when the test ends. */
+export function folderWith(files = {}) {
+  const folder = newFolder();
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return writeFiles(folder, files);
+}
+
+export function readFiles(folder: string) {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const paths = entries.map((entry) => join(entry.parentPath, entry.name)).sort();
+  return new Map(paths.map((path) => [relative(folder, path).replaceAll('\\', '/'), readFileSync(path, 'utf8')]));
+}
+
+/** Runs a program with none of our own environment but PATH, so that no real connection can leak into a test. */
+export function run(program: string, args: string[], { cwd = '.', env = {}, input = '' } = {}) {
+  return new Promise<{ code: number; out: string; err: string }>((done) => {
+    const options = { cwd, env: { PATH: process.env.PATH, ...env }, maxBuffer: 2 ** 28 };
+    const child = execFile(program, args, options, (error, out, err) =>
+      done({ code: Number(error?.code ?? 0), out, err }),
+    );
+    child.stdin.on('error', () => undefined).end(input);
+  });
+}
+
+export const cli = (args: string[], options = {}) => run(process.execPath, [CLI, ...args], options);

@@ -1,0 +1,33 @@
+import { describe, expect, test } from 'vitest';
+import { listing, loadAsAnsible } from '../../server/src/formats/inventory';
+import { rangeOf } from '../../server/src/workspace';
+import { casesWith } from '../support/cases';
+import { diagnosticsOf, isLoud, relative, ROOT, workspaceOf } from '../support/workspace';
+
+const isAt = (finding, diagnostic) => {
+  const line = rangeOf(diagnostic).start.line + 1;
+  return [finding, ...(finding.or ?? [])].some(
+    ({ file, lines }) => file === relative(diagnostic.source.path) && line >= lines[0] && line <= lines[1],
+  );
+};
+
+describe('findings', () => {
+  test.each(casesWith('expect.json'))('$name', ({ files, answer: { findings } }) => {
+    const loud = diagnosticsOf(workspaceOf(files)).filter(isLoud);
+    expect(loud.map(({ message }) => message)).toHaveLength(findings.length);
+    for (const finding of findings) {
+      const found = loud.find((diagnostic) => isAt(finding, diagnostic));
+      expect(found?.severity).toBe(finding.severity);
+      for (const word of finding.mentions ?? []) expect(found.message.toLowerCase()).toContain(word.toLowerCase());
+    }
+  });
+});
+
+describe('inventory --list', () => {
+  test.each(casesWith('list.json'))('$name', ({ files, answer }) => {
+    const name = ['inventory', 'hosts.ini', 'hosts.yml', 'hosts.yaml', 'hosts.json', 'hosts'].find((each) =>
+      [...files.keys()].some((path) => path === each || path.startsWith(`${each}/`)),
+    );
+    expect(JSON.parse(listing(loadAsAnsible(workspaceOf(files), `${ROOT}/${name}`, ROOT)))).toEqual(answer);
+  });
+});

@@ -54,6 +54,8 @@ await Promise.all([
       server: 'server/src/lsp/main.ts',
       // Loaded on first use, by `loadLate`.
       re2: 'server/src/formats/receptor/re2.ts',
+      x509: 'server/src/mesh/certificates/x509.ts',
+      layout: 'server/src/mesh/render/layout.ts',
     },
   }),
 ]);

@@ -37,9 +37,11 @@ test(`${AMOUNT} generated inventories read as ansible-inventory reads them`, asy
     expect
       .soft(JSON.parse(listing(loadAsAnsible(workspace, `${ROOT}/${source}`, ROOT))), JSON.stringify(files, null, 1))
       .toEqual(theirs);
+    // With no host, Ansible opens no vars file.
+    const hasHosts = out.includes('"hosts"');
     const claims = errors
       .map(({ message }) => message)
-      .filter((message) => /cannot read this inventory|stops with an error/.test(message));
+      .filter((message) => message.includes('cannot read this inventory') || (hasHosts && message.includes('stops with an error')));
     expect.soft(claims, JSON.stringify(files, null, 1)).toEqual([]);
     return 'read';
   });

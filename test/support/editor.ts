@@ -4,7 +4,7 @@ import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { chromium, type Locator, type Page } from 'playwright-core';
 import { condaTool, systemTool } from '../../scripts/lib/tools';
-import { newFolder, writeFiles } from './folders';
+import { newFolder, writeFiles } from './files';
 
 const QUIET = {
   'workbench.startupEditor': 'none',

@@ -1,20 +1,10 @@
 import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, relative, resolve } from 'node:path';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { newFolder, writeFiles } from './files';
 
 export const CLI = resolve('dist/cli.js');
-
-export function writeFiles(folder: string, files) {
-  for (const [path, content] of files instanceof Map ? files : Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content);
-  }
-  return folder;
-}
-
-export const newFolder = () => realpathSync(mkdtempSync(join(tmpdir(), 'meshwright-')));
 
 /** A folder with these files, which goes when the test ends. */
 export function folderWith(files = {}) {

@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { writeFiles } from '../support/folders';
+import { writeFiles } from '../support/files';
 import { startServer } from '../support/lsp';
 
 const LONELY = '- control-service:\n';

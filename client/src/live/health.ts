@@ -1,4 +1,4 @@
-import { ProgressLocation, window } from 'vscode';
+import { commands, ProgressLocation, window } from 'vscode';
 import { caveatOf, checkHealth, listInstances, type AwxClient } from '../../../server/src/live';
 import type { HealthResult, Instance } from '../../../server/src/protocol';
 import { inert, signalOf } from './prompts';
@@ -20,6 +20,11 @@ async function pick(instances: readonly Instance[]): Promise<readonly Instance[]
   return choice?.chosen;
 }
 
+/** With a button, a notification shows its whole text. */
+async function showFailure(text: string): Promise<void> {
+  if (await window.showErrorMessage(inert(text), 'Show Instances')) await commands.executeCommand('meshwright.instances.focus');
+}
+
 function show(results: readonly HealthResult[]): void {
   const failed = results.filter(({ healthy }) => !healthy);
   const sentence = (result: HealthResult): string => {
@@ -28,7 +33,7 @@ function show(results: readonly HealthResult[]): void {
   };
   const [only] = results.length === 1 ? results : [];
   const unchecked = results.find(({ basis }) => basis === 'not-permitted');
-  if (failed.length > 0) void window.showErrorMessage(inert(failed.map(sentence).join(' ')));
+  if (failed.length > 0) void showFailure(failed.map(sentence).join(' '));
   else
     void window.showInformationMessage(
       inert(

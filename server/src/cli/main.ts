@@ -3,6 +3,7 @@ import { version } from '../../../package.json';
 import { loadLate } from '../core/late';
 import { LiveError } from '../live/errors';
 import type { CheckOptions } from './check';
+import type { GraphOptions } from './graph';
 import type { LiveOptions } from './instances';
 import type { InventoryOptions } from './inventory';
 import { CannotRun, warn } from './terminal';
@@ -55,7 +56,14 @@ program
   .action(async (file: string) => finish(await (await import('./pod')).pod(file)));
 
 program
-  .command('instances')
+  .command('graph')
+  .description('print the mesh that the files define, and what losing a node cuts off')
+  .argument('[path...]', 'files or folders (default: .)')
+  .addOption(format('text', 'json', 'dot', 'mermaid', 'svg', 'csv'))
+  .option('--without <node>', 'take this node out first')
+  .action(async (paths: string[], options: GraphOptions) => finish(await (await import('./graph')).graph(paths, options)));
+
+program.command('instances')
   .description('list the instances of a live AWX')
   .addOption(format('text', 'json'))
   .addHelpText('after', ENVIRONMENT)

@@ -1,4 +1,5 @@
 import type { Value } from '../syntax';
+import type { NodeFacts } from './node-facts';
 import { defineQuery, groupBy, sameSet, type Project, type Query } from './project';
 import type { Place } from './source';
 
@@ -27,6 +28,9 @@ export interface Exports {
   hosts: Definition;
   /** Variables whose own truth decides a `when` or an `if`. */
   bareTests: Definition;
+    nodes: NodeFacts;
+  /** An inventory's word on where a host is. */
+  hostAddresses: { readonly host: string; readonly address: string; readonly path: string };
   /** Sources whose names we cannot see: encrypted variables, dynamic inventories. */
   blindSpots: { readonly path: string; readonly hides: 'variables' | 'everything' };
 }

@@ -26,6 +26,8 @@ interface FormatBase {
   readonly kind: string;
   /** A file has at most one owner, and any number of context formats, which read only the parts that they know. */
   readonly role: 'owner' | 'context';
+    /** Its files can hold a node's settings, and so get the findings of the rules that compare nodes. */
+  readonly feedsMesh?: boolean;
   /** Where a rule's example goes unless it names its file. */
   readonly exampleFile: string;
   /** By content first. It may ask about files and folders, but not for documents or exports. */

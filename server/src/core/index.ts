@@ -3,6 +3,7 @@ export * from './edits';
 export * from './embed';
 export * from './exports';
 export * from './file-mode';
+export * from './folders';
 export * from './format';
 export * from './late';
 export * from './node-facts';

@@ -1,4 +1,4 @@
-import type { Edit } from './rule';
+import type { Edit, Severity } from './rule';
 import type { Place } from './source';
 
 /** Where a source says something, or would say it, and how to make it say otherwise. */
@@ -39,6 +39,7 @@ export interface TlsFacts extends Place {
 }
 
 interface LinkEnd extends Place {
+  /** On a peer, an absent protocol and port mean whatever the listener has. */
   readonly protocol: Fact<Protocol>;
   readonly port: Fact<number>;
   /** WebSocket only. */
@@ -82,8 +83,25 @@ export interface WorkFacts {
   readonly serviceTls: Fact<TlsFacts>;
 }
 
+/** From the closest to what really runs, to the furthest. */
+export const SOURCE_KINDS = ['receptor', 'ingress', 'bundle', 'installer', 'instance'] as const;
+export type SourceKind = (typeof SOURCE_KINDS)[number];
+
+export interface Declared {
+  /** Who refuses two nodes that dial each other, if anyone does. */
+  readonly refusesTwoWay: string | undefined;
+  /** How bad a node with no path to a control node is, and what to do about it. */
+  readonly cutOff: { readonly severity: Severity; readonly advice: string };
+}
+
 /** What one source says of one node. Link rules see nothing else, so each serves every kind of source. */
 export interface NodeFacts extends Place {
+  /** Sources of different kinds that give one ID describe one node. Two of one kind are two nodes. */
+  readonly kind: SourceKind;
+  /** Sources of one kind with different scopes are never joined. */
+  readonly scope?: string | undefined;
+  /** Set by a source that states a whole mesh, AWX's own links too, and so can prove what a receptor.conf cannot. */
+  readonly declared?: Declared;
   readonly id: Fact<string>;
   readonly type: NodeType | undefined;
   /** False where the node would not start, or its file cannot be read: nothing is said of its links. */
@@ -100,6 +118,36 @@ export interface NodeFacts extends Place {
   readonly work: WorkFacts | undefined;
   /** Whether AWX's own control nodes dial it. A receptor.conf cannot tell. */
   readonly dialledByControl: boolean | undefined;
-  /** The edits that make it dial a listener. */
-  readonly addPeer?: (host: string, listener: ListenerFacts) => readonly Edit[] | undefined;
+    /** What gives it a listener, in the source's words: `a "listener_port"`. */
+  readonly listenerSetting?: string;
+  /** Where the source derives the ID, and so the ID is likelier wrong than the certificate: how to set it. */
+  readonly idAdvice?: string;
+  /** The edits that make it listen. */
+  readonly addListener?: (protocol: Protocol, port: number) => readonly Edit[] | undefined;
 }
+
+/** A fact that a source implies without a setting of its own. */
+export const implied = <T>({ source, at }: Place, setting: string, value: T | null | undefined): Fact<T> => ({ source, at, setting, value, written: false });
+
+/** A link end with every setting at receptor's default. */
+export function plainEnd(place: Place): LinkEnd {
+  return {
+    source: place.source,
+    at: place.at,
+    protocol: implied<Protocol>(place, 'protocol', null),
+    port: implied<number>(place, 'port', null),
+    path: implied<string>(place, 'path', undefined),
+    secure: implied<boolean>(place, 'tls', undefined),
+    tls: undefined,
+    allowedPeers: implied<readonly string[]>(place, 'allowedpeers', null),
+    cost: implied(place, 'cost', 1),
+  };
+}
+
+export const plainListener = (place: Place): ListenerFacts => ({
+  ...plainEnd(place),
+  bindAddress: implied<string>(place, 'bindaddr', null),
+  nodeCosts: implied<ReadonlyMap<string, number>>(place, 'nodecost', null),
+});
+
+export const plainPeer = (host: Fact<string>): PeerFacts => ({ ...plainEnd(host), host, redial: implied(host, 'redial', true) });

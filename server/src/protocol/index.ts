@@ -1,1 +1,2 @@
+export type * from './graph';
 export type * from './live';

@@ -13,6 +13,7 @@ import {
   type Severity,
   type Source,
 } from '../core';
+import { meshFindings } from '../mesh';
 import { overlaps, span } from '../syntax';
 import { crash } from './registry';
 import { isSuppressed } from './suppress';
@@ -58,7 +59,8 @@ function findingsOf(project: Project, path: string): Found[] {
     return source ? [{ rule: crash, source, finding: { at: span(0, 0), message } }] : [];
   };
   try {
-    return project.documents(path).flatMap(({ source, checks }) =>
+    const documents = project.documents(path);
+    const own = documents.flatMap(({ source, checks }) =>
       checks.flatMap((check) => {
         try {
           return [...check.run(project)].map((finding) => ({ rule: check.rule, source, finding }));
@@ -67,6 +69,11 @@ function findingsOf(project: Project, path: string): Found[] {
         }
       }),
     );
+    try {
+      return documents.some(({ format }) => format.feedsMesh) ? [...own, ...project.ask(meshFindings, path)] : own;
+    } catch (error) {
+      return [...own, ...crashed('comparing nodes', error)];
+    }
   } catch (error) {
     return crashed('reading this file', error);
   }
@@ -90,7 +97,7 @@ export function report(project: Project, path: string, found: readonly Found[]):
       rule: rule.id,
       severity: level ?? finding.severity ?? rule.severity,
       message: finding.message,
-      related: (finding.related ?? []).map((related) => ({ ...inFile(related), message: related.message })),
+      related: relatedInFiles(finding.related ?? []),
       fixes: (finding.fixes ?? []).flatMap((fix) => toFileFix(fix, source) ?? []),
       unnecessary: finding.unnecessary ?? false,
     });
@@ -113,4 +120,10 @@ export function toFileEdit(edit: Edit, source: Source): FileEdit | undefined {
   }
   const lineBreak = /\r\n?|\n/.exec(source.text)?.[0] ?? '\n';
   return { source, at: span(edit.at.start, edit.at.end), text: edit.text.replace(/\r?\n/g, lineBreak) };
+}
+
+/** Without repeats: one definition can be reached in two ways. */
+function relatedInFiles(related: readonly Related[]): Related[] {
+  const places = related.map((each) => ({ ...inFile(each), message: each.message }));
+  return [...new Map(places.map((each) => [`${each.source.path} ${each.at.start}`, each])).values()];
 }

@@ -15,7 +15,7 @@ export interface Disk {
 export const isWithin = (folder: string, path: string): boolean =>
   path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 
-export const isPrivateKey = (path: string): boolean => /\.key$|^id_/i.test(basename(path));
+export const isPrivateKey = (path: string): boolean => /\.key$|^id_|(?:priv|key).*\.pem$/i.test(basename(path));
 
 /** The real file system. It opens no private key, and follows no link out of `boundary`, where one is given. */
 export function nodeDisk(boundary?: string): Disk {

@@ -13,6 +13,8 @@ import {
 import { FORMATS } from './registry';
 import { isCandidate } from './scan';
 
+/** Such a file may hold a key too. It is opened only where a configuration names it as a certificate. */
+const CERTIFICATE = /\.(?:pem|crt|cer|p12|pfx|der)$/i;
 const MODELINE = /^[ \t]*[#;][ \t]*meshwright:[ \t]*kind[ \t=]+([\w-]+)/m;
 
 /** How a file came to be read as it is. */
@@ -34,7 +36,7 @@ const sameRecognition = (a: Recognition, b: Recognition): boolean => a.by === b.
 const unclaimed: Query<Recognition> = defineQuery({
   compute(project, path) {
     const settings = project.settings(path);
-    const file = settings.ignored || (!settings.kind && !isCandidate(path)) ? undefined : project.file(path);
+    const file = settings.ignored || (!settings.kind && (!isCandidate(path) || CERTIFICATE.test(path))) ? undefined : project.file(path);
     if (!file || file.text.includes('\0')) return NOTHING;
     const modeline = MODELINE.exec(file.text)?.[1];
     const chosen = modeline === 'none' || formatOf(modeline) ? modeline : settings.kind;

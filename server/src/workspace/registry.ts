@@ -1,5 +1,6 @@
 import { exampleFiles, type Format, type RuleInfo } from '../core';
 import { formats } from '../formats';
+import { MESH_RULES } from '../mesh';
 
 export const FORMATS: readonly Format[] = formats(() => catalogue().map(({ id }) => id));
 
@@ -29,7 +30,7 @@ export interface CatalogueEntry extends RuleInfo {
 /** Every rule, by id. */
 export function catalogue(): CatalogueEntry[] {
   const entries = new Map<string, CatalogueEntry>();
-  for (const { rules, exampleFile } of [...FORMATS, { rules: [crash, fileTooLarge], exampleFile: '' }]) {
+  for (const { rules, exampleFile } of [...FORMATS, { rules: [...MESH_RULES, crash, fileTooLarge], exampleFile: '' }]) {
     const files = (example: string): Map<string, string> =>
       example ? exampleFiles(example, exampleFile) : new Map<string, string>();
     for (const rule of rules) entries.set(rule.id, { ...rule, badFiles: files(rule.bad), goodFiles: files(rule.good) });

@@ -1,20 +1,11 @@
 import { basename } from 'pathe';
-import {
-  defineFormat,
-  describedSchema,
-  encodingRule,
-  propertyOf,
-  yamlRules,
-  type Definition,
-  type Format,
-  type Rule,
-} from '../../core';
+import { defineFormat, describedSchema, encodingRule, propertyOf, yamlRules, type Definition, type Exports, type Format, type Rule, type Source } from '../../core';
 import { readAnsibleCfg } from './ansible-cfg';
 import { scriptsBeside } from './blind-spots';
-import type { HoldsVariables, InventoryFile } from './model';
+import type { Assignment, HoldsVariables, InventoryFile } from './model';
 import { bareTestsIn } from './playbook';
 import { isOpaque, looksLikeYaml, readInventoryFile } from './read';
-import { hasInventoryExtension, hasInventoryName, isInventory, isVarsFile } from './recognise';
+import { hasInventoryExtension, hasInventoryName, isInventory, isVarsFile, varsPathOf } from './recognise';
 import { groupRules } from './rules/groups';
 import { shapeRules } from './rules/shape';
 import { syntaxRules } from './rules/syntax';
@@ -32,6 +23,11 @@ const VARIABLE_RULES: readonly Rule<HoldsVariables>[] = [encodingRule, ...yamlRu
 const bareTests = ({ source, assignments }: HoldsVariables): Definition[] =>
   source.text.includes('if ') ? assignments.flatMap(({ value }) => bareTestsIn(source, value)) : [];
 
+const addressesOf = (host: string, { path }: Source, assignments: readonly Assignment[]): Exports['hostAddresses'][] =>
+  assignments.flatMap(({ name, value }) =>
+    value.type === 'string' && /^(?:ansible_(?:ssh_)?host|routable_hostname)$/.test(name) ? [{ host, address: value.value, path }] : [],
+  );
+
 export const inventoryFormat: Format = defineFormat<InventoryFile>({
   kind: 'inventory',
   role: 'owner',
@@ -46,6 +42,8 @@ export const inventoryFormat: Format = defineFormat<InventoryFile>({
   }),
   exports: {
     variables: ({ assignments }) => assignments,
+    hostAddresses: ({ source, steps }) =>
+      steps.flatMap((step) => (step.type === 'hosts' ? step.names.flatMap((host) => addressesOf(host, source, step.variables)) : [])),
     groups: ({ source, steps }) =>
       steps.flatMap((step) =>
         step.type === 'group' && step.declares ? [{ source, name: step.name, at: step.at }] : [],
@@ -70,6 +68,10 @@ export const varsFormat: Format = defineFormat({
   guide: () => ({ schema: propertyOf(propertyOf(describedSchema('inventory'), 'all'), 'vars') ?? {} }),
   exports: {
     variables: ({ assignments }) => assignments,
+    hostAddresses({ source, assignments }) {
+      const { kind, entry = '', below } = varsPathOf(source.path) ?? {};
+      return kind === 'host' ? addressesOf(below ? entry : entry.replace(/\.(?:ya?ml|json)$/, ''), source, assignments) : [];
+    },
     bareTests,
     blindSpots: ({ source, encrypted }) => (encrypted ? [{ path: source.path, hides: 'variables' } as const] : []),
   },

@@ -1,14 +1,15 @@
 import { basename } from 'pathe';
-import { defineFormat, describedSchema, encodingRule, yamlRules, type Format } from '../../core';
+import { defineFormat, describedSchema, encodingRule, yamlRules, type Format, type Project, type Rule } from '../../core';
 import { text } from './entry';
-import { entriesNamed, readConfig } from './model';
+import { factsOf } from './facts';
+import { entriesNamed, readConfig, type ReceptorConfig } from './model';
 import { hasReceptorName, isReceptorConfig } from './recognise';
 import { addressRules } from './rules/addresses';
 import { awxRules } from './rules/awx';
 import { fieldRules } from './rules/fields';
 import { firewallRules } from './rules/firewall';
 import { layoutRules } from './rules/layout';
-import { noBackend } from './rules/no-backend';
+import { hasBackend, noBackend } from './rules/no-backend';
 import { nodeRules } from './rules/node';
 import { serviceRules } from './rules/services';
 import { tlsRules } from './rules/tls';
@@ -17,14 +18,7 @@ import { workRules } from './rules/work';
 
 export { configMapFormat } from './configmap';
 
-export const receptorFormat: Format = defineFormat({
-  kind: 'receptor',
-  role: 'owner',
-  exampleFile: 'receptor.conf',
-  recognise: (file) => isReceptorConfig(file),
-  likelyName: (path) => hasReceptorName(path) && /\.(?:conf|ya?ml)(?:\.\w+)?$/.test(path) && !/\.d\/[^/]*$/.test(path),
-  read: readConfig,
-  rules: [
+const RULES: readonly Rule<ReceptorConfig>[] = [
     encodingRule,
     ...yamlRules,
     ...layoutRules,
@@ -38,12 +32,32 @@ export const receptorFormat: Format = defineFormat({
     ...serviceRules,
     ...workRules,
     ...awxRules,
-  ],
+  ];
+
+/** Errors with which receptor starts all the same. */
+const SURVIVED = /\/(?:no-control-service|broken-firewall-pattern|bad-command|bad-allowed-peers|bad-address|bad-websocket-path)$/;
+
+function starts(config: ReceptorConfig, project: Project): boolean {
+  const isFatal = (rule: Rule<ReceptorConfig>): boolean =>
+    !SURVIVED.test(rule.id) && [...rule.check(config, project)].some(({ severity }) => (severity ?? rule.severity) === 'error');
+  return config.complete && !RULES.filter((rule) => rule !== noBackend).some(isFatal) && hasBackend(config);
+}
+
+export const receptorFormat: Format = defineFormat({
+  kind: 'receptor',
+  role: 'owner',
+  exampleFile: 'receptor.conf',
+  recognise: (file) => isReceptorConfig(file),
+  likelyName: (path) => hasReceptorName(path) && /\.(?:conf|ya?ml)(?:\.\w+)?$/.test(path) && !/\.d\/[^/]*$/.test(path),
+  read: readConfig,
+  rules: RULES,
+  feedsMesh: true,
   guide(source) {
     const isList = readConfig(source).layout === 'list';
     return { schema: describedSchema(isList ? 'receptor' : 'receptor-v2'), foldsCase: true, templates: true };
   },
   exports: {
+    nodes: (config, project) => (config.entries.length > 0 ? [factsOf(config, project.root, starts(config, project))] : []),
     // Receptor starts such a pod as it is written, so none of AWX's rules apply to it.
     claims: (config, project) =>
       entriesNamed(config, 'work-kubernetes')

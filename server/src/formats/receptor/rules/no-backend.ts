@@ -1,9 +1,30 @@
-import { defineRule, fix, type Rule } from '../../../core';
+import { defineRule, fix, yamlString, type Fix, type Project, type Rule } from '../../../core';
 import { firstContentLine } from '../../../syntax';
 import { addEntry, setField } from '../edits';
 import { flag, text } from '../entry';
+import { knownListeners } from '../known-listeners';
 import { entriesNamed, type ReceptorConfig } from '../model';
 import { entrySchema, LISTENERS, PEERS } from '../table';
+
+const MAX_PEERS_OFFERED = 4;
+
+export function hasBackend(config: ReceptorConfig): boolean {
+  const isLocal = entriesNamed(config, 'local-only').some((entry) => entry.layout === 'list' || flag(entry, 'local').value !== false);
+  return isLocal || entriesNamed(config, ...LISTENERS, ...PEERS).length > 0;
+}
+
+/** A fix for each of the nearest listeners that the project knows, hops first. */
+function dialFixes(config: ReceptorConfig, project: Project): Fix[] {
+  const [client] = entriesNamed(config, 'tls-client');
+  const tls = client && text(client, 'name').value;
+  return knownListeners(project, config.source)
+    .filter(({ secure }) => !secure || tls)
+    .slice(0, MAX_PEERS_OFFERED)
+    .flatMap(({ entry, address, secure, cost }) => {
+      const fields = { address: yamlString(address), ...(secure && tls && { tls: yamlString(tls) }), ...(cost !== 1 && { cost: String(cost) }) };
+      return fix(`Dial ${address}`, false, addEntry(config, entry, fields));
+    });
+}
 
 export const noBackend: Rule<ReceptorConfig> = defineRule({
   id: 'receptor/no-backend',
@@ -12,14 +33,13 @@ export const noBackend: Rule<ReceptorConfig> = defineRule({
     'A backend is a listener, a peer or `local-only`. With none, receptor logs "Nothing to do - no backends are running" and exits, and at log level `error` it does not even say that. AWX writes such a file for an instance with no listener port and no peers.',
   bad: '- node:\n    id: exec1\n- control-service:\n    service: control\n',
   good: '- node:\n    id: exec1\n- control-service:\n    service: control\n- tcp-listener:\n    port: 27199\n',
-  *check(config) {
+  *check(config, project) {
     const { entries, layout, source } = config;
     const [localOnly] = entriesNamed(config, 'local-only');
-    const isLocal = localOnly && (layout === 'list' || flag(localOnly, 'local').value !== false);
     const isCommand = entries.some(
       ({ name }) => entrySchema(name)?.['x-count'] === 'alone' || name === 'command-runner',
     );
-    if (!config.complete || isLocal || isCommand || entriesNamed(config, ...LISTENERS, ...PEERS).length > 0) return;
+    if (!config.complete || isCommand || hasBackend(config)) return;
 
     const [server] = entriesNamed(config, 'tls-server');
     const tls = server && text(server, 'name').value;
@@ -31,7 +51,7 @@ export const noBackend: Rule<ReceptorConfig> = defineRule({
       at: entriesNamed(config, 'node')[0]?.at ?? entries[0]?.at ?? firstContentLine(source.text),
       message:
         'This node has no backend, so receptor exits at once and never joins the mesh. Add a listener for other nodes to dial, a peer to dial one of them, or "local-only".',
-      fixes: [...fix('Listen on port 27199', false, listener), ...fix('Run alone, with "local-only"', false, local)],
+      fixes: [...fix('Listen on port 27199', false, listener), ...dialFixes(config, project), ...fix('Run alone, with "local-only"', false, local)],
     };
   },
 });

@@ -1,0 +1,28 @@
+const ENVIRONMENT = /^(?:dev|development|test|testing|qa|uat|stage|staging|preprod|prod|production|lab)$/i;
+
+/** The length of the folder path that two files share, with its last slash. */
+export function sharedLength(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  return a.lastIndexOf('/', at - 1) + 1;
+}
+
+/** The sibling folders in which two files' paths part, if both go on through one. */
+export function partingFolders(a: string, b: string): [string, string] | undefined {
+  const shared = sharedLength(a, b);
+  const [endOfA, endOfB] = [a.indexOf('/', shared), b.indexOf('/', shared)];
+  return endOfA < 0 || endOfB < 0 ? undefined : [a.slice(0, endOfA), b.slice(0, endOfB)];
+}
+
+/** `staging/` and `production/` reuse names, so nothing under one says anything about the other. */
+export function inOtherEnvironments(a: string, b: string): boolean {
+  return partingFolders(a, b)?.every((folder) => ENVIRONMENT.test(folder.slice(folder.lastIndexOf('/') + 1))) ?? false;
+}
+
+/** The items with the highest score. */
+export function bestBy<T>(items: readonly T[], score: (item: T) => number): T[] {
+  if (items.length < 2) return [...items];
+  const scores = items.map(score);
+  const top = scores.reduce((a, b) => Math.max(a, b));
+  return items.filter((_, index) => scores[index] === top);
+}

@@ -1,0 +1,37 @@
+import { X509Certificate } from 'node:crypto';
+import { AsnConvert } from '@peculiar/asn1-schema';
+import { Certificate as Asn1Certificate, DirectoryString, id_ce_subjectAltName, SubjectAlternativeName } from '@peculiar/asn1-x509';
+
+export interface Certificate {
+  readonly x509: X509Certificate;
+  readonly nodeIds: readonly string[];
+  /** DNS names and IP addresses. The common name never counts. */
+  readonly names: readonly string[];
+  readonly notBefore: Date;
+  readonly notAfter: Date;
+}
+
+const RECEPTOR_NODE_ID = '1.3.6.1.4.1.2312.19.1';
+
+/** Node reads the other names, but shows a node ID only as "unsupported". */
+export function readCertificate(data: string | Uint8Array): Certificate {
+  const x509 = new X509Certificate(data);
+  const extension = AsnConvert.parse(x509.raw, Asn1Certificate).tbsCertificate.extensions?.find(({ extnID }) => extnID === id_ce_subjectAltName);
+  const names = extension ? [...AsnConvert.parse(extension.extnValue, SubjectAlternativeName)] : [];
+  return {
+    x509,
+    nodeIds: names.flatMap(({ otherName }) => (otherName?.typeId === RECEPTOR_NODE_ID ? [AsnConvert.parse(otherName.value, DirectoryString).toString()] : [])),
+    names: names.flatMap(({ dNSName, iPAddress }) => dNSName ?? iPAddress ?? []),
+    notBefore: new Date(x509.validFrom),
+    notAfter: new Date(x509.validTo),
+  };
+}
+
+/** Every certificate of a PEM file. None if any is damaged, since the rest would then mislead. */
+export function readCertificates(pem: string): Certificate[] {
+  try {
+    return (pem.match(/-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g) ?? []).map(readCertificate);
+  } catch {
+    return [];
+  }
+}

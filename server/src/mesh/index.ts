@@ -1,0 +1,4 @@
+export { meshOf } from './build';
+export * from './describe';
+export * from './findings';
+export type * from './model';

@@ -1,0 +1,54 @@
+import { graphlib, layout as dagreLayout } from '@dagrejs/dagre';
+import { neighboursOf, reachedFrom } from '../graph';
+import type { Picture, PictureEdge, PictureNode } from './picture';
+
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+interface Box extends Point {
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface Layout {
+  readonly width: number;
+  readonly height: number;
+  /** Positions are centres. */
+  readonly nodes: readonly (PictureNode & Box)[];
+  /** Points run from the dialler to the listener. */
+  readonly edges: readonly (PictureEdge & Point & { readonly points: readonly Point[] })[];
+}
+
+/** Control nodes go left, and each step away from them one column right, whichever way the link is dialled. */
+export function layOut({ nodes, edges }: Picture): Layout {
+  const keys = nodes.map(({ key }) => key);
+  const neighbours = neighboursOf(keys, edges);
+  const starts = [nodes.filter(({ shape }) => shape === 'control'), nodes.filter(({ root }) => root), ...nodes.filter(({ shape }) => shape !== 'execution').map((node) => [node]), nodes];
+  const order = new Map<string, number>();
+  for (const group of starts) {
+    const fresh = group.map(({ key }) => key).filter((key) => !order.has(key));
+    for (const key of reachedFrom(fresh, neighbours)) order.set(key, order.size);
+  }
+  const graph = new graphlib.Graph({ multigraph: true });
+  graph.setGraph({ rankdir: 'LR', nodesep: 18, ranksep: 70, marginx: 20, marginy: 20 });
+  for (const { key, title, subtitle } of nodes) graph.setNode(key, { width: Math.max(title.length * 8.2, subtitle.length * 6.2) + 40, height: 48 });
+  const placed = edges.map((edge, index) => {
+    const isBackwards = (order.get(edge.from) ?? 0) > (order.get(edge.to) ?? 0);
+    const name = { v: isBackwards ? edge.to : edge.from, w: isBackwards ? edge.from : edge.to, name: String(index) };
+    graph.setEdge(name, { width: edge.label.length * 6.6, height: 16, labelpos: 'c' });
+    return { edge, name, isBackwards };
+  });
+  if (nodes.length > 0) dagreLayout(graph);
+  const { width = 40, height = 40 } = graph.graph() as Partial<Box>;
+  return {
+    width,
+    height,
+    nodes: nodes.map((node) => ({ ...node, ...(graph.node(node.key) as Box) })),
+    edges: placed.map(({ edge, name, isBackwards }) => {
+      const { x, y, points } = graph.edge(name) as Point & { points: Point[] };
+      return { ...edge, x, y, points: isBackwards ? points.toReversed() : points };
+    }),
+  };
+}

@@ -1,0 +1,52 @@
+import type { Graph, GraphPeer } from '../../protocol';
+
+export interface PictureNode {
+  readonly key: string;
+  readonly title: string;
+  /** Its type and its troubles, in words, so that nothing rests on colour. */
+  readonly subtitle: string;
+  readonly shape: 'control' | 'hop' | 'execution' | 'outside';
+  readonly troubled: boolean;
+  readonly root: boolean;
+}
+
+export interface PictureEdge {
+  readonly from: string;
+  readonly to: string;
+  readonly label: string;
+  readonly style: 'working' | 'broken' | 'uncertain';
+}
+
+/** What every drawing of a graph shows. */
+export interface Picture {
+  readonly nodes: readonly PictureNode[];
+  readonly edges: readonly PictureEdge[];
+}
+
+export function wireOf({ protocol, port, tls }: GraphPeer): string {
+  const kind = protocol === 'ws' && tls ? 'wss' : protocol && tls ? `${protocol}+tls` : protocol;
+  return [kind, port].filter((part) => part !== undefined).join(' ');
+}
+
+export function pictureOf(graph: Graph): Picture {
+  const critical = new Set(graph.singlePointsOfFailure.map(({ key }) => key));
+  const outside = graph.outsidePeers.filter(({ host }) => host !== undefined);
+  const outsideKey = ({ host = '' }: GraphPeer): string => `outside ${host}`;
+  const own = graph.nodes.map(({ key, id, type, reachable, root }): PictureNode => {
+    const notes = [type ?? 'node', root && type !== 'control' && 'dialled by AWX', reachable === false && 'UNREACHABLE', critical.has(key) && 'single point of failure'];
+    return { key, title: id, subtitle: notes.filter(Boolean).join(' · '), shape: type ?? 'execution', troubled: reachable === false, root };
+  });
+  const others = [...new Map(outside.map((peer) => [outsideKey(peer), peer.host ?? '']))].map(
+    ([key, title]): PictureNode => ({ key, title, subtitle: 'not in these files', shape: 'outside', troubled: false, root: false }),
+  );
+  const edge = (peer: GraphPeer, to: string, style: PictureEdge['style'], note = ''): PictureEdge => ({ from: peer.fromKey, to, style, label: `${note}${wireOf(peer)}` });
+  return {
+    nodes: [...own, ...others],
+    edges: [
+      ...graph.links.map((link) => edge(link, link.toKey, 'working')),
+      ...graph.brokenLinks.map((link) => edge(link, link.toKey, 'broken', 'BROKEN ')),
+      ...graph.uncertainLinks.map((link) => edge(link, link.toKey, 'uncertain', '? ')),
+      ...outside.map((peer) => edge(peer, outsideKey(peer), 'uncertain')),
+    ],
+  };
+}

@@ -1,0 +1,53 @@
+import { closest, quote, series, type Fact } from '../../core';
+import type { LinkRule, MeshFinding, MeshNode } from '../model';
+import { changing, dialling, here, listening, pair, see } from './helpers';
+
+function refusal(list: Fact<readonly string[]>, other: MeshNode): MeshFinding | undefined {
+  const { value: ids } = list;
+  if (!ids || other.id === undefined || ids.includes(other.id)) return undefined;
+  const slip = closest(other.id, ids);
+  return {
+    ...here(list),
+    message: `${quote(list.setting)} has ${ids.length > 0 ? series(ids.map(quote), 'and') : 'nobody'}, but not ${quote(other.id)}, so that link is refused. IDs must match exactly. Add it.`,
+    related: see(other.sources[0].id, 'The ID at the other end'),
+    fixes: [
+      ...changing(list, [...ids, other.id], `Allow ${quote(other.id)}`),
+      ...(slip === undefined ? [] : changing(list, ids.map((id) => (id === slip ? (other.id ?? id) : id)), `Change ${quote(slip)} to ${quote(other.id)}`)),
+    ],
+    replaces: ['receptor/bad-allowed-peers'],
+  };
+}
+
+const notAllowed: LinkRule = {
+  id: 'mesh/peer-not-allowed',
+  severity: 'error',
+  reason: "`allowedpeers`, on either end, must hold the other node's exact ID. Receptor logs \"Connection established\", and then drops the link.",
+  bad: pair(listening('allowedpeers: [control1]'), dialling()),
+  good: pair(listening('allowedpeers: [control1, exec1]'), dialling()),
+  judge: ({ from, to, peer, listener }) => listener && (refusal(listener.allowedPeers, from) ?? refusal(peer.allowedPeers, to)),
+};
+
+const costsDiffer: LinkRule = {
+  id: 'mesh/costs-differ',
+  severity: 'error',
+  reason: "A peer's `cost` must equal the listener's `nodecost` for the dialler's exact ID, or else its `cost`. Both default to 1. Otherwise the route flickers, and carries nothing.",
+  bad: pair(listening(), dialling('hop1:27199', 'cost: 2')),
+  good: pair(listening('nodecost: { exec1: 2 }'), dialling('hop1:27199', 'cost: 2')),
+  judge({ from, to, peer, listener }) {
+    const costs = listener?.nodeCosts.value;
+    if (!listener || costs === undefined || (costs && from.id === undefined)) return undefined;
+    const own = costs?.get(from.id ?? '');
+    const [offered, expected] = [peer.cost.value, own ?? listener.cost.value];
+    if (!offered || !expected || offered === expected) return undefined;
+    const key = own === undefined ? closest(from.name, costs?.keys() ?? []) : undefined;
+    const advice = key === undefined ? 'Make them equal.' : `Its "nodecost" has ${quote(key)}, but this node's ID is ${quote(from.name)}.`;
+    return {
+      ...here(peer.cost),
+      message: `This peer's cost is ${offered}, but ${quote(to.name)} expects ${expected}, so the link is refused. ${advice}`,
+      related: see(own !== undefined || key !== undefined ? listener.nodeCosts : listener.cost, `The cost at ${quote(to.name)}`),
+      fixes: changing(peer.cost, expected, `Set the cost to ${expected}`),
+    };
+  },
+};
+
+export const admissionRules: readonly LinkRule[] = [notAllowed, costsDiffer];

@@ -29,7 +29,7 @@ export const CANDIDATE_FILES =
 const TELLING_PATH =
   /receptor|container[-_]?group|pod[-_]?spec|inventor(?:y|ies)|\/hosts|(?:group|host)_vars\/|ansible\.cfg$|\.meshwright\.yml$/i;
 const TELLING_TEXT =
-  /-(?:listener|peer)|control-service|local-only|work-(?:command|kubernetes|signing|verification)|\bworker\b|ansible[_.]|:(?:vars|children)\]|\bchildren:|\ball"?:|instance_group|controller_|meshwright:/i;
+  /-(?:listener|peer)|control-service|local-only|work-(?:command|kubernetes|signing|verification)|\bworker\b|ansible[_.]|:(?:vars|children)\]|\bchildren:|\ball"?:|instance_group|controller_|pod_spec_override|meshwright:/i;
 
 /** A cheap and generous guess, so that most projects never start the server. */
 export const isCandidate = (document: TextDocument): boolean =>

@@ -8,6 +8,7 @@ import {
   type TextDocument,
 } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
+import type { Requests } from '../../server/src/protocol';
 import { CANDIDATE_FILES, isCandidate, SELECTOR } from './candidates';
 
 const OPEN_RULE = 'meshwright.openRule';
@@ -43,6 +44,10 @@ export class LanguageServer {
   client(): Promise<LanguageClient> {
     this.watching.dispose();
     return (this.starting ??= this.start());
+  }
+
+  async request<M extends keyof Requests>(method: M, params: Requests[M]['params']): Promise<Requests[M]['result']> {
+    return (await this.client()).sendRequest(method, params);
   }
 
   async stop(): Promise<void> {

@@ -18,10 +18,30 @@ const REMOTE = { remotenode: 'node2', remoteservice: 'web' };
 
 /** Valid configurations that hold every entry that can run here. Every address is on loopback. */
 const BASES: Entry[][] = [
-  [...COMMON, ['tcp-listener', { port: '27199', tls: 'server' }], ['work-verification', { publickey: '../public.pem' }], ['work-command', { ...WORKER, verifysignature: 'true' }]],
-  [...COMMON, ['tcp-peer', { address: '127.0.0.1:27300', tls: 'client' }], ['work-signing', { privatekey: '../node.key', tokenexpiration: '1m' }]],
-  [...COMMON, ['ws-listener', { port: '27199', path: '/' }], ['ws-peer', { address: 'wss://127.0.0.1:27300', tls: 'client' }], ['udp-listener', { port: '27199' }], ['udp-peer', { address: '127.0.0.1:27300' }]],
-  [...COMMON, ['local-only', { local: 'true' }], ['work-kubernetes', { worktype: 'pods', namespace: 'jobs', image: 'job' }], ['command-service', { service: 'shell', command: 'true' }]],
+  [
+    ...COMMON,
+    ['tcp-listener', { port: '27199', tls: 'server' }],
+    ['work-verification', { publickey: '../public.pem' }],
+    ['work-command', { ...WORKER, verifysignature: 'true' }],
+  ],
+  [
+    ...COMMON,
+    ['tcp-peer', { address: '127.0.0.1:27300', tls: 'client' }],
+    ['work-signing', { privatekey: '../node.key', tokenexpiration: '1m' }],
+  ],
+  [
+    ...COMMON,
+    ['ws-listener', { port: '27199', path: '/' }],
+    ['ws-peer', { address: 'wss://127.0.0.1:27300', tls: 'client' }],
+    ['udp-listener', { port: '27199' }],
+    ['udp-peer', { address: '127.0.0.1:27300' }],
+  ],
+  [
+    ...COMMON,
+    ['local-only', { local: 'true' }],
+    ['work-kubernetes', { worktype: 'pods', namespace: 'jobs', image: 'job' }],
+    ['command-service', { service: 'shell', command: 'true' }],
+  ],
   [
     COMMON[0],
     ['tcp-listener', { port: '27199' }],
@@ -43,7 +63,20 @@ const BY_TYPE = {
   object: ['{a: 2}', '{a: "2"}', '{a: 0}', '{a: }', '\'{"a": 2}\'', '"{a"'],
 };
 const PIN = 'ab'.repeat(32);
-const ADDRESSES = ['127.0.0.1', '127.0.0.1:1', 'tcp://127.0.0.1:1', '"[::1]:1"', '"::1:1"', '127.0.0.1:99999', 'localhost:http', 'ws://127.0.0.1', 'wss://127.0.0.1/a', 'http://127.0.0.1', 'localhost:1', '"127.0.0.1:"'];
+const ADDRESSES = [
+  '127.0.0.1',
+  '127.0.0.1:1',
+  'tcp://127.0.0.1:1',
+  '"[::1]:1"',
+  '"::1:1"',
+  '127.0.0.1:99999',
+  'localhost:http',
+  'ws://127.0.0.1',
+  'wss://127.0.0.1/a',
+  'http://127.0.0.1',
+  'localhost:1',
+  '"127.0.0.1:"',
+];
 const NAMES = ['server', 'client', 'default', 'nobody', 'Server'];
 const DURATIONS = ['90s', '1h30m', '90', '1d', '20s', '1 m', '1.5h', '"0"'];
 const SERVICES = ['control', 'ping', 'unreach', 'ninechars', 'web', 'eightchr'];
@@ -70,7 +103,16 @@ const BY_FIELD = {
   pod: ['../ca.crt'],
   pinnedclientcert: [PIN, `[${PIN}${PIN}]`, `sha256:${PIN}`, 'abcd'],
   pinnedservercert: [PIN, `[${PIN}a]`],
-  firewallrules: rules('action: Drop, FromNode: a', 'action: deny', 'fromnode: a', 'action: drop, from: a', 'action: drop, tonode: 1', 'action: drop, tonode: /', 'action: drop, tonode: /(/', 'action: accept, tonode: '),
+  firewallrules: rules(
+    'action: Drop, FromNode: a',
+    'action: deny',
+    'fromnode: a',
+    'action: drop, from: a',
+    'action: drop, tonode: 1',
+    'action: drop, tonode: /',
+    'action: drop, tonode: /(/',
+    'action: accept, tonode: ',
+  ),
 };
 
 const pick = <T>(choices: T[]) => fc.constantFrom(...choices);
@@ -80,7 +122,12 @@ function valuesFor(entry: string, field: string) {
   return fc.oneof({ arbitrary: pick(own), weight: 3 }, { arbitrary: pick(ANY), weight: 1 });
 }
 
-const MISSPELL = [(name) => name.toUpperCase(), (name) => `${name}s`, (name) => name.slice(0, -1), (name) => name.replace(/(?<=^...)/, '_')];
+const MISSPELL = [
+  (name) => name.toUpperCase(),
+  (name) => `${name}s`,
+  (name) => name.slice(0, -1),
+  (name) => name.replace(/(?<=^...)/, '_'),
+];
 
 /** One edit of one entry of a base. */
 function edited(base: Entry[], index: number) {
@@ -89,20 +136,31 @@ function edited(base: Entry[], index: number) {
   const put = (...entries: Entry[]) => base.toSpliced(index, 1, ...entries);
   const without = (field) => Object.fromEntries(Object.entries(fields).filter(([key]) => key !== field));
   const written = pick(Object.keys(fields));
-  const setField = pick(keysOf(entrySchema(name))).chain((field) => valuesFor(name, field).map((value) => put([name, { ...fields, [field]: value }])));
+  const setField = pick(keysOf(entrySchema(name))).chain((field) =>
+    valuesFor(name, field).map((value) => put([name, { ...fields, [field]: value }])),
+  );
   return fc.oneof(
     { arbitrary: setField, weight: 14 },
     { arbitrary: written.map((field) => put([name, without(field)])), weight: 2 },
-    fc.tuple(written, pick(MISSPELL)).map(([field, change]) => put([name, { ...without(field), [change(field)]: fields[field] }])),
+    fc
+      .tuple(written, pick(MISSPELL))
+      .map(([field, change]) => put([name, { ...without(field), [change(field)]: fields[field] }])),
     pick(MISSPELL).map((change) => put([change(name), fields])),
     pick([...ANY, ...Object.values(fields)]).map((value) => put([name, value])),
     pick([put(), put(base[index], base[index])]),
-    pick(entryNames().filter((each) => !/^(?:command-runner|pyroscope-client|cert-.*)$/.test(each))).map((each) => put(base[index], [each, {}])),
+    pick(entryNames().filter((each) => !/^(?:command-runner|pyroscope-client|cert-.*)$/.test(each))).map((each) =>
+      put(base[index], [each, {}]),
+    ),
   );
 }
 
 function render(entries: Entry[], layout: string) {
-  const lines = (body, indent) => (typeof body === 'string' ? ` ${body}` : Object.entries(body).map(([key, value]) => `\n${indent}${key}: ${value}`).join(''));
+  const lines = (body, indent) =>
+    typeof body === 'string'
+      ? ` ${body}`
+      : Object.entries(body)
+          .map(([key, value]) => `\n${indent}${key}: ${value}`)
+          .join('');
   if (layout === 'list') return entries.map(([name, body]) => `- ${name}:${lines(body, '    ')}\n`).join('');
   return [...new Set(entries.map(([name]) => name))]
     .map((name) => {
@@ -130,12 +188,14 @@ const SLIPS = [
   (line) => line.replace(/^( {4})/, '$1- '),
 ];
 
-export const configurations = fc.tuple(pick(BASES), pick(['list', 'list', 'list', 'mapping']), fc.nat(), fc.nat(7)).chain(([all, layout, at, roll]) => {
-  const base = all.filter(([name]) => layout === 'list' || keyOfEntry(name));
-  const lines = render(base, layout).split('\n');
-  const text =
-    roll === 0
-      ? pick(SLIPS).map((slip) => lines.with(at % lines.length, slip(lines[at % lines.length])).join('\n'))
-      : edited(base, at % base.length).map((entries) => render(entries, layout));
-  return text.map((each) => ({ layout, text: each }));
-});
+export const configurations = fc
+  .tuple(pick(BASES), pick(['list', 'list', 'list', 'mapping']), fc.nat(), fc.nat(7))
+  .chain(([all, layout, at, roll]) => {
+    const base = all.filter(([name]) => layout === 'list' || keyOfEntry(name));
+    const lines = render(base, layout).split('\n');
+    const text =
+      roll === 0
+        ? pick(SLIPS).map((slip) => lines.with(at % lines.length, slip(lines[at % lines.length])).join('\n'))
+        : edited(base, at % base.length).map((entries) => render(entries, layout));
+    return text.map((each) => ({ layout, text: each }));
+  });

@@ -14,26 +14,45 @@ const [path, amount = '1000', seed = '27199'] = process.argv.slice(2);
 if (!path) throw new Error('usage: npm run conformance -- PATH_TO_RECEPTOR [AMOUNT [SEED]]');
 
 /** Reasons that lie on the machine, not in the text. */
-const UNSEEN = /no such file|lookup \S+|cannot assign requested|not found in certificate|\S does not exist|is a directory|failed to find any PEM/;
+const UNSEEN =
+  /no such file|lookup \S+|cannot assign requested|not found in certificate|\S does not exist|is a directory|failed to find any PEM/;
 /** Errors for a file that receptor starts with, and that cannot work. */
-const STARTS = /^receptor\/(?:broken-firewall-pattern|bad-address|bad-websocket-path|bad-allowed-peers|bad-command|no-control-service)$/;
+const STARTS =
+  /^receptor\/(?:broken-firewall-pattern|bad-address|bad-websocket-path|bad-allowed-peers|bad-command|no-control-service)$/;
 const SETTLE_MS = 2500;
 
 const home = newFolder();
 /** Each run gets a network namespace of its own, with nothing but loopback. */
-const isolated = (...args: string[]) => ['--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$0" "$@"', resolve(path), ...args];
+const isolated = (...args: string[]) => [
+  '--map-root-user',
+  '--net',
+  'sh',
+  '-c',
+  'ip link set lo up && exec "$0" "$@"',
+  resolve(path),
+  ...args,
+];
 
 const receptor = (...args: string[]) => execFileSync('unshare', isolated(...args), { cwd: home, encoding: 'utf8' });
 receptor('--cert-init', 'commonname=CA', 'bits=2048', 'outcert=ca.crt', 'outkey=ca.key');
 receptor('--cert-makereq', 'commonname=node1', 'bits=2048', 'nodeid=node1', 'outreq=node.req', 'outkey=node.key');
 receptor('--cert-signreq', 'req=node.req', 'cacert=ca.crt', 'cakey=ca.key', 'outcert=node.crt', 'verify=true');
-writeFileSync(join(home, 'public.pem'), createPublicKey(readFileSync(join(home, 'node.key'))).export({ type: 'spki', format: 'pem' }));
+writeFileSync(
+  join(home, 'public.pem'),
+  createPublicKey(readFileSync(join(home, 'node.key'))).export({ type: 'spki', format: 'pem' }),
+);
 
 async function judge({ layout, text }, index: number) {
   const name = layout === 'list' ? 'receptor.conf' : 'receptor.yaml';
   const cwd = writeFiles(join(home, String(index)), { [name]: text });
-  const errors = new Workspace(nodeDisk(cwd), cwd).diagnostics(join(cwd, name)).filter(({ severity }) => severity === 'error');
-  const child = spawn('unshare', isolated(...(layout === 'list' ? [] : ['--config-v2']), '--config', name), { cwd, env: { ...process.env, TMPDIR: cwd } });
+  const errors = new Workspace(nodeDisk(cwd), cwd)
+    .diagnostics(join(cwd, name))
+    .filter(({ severity }) => severity === 'error');
+  // The mapping format takes settings from the environment too, and npm sets NODE.
+  const child = spawn('unshare', isolated(...(layout === 'list' ? [] : ['--config-v2']), '--config', name), {
+    cwd,
+    env: { PATH: process.env.PATH, TMPDIR: cwd },
+  });
   let log = '';
   let started = false;
   const stop = () => (started = child.exitCode === null && child.kill('SIGKILL'));
@@ -48,23 +67,42 @@ async function judge({ layout, text }, index: number) {
   await once(child, 'close');
   clearTimeout(timer);
   // The mapping format logs a faulty entry and carries on without it; the list format does so for a command service.
-  const dropsEntry = /ERROR.*on (?:Run|Init|Prepare) phase/.test(log) || /Error listening on Receptor network/.test(log);
+  const dropsEntry =
+    /ERROR.*on (?:Run|Init|Prepare) phase/.test(log) || /Error listening on Receptor network/.test(log);
   const unfounded = errors.filter(({ rule }) => !STARTS.test(rule) && !dropsEntry);
-  const verdict = started ? (unfounded.length > 0 ? 'false alarm' : 'accepted') : errors.length > 0 ? 'caught' : UNSEEN.test(log) ? 'unseen' : 'missed';
+  const verdict = started
+    ? unfounded.length > 0
+      ? 'false alarm'
+      : 'accepted'
+    : errors.length > 0
+      ? 'caught'
+      : UNSEEN.test(log)
+        ? 'unseen'
+        : 'missed';
   if (verdict === 'false alarm' || verdict === 'missed') {
-    console.log(`--- ${verdict}\n${text}${unfounded.map(({ message }) => `we: ${message}\n`).join('')}receptor: ${log.trim().split('\n').slice(0, 3).join('\n')}\n`);
+    console.log(
+      `--- ${verdict}\n${text}${unfounded.map(({ message }) => `we: ${message}\n`).join('')}receptor: ${log.trim().split('\n').slice(0, 3).join('\n')}\n`,
+    );
   }
   return verdict;
 }
 
-const distinct = new Map(fc.sample(configurations, { seed: Number(seed), numRuns: Number(amount) * 3, unbiased: true }).map((each) => [each.text, each]));
+const distinct = new Map(
+  fc
+    .sample(configurations, { seed: Number(seed), numRuns: Number(amount) * 3, unbiased: true })
+    .map((each) => [each.text, each]),
+);
 const verdicts = await pLimit(4).map([...distinct.values()].slice(0, Number(amount)), judge);
-const version = receptor('--version').trim();
+
 rmSync(home, { recursive: true, force: true });
 
-const [caught, missed, unseen, accepted, alarms] = ['caught', 'missed', 'unseen', 'accepted', 'false alarm'].map((kind) => verdicts.filter((each) => each === kind).length);
-console.log(`receptor ${version}, ${verdicts.length} edits`);
-console.log(`refused: ${caught + missed}, of which ${caught} get an error; ${unseen} more for a reason outside the text`);
+const [caught, missed, unseen, accepted, alarms] = ['caught', 'missed', 'unseen', 'accepted', 'false alarm'].map(
+  (kind) => verdicts.filter((each) => each === kind).length,
+);
+console.log(` ${verdicts.length} edits`);
+console.log(
+  `refused: ${caught + missed}, of which ${caught} get an error; ${unseen} more for a reason outside the text`,
+);
 console.log(`started: ${accepted + alarms}, of which ${alarms} get an unfounded error`);
 const isSpread = Math.min(caught + missed, accepted + alarms) >= verdicts.length / 4;
 process.exitCode = Number(!isSpread || alarms > 0 || caught < 0.99 * (caught + missed));

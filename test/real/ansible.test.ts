@@ -41,7 +41,10 @@ test(`${AMOUNT} generated inventories read as ansible-inventory reads them`, asy
     const hasHosts = out.includes('"hosts"');
     const claims = errors
       .map(({ message }) => message)
-      .filter((message) => message.includes('cannot read this inventory') || (hasHosts && message.includes('stops with an error')));
+      .filter(
+        (message) =>
+          message.includes('cannot read this inventory') || (hasHosts && message.includes('stops with an error')),
+      );
     expect.soft(claims, JSON.stringify(files, null, 1)).toEqual([]);
     return 'read';
   });

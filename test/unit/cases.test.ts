@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { listing, loadAsAnsible } from '../../server/src/formats/inventory';
 import { rangeOf } from '../../server/src/workspace';
 import { casesWith } from '../support/cases';
+import { cli, folderWith } from '../support/folders';
 import { diagnosticsOf, isLoud, relative, ROOT, workspaceOf } from '../support/workspace';
 
 const isAt = (finding, diagnostic) => {
@@ -20,6 +21,18 @@ describe('findings', () => {
       expect(found?.severity).toBe(finding.severity);
       for (const word of finding.mentions ?? []) expect(found.message.toLowerCase()).toContain(word.toLowerCase());
     }
+  });
+});
+
+describe('graph', () => {
+  test.each(casesWith('graph.json'))('$name', async ({ files, answer: { nodes, links, without } }) => {
+    const graph = JSON.parse(
+      (await cli(['graph', '--format', 'json', ...(without ? ['--without', without] : [])], { cwd: folderWith(files) }))
+        .out,
+    );
+    const byId = (list) => list.toSorted((a, b) => a.id.localeCompare(b.id));
+    const arrows = (list) => list.map(({ from, to }) => `${from} ${to}`).sort();
+    expect([byId(graph.nodes), arrows(graph.links)]).toMatchObject([byId(nodes), arrows(links)]);
   });
 });
 

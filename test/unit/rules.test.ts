@@ -19,9 +19,9 @@ describe.each(documented)('$id', ({ id, severity, badFiles, goodFiles }) => {
   });
 });
 
-test('only the rules that no small file can cause lack examples', () => {
+test('only the rules that no short text can cause lack examples', () => {
   const without = catalogue().filter(({ bad, good }) => !bad || !good);
-  expect(without.map(({ id }) => id).filter((id) => !id.startsWith('live/'))).toEqual([
+  expect(without.map(({ id }) => id).filter((id) => !/^live\/|certificate|key-usage|pin-differs/.test(id))).toEqual([
     'internal/crash',
     'limit/file-size',
   ]);

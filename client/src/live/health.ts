@@ -22,7 +22,8 @@ async function pick(instances: readonly Instance[]): Promise<readonly Instance[]
 
 /** With a button, a notification shows its whole text. */
 async function showFailure(text: string): Promise<void> {
-  if (await window.showErrorMessage(inert(text), 'Show Instances')) await commands.executeCommand('meshwright.instances.focus');
+  if (await window.showErrorMessage(inert(text), 'Show Instances'))
+    await commands.executeCommand('meshwright.instances.focus');
 }
 
 function show(results: readonly HealthResult[]): void {

@@ -61,9 +61,12 @@ program
   .argument('[path...]', 'files or folders (default: .)')
   .addOption(format('text', 'json', 'dot', 'mermaid', 'svg', 'csv'))
   .option('--without <node>', 'take this node out first')
-  .action(async (paths: string[], options: GraphOptions) => finish(await (await import('./graph')).graph(paths, options)));
+  .action(async (paths: string[], options: GraphOptions) =>
+    finish(await (await import('./graph')).graph(paths, options)),
+  );
 
-program.command('instances')
+program
+  .command('instances')
   .description('list the instances of a live AWX')
   .addOption(format('text', 'json'))
   .addHelpText('after', ENVIRONMENT)

@@ -93,7 +93,9 @@ export function textDiagnostic(diagnostic: Diagnostic): string {
   ].join('\n');
 }
 
-export function textReport({ files, diagnostics }: Report): string {
+export function textReport({ files, diagnostics: all }: Report): string {
+  // What an editor only dims is not worth a paragraph.
+  const diagnostics = all.filter(({ severity, unnecessary }) => !(unnecessary && severity === 'hint'));
   const amount = (severity: Severity): number => diagnostics.filter((each) => each.severity === severity).length;
   const notes = amount('information') + amount('hint');
   const totals = `${count(amount('error'), 'error')}, ${count(amount('warning'), 'warning')}${notes > 0 ? `, ${count(notes, 'note')}` : ''}`;

@@ -28,7 +28,9 @@ export interface Exports {
   hosts: Definition;
   /** Variables whose own truth decides a `when` or an `if`. */
   bareTests: Definition;
-    nodes: NodeFacts;
+  nodes: NodeFacts;
+  /** A Namespace's manifest, with the Pod Security level that it enforces as its value. */
+  namespaces: Definition;
   /** An inventory's word on where a host is. */
   hostAddresses: { readonly host: string; readonly address: string; readonly path: string };
   /** Sources whose names we cannot see: encrypted variables, dynamic inventories. */

@@ -1,3 +1,4 @@
+import type { Node } from '../syntax';
 import type { Exports, Topic } from './exports';
 import type { Project } from './project';
 import type { Finding, Rule, RuleInfo } from './rule';
@@ -16,6 +17,8 @@ export interface Guide {
   readonly foldsCase?: boolean;
   /** `{{ x }}` may stand unquoted. */
   readonly templates?: boolean;
+  /** From a place's path in the document to its path in the schema, where the schema describes only parts. */
+  rebase?(path: readonly (string | number)[], root: Node | undefined): readonly (string | number)[] | undefined;
   /** Where the document starts, if it is a part of its text. */
   readonly rootStart?: number | undefined;
   /** The text is an INI inventory, whose variables the schema's groups describe. */
@@ -26,7 +29,7 @@ interface FormatBase {
   readonly kind: string;
   /** A file has at most one owner, and any number of context formats, which read only the parts that they know. */
   readonly role: 'owner' | 'context';
-    /** Its files can hold a node's settings, and so get the findings of the rules that compare nodes. */
+  /** Its files can hold a node's settings, and so get the findings of the rules that compare nodes. */
   readonly feedsMesh?: boolean;
   /** Where a rule's example goes unless it names its file. */
   readonly exampleFile: string;

@@ -104,6 +104,8 @@ export interface NodeFacts extends Place {
   readonly declared?: Declared;
   readonly id: Fact<string>;
   readonly type: NodeType | undefined;
+  /** For a control node: whether it is a hybrid one, where the source says. */
+  readonly runsJobs?: boolean | undefined;
   /** False where the node would not start, or its file cannot be read: nothing is said of its links. */
   readonly loads: boolean;
   /** The name that its file's path gives it, and the folder that is its own. */
@@ -118,7 +120,7 @@ export interface NodeFacts extends Place {
   readonly work: WorkFacts | undefined;
   /** Whether AWX's own control nodes dial it. A receptor.conf cannot tell. */
   readonly dialledByControl: boolean | undefined;
-    /** What gives it a listener, in the source's words: `a "listener_port"`. */
+  /** What gives it a listener, in the source's words: `a "listener_port"`. */
   readonly listenerSetting?: string;
   /** Where the source derives the ID, and so the ID is likelier wrong than the certificate: how to set it. */
   readonly idAdvice?: string;
@@ -127,7 +129,13 @@ export interface NodeFacts extends Place {
 }
 
 /** A fact that a source implies without a setting of its own. */
-export const implied = <T>({ source, at }: Place, setting: string, value: T | null | undefined): Fact<T> => ({ source, at, setting, value, written: false });
+export const implied = <T>({ source, at }: Place, setting: string, value: T | null | undefined): Fact<T> => ({
+  source,
+  at,
+  setting,
+  value,
+  written: false,
+});
 
 /** A link end with every setting at receptor's default. */
 export function plainEnd(place: Place): LinkEnd {
@@ -150,4 +158,8 @@ export const plainListener = (place: Place): ListenerFacts => ({
   nodeCosts: implied<ReadonlyMap<string, number>>(place, 'nodecost', null),
 });
 
-export const plainPeer = (host: Fact<string>): PeerFacts => ({ ...plainEnd(host), host, redial: implied(host, 'redial', true) });
+export const plainPeer = (host: Fact<string>): PeerFacts => ({
+  ...plainEnd(host),
+  host,
+  redial: implied(host, 'redial', true),
+});

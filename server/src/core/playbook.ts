@@ -39,7 +39,10 @@ export function tasksOf(list: Value | undefined, parents: readonly MapValue[] = 
 
 /** A module's options, from a mapping or `key=value` words, laid over the task's `args`. */
 export function optionsOf(task: Value, action: Value): MapValue {
-  const words = action.type === 'string' ? splitWords(action.value.replace(/\{\{.*?\}\}/g, '{{}}')).words : [];
+  const words =
+    action.type === 'string'
+      ? splitWords(action.value.replace(/\{\{.*?\}\}/g, (tag) => tag.replace(/[\s'"#]/g, '\\$&'))).words
+      : [];
   const written = words.flatMap(({ text }): Entry[] => {
     const [, name, value = ''] = /^(\w+)=(.*)$/s.exec(text) ?? [];
     return name === undefined

@@ -28,6 +28,8 @@ export interface Project {
   list(path: string): readonly DirectoryEntry[] | undefined;
   /** The indexed files: those that are not ignored, and those that are open. */
   paths(): readonly string[];
+  /** Those of them that some format reads. */
+  recognised(): readonly string[];
   /** What a file was recognised as, with the documents embedded in it. */
   documents(path: string): readonly Document[];
   /** What all indexed documents export under a topic. */
@@ -56,3 +58,16 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   }
   return groups;
 }
+
+const sourcesByKind: Query<readonly Source[]> = {
+  compute: (project, kind) =>
+    project
+      .recognised()
+      .flatMap((path) =>
+        project.documents(path).flatMap(({ format, source }) => (format.kind === kind ? [source] : [])),
+      ),
+  same: sameItems,
+};
+
+/** Every document of one format, for a format whose rules compare its own files. */
+export const sourcesOfKind = (project: Project, kind: string): readonly Source[] => project.ask(sourcesByKind, kind);

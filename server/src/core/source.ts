@@ -60,3 +60,7 @@ export const templatedYamlOf = (source: Source): YamlFile =>
 
 /** Jinja statements and lines that are one expression hide and repeat structure, so nothing can be proved. */
 export const hasTemplateLogic = (text: string): boolean => /\{%|^[ \t]*\{\{(?:(?!\}\}).)*\}\}[ \t]*\r?$/m.test(text);
+
+/** Helm's templates are Go's, and are no YAML until they are rendered. */
+export const isHelmTemplate = (text: string): boolean =>
+  /\{\{-?\s*(?:[.$]|include |template |if |with |range |toYaml )/.test(text);

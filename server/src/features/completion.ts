@@ -46,7 +46,7 @@ function yamlProposals({ source }: Cursor, at: Span, guide: Guide): Proposal[] {
   const isOpenKey = /^\s*(?:- +)*$/.test(before) && /^\s*(?:#.*)?$/.test(after);
   const mended = text.slice(0, at.start) + MARK + (isOpenKey ? ':' : '') + text.slice(at.end);
   const spot = spotAt(parseYaml(mended, { templates: guide.templates }), at.start + 1, guide.rootStart);
-  const schema = spot?.scalar.text === MARK ? schemaAt(guide, spot.path) : undefined;
+  const schema = spot?.scalar.text === MARK ? schemaAt(guide, spot.path, spot) : undefined;
   if (!spot || !schema) return [];
   const holder = schema.items ?? schema;
   if (!spot.mapping || !holder.properties)

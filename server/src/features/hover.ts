@@ -29,14 +29,14 @@ function yamlNote({ source, offset }: Cursor, guide: Guide): Note | undefined {
   // A bare item such as `- local-only` is a key without its colon.
   const isKey =
     mapping !== undefined ||
-    (typeof spot.path.at(-1) === 'number' && schemaAt(guide, spot.path)?.properties !== undefined);
+    (typeof spot.path.at(-1) === 'number' && schemaAt(guide, spot.path, spot)?.properties !== undefined);
   const path = isKey ? [...spot.path, scalar.text] : spot.path;
   const name = path.at(-1);
-  const schema = schemaAt(guide, path);
+  const schema = schemaAt(guide, path, spot);
   if (typeof name !== 'string' || !schema?.description) return undefined;
   return {
     at: scalar,
-    markdown: describe(name, schema, schemaAt(guide, path.slice(0, -1))?.required?.includes(name) ?? false),
+    markdown: describe(name, schema, schemaAt(guide, path.slice(0, -1), spot)?.required?.includes(name) ?? false),
   };
 }
 

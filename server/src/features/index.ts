@@ -2,3 +2,4 @@ export * from './actions';
 export * from './completion';
 export * from './hover';
 export * from './rule-page';
+export * from './previews';

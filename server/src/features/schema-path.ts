@@ -31,8 +31,10 @@ export function spotAt({ documents }: YamlFile, offset: number, rootStart?: numb
   return { scalar, path, mapping: undefined, chain };
 }
 
-export function schemaAt({ schema: root, foldsCase }: Guide, path: readonly (string | number)[]): Schema | undefined {
-  return path.reduce<Schema | undefined>((schema, step) => {
+export function schemaAt(guide: Guide, written: readonly (string | number)[], { chain }: Spot): Schema | undefined {
+  const { schema: root, foldsCase } = guide;
+  const path = guide.rebase ? guide.rebase(written, chain[0]) : written;
+  return path?.reduce<Schema | undefined>((schema, step) => {
     // One mapping may stand for a list of them.
     const holder = typeof step === 'string' && schema?.items ? schema.items : schema;
     const key =

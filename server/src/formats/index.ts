@@ -1,7 +1,9 @@
 import type { Format } from '../core';
+import { awxFormat } from './awx';
 import { configFormat } from './config';
 import { ansibleCfgFormat, inventoryFormat, playbookFormat, varsFormat } from './inventory';
-import { podFormat } from './pod';
+import { operatorFormat } from './operator';
+import { namespaceFormat, podFormat } from './pod';
 import { configMapFormat, receptorFormat } from './receptor';
 
 /** The first owner that recognises a file gets it. */
@@ -14,4 +16,7 @@ export const formats = (ruleIds: () => readonly string[]): readonly Format[] => 
   inventoryFormat,
   playbookFormat,
   configMapFormat,
+  namespaceFormat,
+  operatorFormat,
+  awxFormat,
 ];

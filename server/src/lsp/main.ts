@@ -7,7 +7,8 @@ import {
   type InitializeResult,
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
-import { complete, hover } from '../features';
+import { complete, effectivePodAt, hover } from '../features';
+import type { Requests } from '../protocol';
 import { rangeOf } from '../workspace';
 import { codeActions } from './code-actions';
 import { toCompletionItem } from './convert';
@@ -62,5 +63,17 @@ connection.onHover((params) => {
 });
 
 connection.onCodeAction((params) => codeActions(session, params));
+
+function serve<M extends keyof Requests>(
+  method: M,
+  handler: (params: Requests[M]['params']) => Requests[M]['result'],
+): void {
+  connection.onRequest(method, handler);
+}
+
+serve(
+  'meshwright/effectivePod',
+  (params) => session.at(params, ({ workspace, path }, offset) => effectivePodAt(workspace, path, offset)) ?? null,
+);
 
 connection.listen();

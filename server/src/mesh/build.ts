@@ -1,5 +1,15 @@
 import { basename } from 'pathe';
-import { bestBy, defineQuery, groupBy, isLoopback, sharedLength, SOURCE_KINDS, type NodeFacts, type PeerFacts, type Query } from '../core';
+import {
+  bestBy,
+  defineQuery,
+  groupBy,
+  isLoopback,
+  sharedLength,
+  SOURCE_KINDS,
+  type NodeFacts,
+  type PeerFacts,
+  type Query,
+} from '../core';
 import { createLocator, type Locator } from './certificates/locate';
 import { componentsOf, neighboursOf } from './graph';
 import { createMatcher } from './match';
@@ -13,7 +23,8 @@ export const meshOf: Query<Mesh> = defineQuery({
     const facts = project.all('nodes');
     const rivals = createRivals(facts);
     const mayJoin = (a: NodeFacts, b: NodeFacts): boolean =>
-      (a.kind !== b.kind || a.scope === undefined || b.scope === undefined || a.scope === b.scope) && !rivals(a.source.path, b.source.path);
+      (a.kind !== b.kind || a.scope === undefined || b.scope === undefined || a.scope === b.scope) &&
+      !rivals(a.source.path, b.source.path);
     const locate = createLocator(project, facts, rivals);
     const nodes = mergeSources(facts, mayJoin);
     // Asking only when there are peers spares a large inventory from listing its addresses on every edit.
@@ -40,7 +51,9 @@ function mergeSources(all: readonly NodeFacts[], mayJoin: Mesh['mayJoin']): Mesh
   for (const namesakes of groupBy(all, (facts) => facts.id.value || facts).values()) {
     const own: typeof merged = [];
     for (const facts of namesakes.sort((a, b) => SOURCE_KINDS.indexOf(a.kind) - SOURCE_KINDS.indexOf(b.kind))) {
-      const open = own.filter((sources) => sources.every((other) => other.kind !== facts.kind && mayJoin(other, facts)));
+      const open = own.filter((sources) =>
+        sources.every((other) => other.kind !== facts.kind && mayJoin(other, facts)),
+      );
       const [nearest, tie] = bestBy(open, ([first]) => sharedLength(first.source.path, facts.source.path));
       if (nearest && !tie) nearest.push(facts);
       else own.push([facts]);
@@ -57,7 +70,8 @@ function mergeSources(all: readonly NodeFacts[], mayJoin: Mesh['mayJoin']): Mesh
 function dialOf(from: MeshNode, to: MeshNode, dialler: NodeFacts, peer: PeerFacts): Dial {
   const target = to.sources.find(({ kind, listeners }) => kind === dialler.kind && listeners.complete) ?? to.sources[0];
   const host = peer.host.value?.toLowerCase();
-  const isInternal = host === to.id?.toLowerCase() && !target.listeners.items.some(({ frontedBy }) => frontedBy?.host === host);
+  const isInternal =
+    host === to.id?.toLowerCase() && !target.listeners.items.some(({ frontedBy }) => frontedBy?.host === host);
   const fronted = target.listeners.items.filter(({ frontedBy }) => Boolean(frontedBy) !== isInternal);
   const listeners = target.kind === 'ingress' ? fronted : target.listeners.items;
   const onPort = listeners.filter(({ port }) => peer.port.value === null || port.value === peer.port.value);
@@ -73,11 +87,21 @@ function judge(dial: Dial, locate: Locator): Link {
   if (!dialler.loads || !target.loads) return { ...dial, state: 'uncertain', fault: undefined };
   // Such a node exits, and has its own finding.
   if (lacksOwnId(dialler, locate) ?? lacksOwnId(target, locate)) return { ...dial, state: 'broken', fault: undefined };
-  const isUnseen = !listener && (!target.listeners.complete || [peer, ...listeners].some(({ port }) => port.value === undefined));
+  const isUnseen =
+    !listener && (!target.listeners.complete || [peer, ...listeners].some(({ port }) => port.value === undefined));
   for (const rule of isUnseen && dial.from !== dial.to ? [] : LINK_RULES) {
     const finding = rule.judge(dial, locate);
-    if (finding) return { ...dial, state: !finding.forms ? 'broken' : listener ? 'working' : 'uncertain', fault: { rule, finding } };
+    if (finding)
+      return {
+        ...dial,
+        state: !finding.forms ? 'broken' : listener ? 'working' : 'uncertain',
+        fault: { rule, finding },
+      };
   }
   const needed = listener && [peer, listener].flatMap(({ cost, allowedPeers }) => [cost, allowedPeers]);
-  return { ...dial, state: needed?.every(({ value }) => value !== undefined) ? 'working' : 'uncertain', fault: undefined };
+  return {
+    ...dial,
+    state: needed?.every(({ value }) => value !== undefined) ? 'working' : 'uncertain',
+    fault: undefined,
+  };
 }

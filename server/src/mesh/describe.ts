@@ -13,14 +13,20 @@ export interface GraphOptions {
 
 export function keysOf({ nodes }: Mesh): Map<MeshNode, string> {
   const keys = new Map<MeshNode, string>();
-  for (const [name, namesakes] of groupBy(nodes, (node) => node.name)) namesakes.forEach((node, index) => keys.set(node, `${name}#${index + 1}`));
+  for (const [name, namesakes] of groupBy(nodes, (node) => node.name))
+    namesakes.forEach((node, index) => keys.set(node, `${name}#${index + 1}`));
   return keys;
 }
 
 /** The mesh as plain data. */
 export function describeMesh(mesh: Mesh, { locate, lost = new Set(), shows = () => true }: GraphOptions): Graph {
   const reach = reachOf(mesh, lost);
-  const shown = new Set(mesh.groups.filter((group) => group.some(shows)).flat().filter((node) => !lost.has(node)));
+  const shown = new Set(
+    mesh.groups
+      .filter((group) => group.some(shows))
+      .flat()
+      .filter((node) => !lost.has(node)),
+  );
   const keys = keysOf(mesh);
   const keyOf = (node: MeshNode): string => keys.get(node) ?? '';
   const names = (nodes: readonly MeshNode[]): string[] => nodes.map(({ name }) => name);
@@ -44,8 +50,12 @@ export function describeMesh(mesh: Mesh, { locate, lost = new Set(), shows = () 
   });
   // Several sources may state one link, and of two links between a pair only one holds.
   const linksIn = (state: Link['state']): GraphLink[] => {
-    const own = mesh.links.filter((link) => link.state === state && !lost.has(link) && shown.has(link.from) && shown.has(link.to));
-    return [...groupBy(own, ({ from, to }) => `${keyOf(from)} ${keyOf(to)}`).values()].flatMap((same) => same.slice(0, 1).map(linkOf));
+    const own = mesh.links.filter(
+      (link) => link.state === state && !lost.has(link) && shown.has(link.from) && shown.has(link.to),
+    );
+    return [...groupBy(own, ({ from, to }) => `${keyOf(from)} ${keyOf(to)}`).values()].flatMap((same) =>
+      same.slice(0, 1).map(linkOf),
+    );
   };
   const before = lost.size > 0 ? reachOf(mesh).reachable : undefined;
   const cutOff = [...shown].filter((node) => before?.get(node) && !reach.reachable.get(node));

@@ -18,8 +18,13 @@ const byPath: Query<ReadonlyMap<string, readonly Found[]>> = defineQuery({
       ...mesh.links.flatMap(({ fault }) => fault ?? []),
       ...WHOLE_MESH_RULES.flatMap((rule) => [...rule.check(mesh)].map((finding) => ({ rule, finding }))),
     ];
-    const firsts = [...groupBy(all, ({ finding }) => finding.once ?? finding).values()].flatMap((same) => same.slice(0, 1));
-    return groupBy(firsts.map((each) => ({ ...each, source: each.finding.source })), ({ source }) => source.path);
+    const firsts = [...groupBy(all, ({ finding }) => finding.once ?? finding).values()].flatMap((same) =>
+      same.slice(0, 1),
+    );
+    return groupBy(
+      firsts.map((each) => ({ ...each, source: each.finding.source })),
+      ({ source }) => source.path,
+    );
   },
 });
 

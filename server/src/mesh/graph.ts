@@ -1,7 +1,10 @@
 /** Who is next to whom. Links carry both ways, so direction plays no part. */
 export type Neighbours<T> = ReadonlyMap<T, readonly T[]>;
 
-export function neighboursOf<T>(nodes: readonly T[], links: readonly { readonly from: T; readonly to: T }[]): Neighbours<T> {
+export function neighboursOf<T>(
+  nodes: readonly T[],
+  links: readonly { readonly from: T; readonly to: T }[],
+): Neighbours<T> {
   const neighbours = new Map(nodes.map((node): [T, T[]] => [node, []]));
   for (const { from, to } of links) {
     if (!neighbours.has(from) || !neighbours.has(to)) continue;
@@ -43,7 +46,7 @@ export function cutNodes<T>(roots: readonly T[], neighbours: Neighbours<T>): Map
   const lower = (node: T, to = Infinity): void => void low.set(node, Math.min(low.get(node) ?? 0, to));
   for (const root of roots) {
     const stack = order.has(root) ? [] : [enter(root)];
-    for (let top; (top = stack.at(-1)); ) {
+    for (let top; (top = stack.at(-1));) {
       const next = neighbours.get(top.node)?.[top.next++];
       if (next !== undefined) {
         if (order.has(next)) lower(top.node, order.get(next));

@@ -1,5 +1,14 @@
 import { dirname } from 'pathe';
-import { bestBy, groupBy, isIpAddress, isLoopback, sharedLength, type Exports, type NodeFacts, type PeerFacts } from '../core';
+import {
+  bestBy,
+  groupBy,
+  isIpAddress,
+  isLoopback,
+  sharedLength,
+  type Exports,
+  type NodeFacts,
+  type PeerFacts,
+} from '../core';
 import type { Locator } from './certificates/locate';
 import type { MeshNode } from './model';
 import type { Rivals } from './rivals';
@@ -24,31 +33,47 @@ function add(index: Index, name: string | undefined, node: MeshNode): void {
 }
 
 /** Names other than its ID under which a node is known to be found. */
-function aliasesOf(facts: NodeFacts, hosts: ReadonlyMap<string, readonly Exports['hostAddresses'][]>, { rivals, locate }: Evidence): string[] {
+function aliasesOf(
+  facts: NodeFacts,
+  hosts: ReadonlyMap<string, readonly Exports['hostAddresses'][]>,
+  { rivals, locate }: Evidence,
+): string[] {
   const id = facts.id.value ?? '';
   const listed = [id, facts.placeName ?? ''].flatMap((name) => hosts.get(name.toLowerCase()) ?? []);
   const certificates = facts.tls.flatMap(({ certificate }) => locate(facts, certificate)?.leaf ?? []);
   return [
     ...facts.addresses,
     ...listed.filter(({ path }) => !rivals(path, facts.source.path)).map(({ address }) => address),
-    ...certificates.filter(({ nodeIds }) => nodeIds.includes(id)).flatMap(({ names }) => names.filter((name) => !name.includes('*'))),
+    ...certificates
+      .filter(({ nodeIds }) => nodeIds.includes(id))
+      .flatMap(({ names }) => names.filter((name) => !name.includes('*'))),
   ];
 }
 
 /** Finds the node that a peer dials, on evidence only. An equal port alone is none. */
-export function createMatcher(evidence: Evidence): (from: MeshNode, dialler: NodeFacts, peer: PeerFacts) => MeshNode | undefined {
+export function createMatcher(
+  evidence: Evidence,
+): (from: MeshNode, dialler: NodeFacts, peer: PeerFacts) => MeshNode | undefined {
   const hosts = groupBy(evidence.hostAddresses, ({ host }) => host.toLowerCase());
-  const [byId, byAlias, byOwnName, byFirstLabel, byPort] = Array.from({ length: 5 }, (): Index => new Map()) as [Index, Index, Index, Index, Index];
+  const [byId, byAlias, byOwnName, byFirstLabel, byPort] = Array.from({ length: 5 }, (): Index => new Map()) as [
+    Index,
+    Index,
+    Index,
+    Index,
+    Index,
+  ];
   for (const node of evidence.nodes) {
     add(byId, node.id, node);
     for (const facts of node.sources) {
       for (const alias of [facts.placeName, ...aliasesOf(facts, hosts, evidence)]) add(byAlias, alias, node);
       for (const name of [node.id, facts.placeName]) {
         // `hop1/` holding `hop1.example.com` is no evidence for `hop1.example.net`.
-        if (name && (name === node.id || !node.id?.toLowerCase().startsWith(`${name.toLowerCase()}.`))) add(byOwnName, name, node);
+        if (name && (name === node.id || !node.id?.toLowerCase().startsWith(`${name.toLowerCase()}.`)))
+          add(byOwnName, name, node);
         if (name && !isIpAddress(name)) add(byFirstLabel, firstLabel(name), node);
       }
-      if (facts.kind === 'receptor') for (const { port } of facts.listeners.items) add(byPort, String(port.value), node);
+      if (facts.kind === 'receptor')
+        for (const { port } of facts.listeners.items) add(byPort, String(port.value), node);
     }
   }
 
@@ -58,10 +83,22 @@ export function createMatcher(evidence: Evidence): (from: MeshNode, dialler: Nod
     const { path } = dialler.source;
     const steps = isLoopback(host)
       ? onOneMachine(byPort.get(String(peer.port.value)) ?? [], from, dialler)
-      : [byId.get(host), byAlias.get(host), isIpAddress(host) ? [] : (host.includes('.') ? byOwnName : byFirstLabel).get(firstLabel(host))?.filter((node) => node !== from)];
-    const joinable = steps.map((nodes = []) => nodes.filter(({ sources }) => sources.every((facts) => evidence.mayJoin(facts, dialler))));
-    const nearest = bestBy(joinable.find((nodes) => nodes.length > 0) ?? [], ({ sources }) => Math.max(...sources.map(({ source }) => sharedLength(path, source.path))));
-    const [node, tie] = bestBy(nearest, ({ sources }) => Number(sources.some(({ placeName }) => [host, firstLabel(host)].includes(placeName?.toLowerCase() ?? ''))));
+      : [
+          byId.get(host),
+          byAlias.get(host),
+          isIpAddress(host)
+            ? []
+            : (host.includes('.') ? byOwnName : byFirstLabel).get(firstLabel(host))?.filter((node) => node !== from),
+        ];
+    const joinable = steps.map((nodes = []) =>
+      nodes.filter(({ sources }) => sources.every((facts) => evidence.mayJoin(facts, dialler))),
+    );
+    const nearest = bestBy(joinable.find((nodes) => nodes.length > 0) ?? [], ({ sources }) =>
+      Math.max(...sources.map(({ source }) => sharedLength(path, source.path))),
+    );
+    const [node, tie] = bestBy(nearest, ({ sources }) =>
+      Number(sources.some(({ placeName }) => [host, firstLabel(host)].includes(placeName?.toLowerCase() ?? ''))),
+    );
     return tie ? undefined : node;
   };
 }

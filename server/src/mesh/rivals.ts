@@ -21,7 +21,9 @@ export function createRivals(nodes: readonly NodeFacts[]): Rivals {
   // A folder of instances and a folder of their configurations repeat every ID, and are one mesh.
   const repeatIds = (folders: readonly string[]): boolean =>
     SOURCE_KINDS.some((kind) => {
-      const [small, large] = folders.map((folder) => idsIn.get(`${kind} ${folder}`) ?? new Set<string>()).sort((a, b) => a.size - b.size);
+      const [small, large] = folders
+        .map((folder) => idsIn.get(`${kind} ${folder}`) ?? new Set<string>())
+        .sort((a, b) => a.size - b.size);
       return small !== undefined && large !== undefined && large.size > 1 && [...small].some((id) => large.has(id));
     });
   const verdicts = new Map<string, boolean>();

@@ -46,7 +46,11 @@ export interface Graph {
   readonly outsidePeers: readonly GraphPeer[];
   /** The IDs that working links join. */
   readonly groups: readonly (readonly string[])[];
-  readonly singlePointsOfFailure: readonly { readonly id: string; readonly key: string; readonly cutsOff: readonly string[] }[];
+  readonly singlePointsOfFailure: readonly {
+    readonly id: string;
+    readonly key: string;
+    readonly cutsOff: readonly string[];
+  }[];
   /** What was taken out, and the nodes that could be reached only while it was there. */
   readonly without?: { readonly ids: readonly string[]; readonly cutOff: readonly string[] };
 }

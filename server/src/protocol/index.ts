@@ -1,2 +1,3 @@
 export type * from './graph';
 export type * from './live';
+export type * from './requests';

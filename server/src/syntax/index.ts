@@ -11,6 +11,7 @@ export * from './yaml/parse';
 export * from './yaml/write';
 export type { SyntaxProblem } from './yaml/problems';
 export * from './jinja/parse';
+export * from './python/expression';
 export * from './python/literal';
 export * from './python/json';
 export * from './shell';

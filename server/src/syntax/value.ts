@@ -138,3 +138,25 @@ export function fromJson(json: Json): Value {
     Object.entries(json).map(([name, part]) => ({ name, key: stringValue(name), value: fromJson(part) })),
   );
 }
+
+/** A copy that is placed, with all its parts, at one node: for a value that comes from another file. */
+export function relocated(value: Value, node: Node | undefined): Value {
+  if (value.type === 'list') return { type: 'list', items: value.items.map((item) => relocated(item, node)), node };
+  if (value.type !== 'map') return { ...value, node };
+  return mapValue(
+    entriesOf(value).map(({ name, key, value: part }) => ({
+      name,
+      key: relocated(key, node),
+      value: relocated(part, node),
+    })),
+    node,
+  );
+}
+
+/** Strings that match become unknown. */
+export const unknownWhere = (value: Value, pattern: RegExp): Value =>
+  mapScalars(value, (part) =>
+    part.type === 'string' && part.mark !== 'unsafe' && pattern.test(part.value)
+      ? { type: 'unknown', why: 'template', text: part.value, node: part.node }
+      : part,
+  );

@@ -36,7 +36,10 @@ const sameRecognition = (a: Recognition, b: Recognition): boolean => a.by === b.
 const unclaimed: Query<Recognition> = defineQuery({
   compute(project, path) {
     const settings = project.settings(path);
-    const file = settings.ignored || (!settings.kind && (!isCandidate(path) || CERTIFICATE.test(path))) ? undefined : project.file(path);
+    const file =
+      settings.ignored || (!settings.kind && (!isCandidate(path) || CERTIFICATE.test(path)))
+        ? undefined
+        : project.file(path);
     if (!file || file.text.includes('\0')) return NOTHING;
     const modeline = MODELINE.exec(file.text)?.[1];
     const chosen = modeline === 'none' || formatOf(modeline) ? modeline : settings.kind;

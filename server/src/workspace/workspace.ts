@@ -42,8 +42,7 @@ const recognisedPaths: Query<readonly string[]> = defineQuery({
 });
 
 const exportsOfAll: Query<readonly unknown[]> = defineQuery({
-  compute: (project, topic) =>
-    project.ask(recognisedPaths).flatMap((path) => project.ask(exportsOfFile, `${topic} ${path}`)),
+  compute: (project, topic) => project.recognised().flatMap((path) => project.ask(exportsOfFile, `${topic} ${path}`)),
   same: sameItems,
 });
 
@@ -102,6 +101,10 @@ export class Workspace implements Project {
 
   paths(): readonly string[] {
     return this.ask(this.index);
+  }
+
+  recognised(): readonly string[] {
+    return this.ask(recognisedPaths);
   }
 
   documents(path: string): readonly Document[] {

@@ -1,5 +1,16 @@
 import { basename } from 'pathe';
-import { defineFormat, describedSchema, encodingRule, propertyOf, yamlRules, type Definition, type Exports, type Format, type Rule, type Source } from '../../core';
+import {
+  defineFormat,
+  describedSchema,
+  encodingRule,
+  propertyOf,
+  yamlRules,
+  type Definition,
+  type Exports,
+  type Format,
+  type Rule,
+  type Source,
+} from '../../core';
 import { readAnsibleCfg } from './ansible-cfg';
 import { scriptsBeside } from './blind-spots';
 import type { Assignment, HoldsVariables, InventoryFile } from './model';
@@ -25,7 +36,9 @@ const bareTests = ({ source, assignments }: HoldsVariables): Definition[] =>
 
 const addressesOf = (host: string, { path }: Source, assignments: readonly Assignment[]): Exports['hostAddresses'][] =>
   assignments.flatMap(({ name, value }) =>
-    value.type === 'string' && /^(?:ansible_(?:ssh_)?host|routable_hostname)$/.test(name) ? [{ host, address: value.value, path }] : [],
+    value.type === 'string' && /^(?:ansible_(?:ssh_)?host|routable_hostname)$/.test(name)
+      ? [{ host, address: value.value, path }]
+      : [],
   );
 
 export const inventoryFormat: Format = defineFormat<InventoryFile>({
@@ -43,7 +56,9 @@ export const inventoryFormat: Format = defineFormat<InventoryFile>({
   exports: {
     variables: ({ assignments }) => assignments,
     hostAddresses: ({ source, steps }) =>
-      steps.flatMap((step) => (step.type === 'hosts' ? step.names.flatMap((host) => addressesOf(host, source, step.variables)) : [])),
+      steps.flatMap((step) =>
+        step.type === 'hosts' ? step.names.flatMap((host) => addressesOf(host, source, step.variables)) : [],
+      ),
     groups: ({ source, steps }) =>
       steps.flatMap((step) =>
         step.type === 'group' && step.declares ? [{ source, name: step.name, at: step.at }] : [],
@@ -70,7 +85,9 @@ export const varsFormat: Format = defineFormat({
     variables: ({ assignments }) => assignments,
     hostAddresses({ source, assignments }) {
       const { kind, entry = '', below } = varsPathOf(source.path) ?? {};
-      return kind === 'host' ? addressesOf(below ? entry : entry.replace(/\.(?:ya?ml|json)$/, ''), source, assignments) : [];
+      return kind === 'host'
+        ? addressesOf(below ? entry : entry.replace(/\.(?:ya?ml|json)$/, ''), source, assignments)
+        : [];
     },
     bareTests,
     blindSpots: ({ source, encrypted }) => (encrypted ? [{ path: source.path, hides: 'variables' } as const] : []),

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'pathe';
-import { defineQuery, sameItems, type Project, type Query } from '../../core';
+import { defineQuery, sameItems, sourcesOfKind, type Project, type Query } from '../../core';
 import { LIMITS } from '../../syntax';
 import { readAnsibleCfg, type AnsibleCfg } from './ansible-cfg';
 import { buildInventory } from './build';
@@ -85,8 +85,7 @@ export function siteOf(project: Project, path: string): Site {
 }
 
 const inventoryPaths: Query<readonly string[]> = defineQuery({
-  compute: (project) =>
-    project.paths().filter((path) => project.documents(path).some(({ format }) => format.kind === 'inventory')),
+  compute: (project) => sourcesOfKind(project, 'inventory').map(({ path }) => path),
   same: sameItems,
 });
 

@@ -9,11 +9,15 @@ import {
   pythonTyping,
   stringOf,
   stringValue,
+  unknownWhere,
   type Entry,
   type Json,
   type MapValue,
   type Value,
 } from '../../syntax';
+
+/** Filled in by a tool such as envsubst before AWX gets the text. */
+const PIPELINE_VARIABLE = /\$\{\w+\}/;
 
 export const WORKER = 'worker';
 export const STANDARD_ARGS: readonly string[] = ['ansible-runner', 'worker', '--private-data-dir=/runner'];
@@ -62,8 +66,6 @@ function merge(base: Value | undefined, override: Value): Value {
 function retype(value: Value): Value {
   return mapScalars(value, (part) => {
     if (part.type !== 'string') return part;
-    // A pipeline fills in ${NAME} before AWX gets the text.
-    if (/\$\{\w+\}/.test(part.value)) return { type: 'unknown', why: 'template', text: part.value, node: part.node };
     const isQuoted = pythonTyping(part.value)?.type !== 'string';
     return isQuoted ? part : goTyping(part.value, part.node);
   });
@@ -82,7 +84,12 @@ function withoutNulls(value: Value): Value {
 
 /** The override over AWX's default, before any field is overwritten. Each part keeps its text. */
 const mergedPod = (override: MapValue | undefined, launch: Launch): Value =>
-  withoutNulls(merge(fromJson(defaultPod(launch)), override ? retype(override) : { type: 'null' }));
+  withoutNulls(
+    merge(
+      fromJson(defaultPod(launch)),
+      override ? retype(unknownWhere(override, PIPELINE_VARIABLE)) : { type: 'null' },
+    ),
+  );
 
 export function withFields(value: Value | undefined, fields: Readonly<Record<string, Value | undefined>>): Value {
   if (value && value.type !== 'map') return value;

@@ -2,13 +2,17 @@ import { defineFormat, describedSchema, yamlRules, type Format } from '../../cor
 import { forEachPod, readPodFile } from './model';
 import { hasPodSpecPath, podDocuments } from './recognise';
 import { conflictingFields } from './rules/conflicts';
+import { embeddingRules } from './rules/embedding';
 import { notAMapping, strayDash, unknownKey } from './rules/layout';
 import { nameRules } from './rules/names';
+import { overwritten } from './rules/overwritten';
+import { podSecurity } from './rules/pod-security';
 import { resourceRules } from './rules/resources';
 import { schemaRules } from './rules/schema';
 import { volumeRules } from './rules/volumes';
 import { workerRules } from './rules/worker';
 
+export { namespaceFormat } from './namespace';
 export { launchedPod, launchedPodText } from './print';
 
 const POD_RULES = [...schemaRules, ...nameRules, conflictingFields, ...resourceRules, ...volumeRules, ...workerRules];
@@ -20,6 +24,17 @@ export const podFormat: Format = defineFormat({
   recognise: (file, project) => podDocuments(file, file.path.slice(project.root.length)).length > 0,
   likelyName: (path) => hasPodSpecPath(path.split('/').slice(-2).join('/')) || /pod[-_]?spec[^/]*\.ya?ml$/i.test(path),
   read: readPodFile,
-  rules: [...yamlRules, notAMapping, strayDash, unknownKey(POD_RULES), ...POD_RULES.map(forEachPod)],
-  guide: () => ({ schema: describedSchema('pod'), templates: true }),
+  rules: [
+    ...yamlRules,
+    notAMapping,
+    strayDash,
+    unknownKey(POD_RULES),
+    ...embeddingRules,
+    ...[...POD_RULES, podSecurity, overwritten].map(forEachPod),
+  ],
+  guide: ({ embedding }) => ({
+    schema: describedSchema('pod'),
+    templates: true,
+    rootStart: embedding?.node.kind === 'mapping' ? embedding.node.start : undefined,
+  }),
 });

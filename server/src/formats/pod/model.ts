@@ -1,5 +1,17 @@
 import { cached, hasTemplateLogic, templatedYamlOf, type Rule, type Source, type YamlModel } from '../../core';
-import { load, loadDocument, pyYaml, withTemplates, type Loaded, type MapValue, type Value } from '../../syntax';
+import {
+  ansibleYaml,
+  load,
+  loadDocument,
+  mapScalars,
+  pyYaml,
+  resolve,
+  stringValue,
+  withTemplates,
+  type Loaded,
+  type MapValue,
+  type Value,
+} from '../../syntax';
 import { effectivePod } from './effective';
 import { podDocuments } from './recognise';
 import { findSlips, mend, type Slip } from './slips';
@@ -16,12 +28,30 @@ export interface Override {
 export interface PodFile extends YamlModel {
   /** Whole texts that parse, but not to a mapping. */
   readonly nonMappings: readonly Value[];
+  /** It is a `>` block, whose joined lines do not parse. */
+  readonly folded: boolean;
   readonly overrides: readonly Override[];
 }
 
 export const REFUSAL = 'AWX then ignores the whole pod spec without a word, and runs jobs in its default pod.';
 
+export const isUnrendered = ({ text, embedding }: Source): boolean =>
+  embedding?.node.kind !== 'mapping' && hasTemplateLogic(text);
+
 function loadOverrides(source: Source): Loaded[] {
+  const node = source.embedding?.node;
+  if (node?.kind === 'mapping') {
+    const { value, duplicates } = resolve(node, withTemplates(ansibleYaml));
+    // The mapping reaches AWX as Python's text for it, in which a null is the word None.
+    return [
+      {
+        value: mapScalars(value, (part) => (part.type === 'null' ? stringValue('None', part.node) : part)),
+        problems: [],
+        duplicates,
+        broken: false,
+      },
+    ];
+  }
   const yaml = templatedYamlOf(source);
   const reader = withTemplates(pyYaml);
   const written = yaml.documents.filter(({ root }) => root);
@@ -40,11 +70,18 @@ function readOverride(source: Source, value: MapValue): Override {
 }
 
 export const readPodFile: (source: Source) => PodFile = cached((source) => {
-  const loaded = hasTemplateLogic(source.text) ? [] : loadOverrides(source);
+  const all = isUnrendered(source) ? [] : loadOverrides(source);
+  const holder = source.embedding?.node;
+  const isVoided =
+    holder?.kind === 'scalar' &&
+    holder.style === 'folded' &&
+    all.some(({ broken, value }) => broken || value.type === 'string');
+  const loaded = isVoided ? [] : all;
   const values = loaded.filter(({ broken }) => !broken).map(({ value }) => value);
   return {
     source,
     refusal: REFUSAL,
+    folded: isVoided,
     problems: loaded.flatMap(({ problems }) => problems),
     duplicates: loaded.flatMap(({ duplicates }) => duplicates),
     nonMappings: values.filter(({ type }) => type !== 'map' && type !== 'null' && type !== 'unknown'),

@@ -1,15 +1,7 @@
-import {
-  anchor,
-  hasTemplateLogic,
-  schemaBelow,
-  validatorFor,
-  type Related,
-  type Schema,
-  type Source,
-} from '../../core';
-import { entriesOf, mapValue, toJson, toYaml, type Json, type Value } from '../../syntax';
+import { anchor, schemaBelow, validatorFor, type Related, type Schema, type Source } from '../../core';
+import { entriesOf, mapValue, span, toJson, toYaml, type Json, type Value } from '../../syntax';
 import { effectivePod, type Launch } from './effective';
-import { readPodFile } from './model';
+import { isUnrendered, readPodFile } from './model';
 
 /** Receptor's decoder drops every key that it does not know. */
 function pruned(value: Value, schema: Schema | undefined): Value {
@@ -27,9 +19,11 @@ export interface LaunchedPod {
 
 /** The pod that AWX would launch for an override. Nothing where Jinja's statements decide its shape. */
 export function launchedPod(source: Source, launch?: Launch): LaunchedPod | undefined {
-  if (hasTemplateLogic(source.text)) return undefined;
-  const { problems, nonMappings, overrides } = readPodFile(source);
+  if (isUnrendered(source)) return undefined;
+  const { problems, nonMappings, overrides, folded } = readPodFile(source);
+  const joined = folded ? [{ at: span(0, 0), message: 'Its ">" joins its lines.' }] : [];
   const [problem] = [
+    ...joined,
     ...problems,
     ...nonMappings.map((value) => ({ at: anchor(value), message: 'It is not a mapping.' })),
   ];

@@ -1,9 +1,8 @@
-import { templatedYamlOf, type Source } from '../../core';
+import { isHelmTemplate, templatedYamlOf, type Source } from '../../core';
 import { child, itemsOf, textOf, walk, type Node, type YamlDocument } from '../../syntax';
 import { WORKER } from './effective';
 
 const POD_SPEC_PATH = /container[-_]?group|pod[-_]?spec[-_]?override/i;
-const HELM = /\{\{-?\s*(?:[.$]|include |template |if |with |range |toYaml )/;
 
 export const hasPodSpecPath = (relativePath: string): boolean => POD_SPEC_PATH.test(relativePath);
 
@@ -11,7 +10,8 @@ export const hasPodSpecPath = (relativePath: string): boolean => POD_SPEC_PATH.t
 export function podDocuments(source: Source, relativePath: string): YamlDocument[] {
   const { text } = source;
   const named = hasPodSpecPath(relativePath);
-  if (!/\b(?:spec|metadata)["']?\s*:/.test(text) || (!named && !text.includes(WORKER)) || HELM.test(text)) return [];
+  if (!/\b(?:spec|metadata)["']?\s*:/.test(text) || (!named && !text.includes(WORKER)) || isHelmTemplate(text))
+    return [];
   return templatedYamlOf(source).documents.filter((document) => isPodSpec(document, text, named));
 }
 

@@ -1,5 +1,14 @@
 import { basename, dirname } from 'pathe';
-import { implied, isLoopback, yamlString, type Fact, type NodeFacts, type NodeType, type TlsFacts, type WorkFacts } from '../../core';
+import {
+  implied,
+  isLoopback,
+  yamlString,
+  type Fact,
+  type NodeFacts,
+  type NodeType,
+  type TlsFacts,
+  type WorkFacts,
+} from '../../core';
 import { firstContentLine } from '../../syntax';
 import { addEntry, setField } from './edits';
 import { flag, text } from './entry';
@@ -34,7 +43,9 @@ function workFacts(config: ReceptorConfig, table: TlsTable, node: Fact<string>):
   const serviceTls = service && fieldFact(config, service, 'tls', text);
   const client = [...table].find(([{ name }]) => name === 'tls-client')?.[1];
   const key = (): ReturnType<typeof all> =>
-    entriesNamed(config, 'work-verification').length > 0 ? [] : all(addEntry(config, 'work-verification', { publickey: '/etc/receptor/work_public_key.pem' }));
+    entriesNamed(config, 'work-verification').length > 0
+      ? []
+      : all(addEntry(config, 'work-verification', { publickey: '/etc/receptor/work_public_key.pem' }));
   return {
     signs: implied(signing ? { source, at: signing.at } : node, 'work-signing', signing !== undefined),
     sendsWith: implied<TlsFacts>(client ?? node, 'tls-client', client ?? null),
@@ -42,10 +53,15 @@ function workFacts(config: ReceptorConfig, table: TlsTable, node: Fact<string>):
       ? {
           ...fieldFact(config, runner, 'verifysignature', flag),
           at: flag(runner, 'verifysignature').node ?? text(runner, 'worktype').at,
-          change: (on) => all(setField(config, runner, 'verifysignature', String(on)), ...(on ? (key() ?? [undefined]) : [])),
+          change: (on) =>
+            all(setField(config, runner, 'verifysignature', String(on)), ...(on ? (key() ?? [undefined]) : [])),
         }
       : implied<boolean>(node, 'verifysignature', null),
-    serviceTls: implied(serviceTls ?? node, 'tls', serviceTls?.value === null ? null : tlsNamed(table, 'tls-server', serviceTls?.value)),
+    serviceTls: implied(
+      serviceTls ?? node,
+      'tls',
+      serviceTls?.value === null ? null : tlsNamed(table, 'tls-server', serviceTls?.value),
+    ),
   };
 }
 
@@ -54,7 +70,9 @@ export function factsOf(config: ReceptorConfig, root: string, loads: boolean): N
   const [node] = entriesNamed(config, 'node');
   const place = { source, at: node?.at ?? config.entries[0]?.at ?? firstContentLine(source.text) };
   const id = node ? fieldFact(config, node, 'id', text) : implied<string>(place, 'id', null);
-  const table: TlsTable = new Map(entriesNamed(config, 'tls-server', 'tls-client').map((entry) => [entry, tlsFacts(config, entry)]));
+  const table: TlsTable = new Map(
+    entriesNamed(config, 'tls-server', 'tls-client').map((entry) => [entry, tlsFacts(config, entry)]),
+  );
   const listeners = entriesNamed(config, ...LISTENERS).map((entry) => listenerFacts(config, entry, table));
   const firewall = firewallOf(config);
   const [server] = entriesNamed(config, 'tls-server').map((entry) => text(entry, 'name').value);
@@ -73,12 +91,19 @@ export function factsOf(config: ReceptorConfig, root: string, loads: boolean): N
     firewall: {
       items: firewall.map(({ at, action = '', conditions }) => ({ source, at, action, conditions })),
       // A broken pattern has a finding of its own.
-      complete: (node?.complete ?? complete) && firewall.every(({ known, conditions }) => known && !conditions.some(({ problem }) => problem)),
+      complete:
+        (node?.complete ?? complete) &&
+        firewall.every(({ known, conditions }) => known && !conditions.some(({ problem }) => problem)),
     },
     tls: [...table.values()],
     work: workFacts(config, table, id),
     dialledByControl: undefined,
     addListener: (protocol, port) =>
-      all(addEntry(config, `${protocol}-listener`, { port: String(port), ...(server && protocol !== 'udp' && { tls: yamlString(server) }) })),
+      all(
+        addEntry(config, `${protocol}-listener`, {
+          port: String(port),
+          ...(server && protocol !== 'udp' && { tls: yamlString(server) }),
+        }),
+      ),
   };
 }

@@ -1,5 +1,13 @@
 import { basename } from 'pathe';
-import { defineFormat, describedSchema, encodingRule, yamlRules, type Format, type Project, type Rule } from '../../core';
+import {
+  defineFormat,
+  describedSchema,
+  encodingRule,
+  yamlRules,
+  type Format,
+  type Project,
+  type Rule,
+} from '../../core';
 import { text } from './entry';
 import { factsOf } from './facts';
 import { entriesNamed, readConfig, type ReceptorConfig } from './model';
@@ -19,27 +27,29 @@ import { workRules } from './rules/work';
 export { configMapFormat } from './configmap';
 
 const RULES: readonly Rule<ReceptorConfig>[] = [
-    encodingRule,
-    ...yamlRules,
-    ...layoutRules,
-    ...fieldRules,
-    unsupportedInVersion,
-    noBackend,
-    ...tlsRules,
-    ...nodeRules,
-    ...addressRules,
-    ...firewallRules,
-    ...serviceRules,
-    ...workRules,
-    ...awxRules,
-  ];
+  encodingRule,
+  ...yamlRules,
+  ...layoutRules,
+  ...fieldRules,
+  unsupportedInVersion,
+  noBackend,
+  ...tlsRules,
+  ...nodeRules,
+  ...addressRules,
+  ...firewallRules,
+  ...serviceRules,
+  ...workRules,
+  ...awxRules,
+];
 
 /** Errors with which receptor starts all the same. */
-const SURVIVED = /\/(?:no-control-service|broken-firewall-pattern|bad-command|bad-allowed-peers|bad-address|bad-websocket-path)$/;
+const SURVIVED =
+  /\/(?:no-control-service|broken-firewall-pattern|bad-command|bad-allowed-peers|bad-address|bad-websocket-path)$/;
 
 function starts(config: ReceptorConfig, project: Project): boolean {
   const isFatal = (rule: Rule<ReceptorConfig>): boolean =>
-    !SURVIVED.test(rule.id) && [...rule.check(config, project)].some(({ severity }) => (severity ?? rule.severity) === 'error');
+    !SURVIVED.test(rule.id) &&
+    [...rule.check(config, project)].some(({ severity }) => (severity ?? rule.severity) === 'error');
   return config.complete && !RULES.filter((rule) => rule !== noBackend).some(isFatal) && hasBackend(config);
 }
 
@@ -57,7 +67,8 @@ export const receptorFormat: Format = defineFormat({
     return { schema: describedSchema(isList ? 'receptor' : 'receptor-v2'), foldsCase: true, templates: true };
   },
   exports: {
-    nodes: (config, project) => (config.entries.length > 0 ? [factsOf(config, project.root, starts(config, project))] : []),
+    nodes: (config, project) =>
+      config.entries.length > 0 ? [factsOf(config, project.root, starts(config, project))] : [],
     // Receptor starts such a pod as it is written, so none of AWX's rules apply to it.
     claims: (config, project) =>
       entriesNamed(config, 'work-kubernetes')

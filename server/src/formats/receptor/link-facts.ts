@@ -20,10 +20,19 @@ export const all = (...edits: readonly (Edit | undefined)[]): readonly Edit[] | 
   edits.every((edit) => edit !== undefined) ? edits : undefined;
 
 const yamlText = (value: unknown): string =>
-  typeof value === 'string' ? yamlString(value) : Array.isArray(value) ? `[${value.map(yamlText).join(', ')}]` : String(value);
+  typeof value === 'string'
+    ? yamlString(value)
+    : Array.isArray(value)
+      ? `[${value.map(yamlText).join(', ')}]`
+      : String(value);
 
 /** A field as a fact. An empty string counts as absent. */
-export function fieldFact<T>(config: ReceptorConfig, entry: Entry, name: string, read: (entry: Entry, name: string) => Setting<T | null>): Fact<T> {
+export function fieldFact<T>(
+  config: ReceptorConfig,
+  entry: Entry,
+  name: string,
+  read: (entry: Entry, name: string) => Setting<T | null>,
+): Fact<T> {
   const { value, at, node } = read(entry, name);
   return {
     source: config.source,
@@ -31,7 +40,8 @@ export function fieldFact<T>(config: ReceptorConfig, entry: Entry, name: string,
     setting: name,
     written: node !== undefined,
     value: value === '' ? null : value,
-    change: (next) => all(next === null ? removeField(config, entry, name) : setField(config, entry, name, yamlText(next))),
+    change: (next) =>
+      all(next === null ? removeField(config, entry, name) : setField(config, entry, name, yamlText(next))),
   };
 }
 
@@ -45,8 +55,13 @@ function strings(entry: Entry, name: string): Setting<readonly string[] | null> 
 export function tlsFacts(config: ReceptorConfig, entry: Entry): TlsFacts {
   const isServer = entry.name === 'tls-server';
   const authorities = fieldFact(config, entry, isServer ? 'clientcas' : 'rootcas', text);
-  const [required, skipped, unnamed] = ['requireclientcert', 'insecureskipverify', 'skipreceptornamescheck'].map((name) => flag(entry, name).value);
-  const asks = required === true || Boolean(authorities.value) || (required === undefined || authorities.value === undefined ? undefined : false);
+  const [required, skipped, unnamed] = ['requireclientcert', 'insecureskipverify', 'skipreceptornamescheck'].map(
+    (name) => flag(entry, name).value,
+  );
+  const asks =
+    required === true ||
+    Boolean(authorities.value) ||
+    (required === undefined || authorities.value === undefined ? undefined : false);
   return {
     source: config.source,
     at: entry.at,
@@ -68,16 +83,25 @@ const protocolOf = ({ name }: Entry): Protocol => name.replace(/-.*/, '') as Pro
 
 /** Turning TLS on takes the file's first entry of the right kind. */
 function tlsSwitch(config: ReceptorConfig, entry: Entry, kind: string): Fact<boolean> {
-  const name = protocolOf(entry) === 'udp' ? implied<string>({ source: config.source, at: entry.at }, 'tls', null) : fieldFact(config, entry, 'tls', text);
+  const name =
+    protocolOf(entry) === 'udp'
+      ? implied<string>({ source: config.source, at: entry.at }, 'tls', null)
+      : fieldFact(config, entry, 'tls', text);
   const [first] = entriesNamed(config, kind);
   const choice = first && text(first, 'name').value;
-  return { ...name, value: name.value === undefined ? undefined : name.value !== null, change: (on) => (!on ? name.change?.(null) : choice ? name.change?.(choice) : undefined) };
+  return {
+    ...name,
+    value: name.value === undefined ? undefined : name.value !== null,
+    change: (on) => (!on ? name.change?.(null) : choice ? name.change?.(choice) : undefined),
+  };
 }
 
 export function listenerFacts(config: ReceptorConfig, entry: Entry, table: TlsTable): ListenerFacts {
   const place = { source: config.source, at: entry.at };
   const costs = get(entry.fields, 'nodecost');
-  const amounts = entriesOf(costs).map(({ name, key, value }) => [name, key.type === 'unknown' ? undefined : numberOf(value)] as const);
+  const amounts = entriesOf(costs).map(
+    ({ name, key, value }) => [name, key.type === 'unknown' ? undefined : numberOf(value)] as const,
+  );
   const areKnown = costs?.type === 'map' && amounts.every(([, cost]) => cost !== undefined);
   const path = fieldFact(config, entry, 'path', text);
   return {
@@ -90,12 +114,18 @@ export function listenerFacts(config: ReceptorConfig, entry: Entry, table: TlsTa
     allowedPeers: fieldFact(config, entry, 'allowedpeers', strings),
     cost: fieldFact(config, entry, 'cost', amount),
     bindAddress: fieldFact(config, entry, 'bindaddr', text),
-    nodeCosts: implied<ReadonlyMap<string, number>>({ ...place, at: text(entry, 'nodecost').at }, 'nodecost', areKnown ? new Map(amounts as [string, number][]) : costs ? undefined : null),
+    nodeCosts: implied<ReadonlyMap<string, number>>(
+      { ...place, at: text(entry, 'nodecost').at },
+      'nodecost',
+      areKnown ? new Map(amounts as [string, number][]) : costs ? undefined : null,
+    ),
   };
 }
 
 function addressText(protocol: Protocol, { host, port = 0, path, secure }: Target): string {
-  return protocol === 'ws' ? `${secure ? 'wss' : 'ws'}://${joinHostPort(host, port)}${path === '/' ? '' : path}` : joinHostPort(host, port);
+  return protocol === 'ws'
+    ? `${secure ? 'wss' : 'ws'}://${joinHostPort(host, port)}${path === '/' ? '' : path}`
+    : joinHostPort(host, port);
 }
 
 export function peerFacts(config: ReceptorConfig, entry: Entry, table: TlsTable): PeerFacts {
@@ -104,17 +134,30 @@ export function peerFacts(config: ReceptorConfig, entry: Entry, table: TlsTable)
   const address = fieldFact(config, entry, 'address', text);
   const parsed = address.value ? parseAddress(entry.name, address.value) : undefined;
   const target = parsed && 'host' in parsed ? parsed : undefined;
-  const rewrite = (parts: Partial<Target>, kind = protocol): readonly Edit[] | undefined => target && address.change?.(addressText(kind, { ...target, ...parts }));
+  const rewrite = (parts: Partial<Target>, kind = protocol): readonly Edit[] | undefined =>
+    target && address.change?.(addressText(kind, { ...target, ...parts }));
   const part = <K extends keyof Target>(name: K): Fact<NonNullable<Target[K]>> => ({
     ...address,
     value: target?.[name] ?? undefined,
     change: (next) => rewrite({ [name]: next }),
   });
   const tls = tlsSwitch(config, entry, 'tls-client');
-  const wss: Fact<boolean> = { ...part('secure'), change: (on) => all(...(rewrite({ secure: on === true }) ?? [undefined]), ...(on === tls.value ? [] : (tls.change?.(on) ?? [undefined]))) };
+  const wss: Fact<boolean> = {
+    ...part('secure'),
+    change: (on) =>
+      all(
+        ...(rewrite({ secure: on === true }) ?? [undefined]),
+        ...(on === tls.value ? [] : (tls.change?.(on) ?? [undefined])),
+      ),
+  };
   const changeProtocol = (kind: Protocol | null): readonly Edit[] | undefined => {
     const canRename = kind && entry.layout === 'list' && !(kind === 'udp' && tls.value);
-    return canRename ? all(replace(entry.at, `${kind}-peer`), ...(rewrite({ path: '/', secure: tls.value === true }, kind) ?? [undefined])) : undefined;
+    return canRename
+      ? all(
+          replace(entry.at, `${kind}-peer`),
+          ...(rewrite({ path: '/', secure: tls.value === true }, kind) ?? [undefined]),
+        )
+      : undefined;
   };
   return {
     source,
@@ -127,7 +170,10 @@ export function peerFacts(config: ReceptorConfig, entry: Entry, table: TlsTable)
     tls: tlsNamed(table, 'tls-client', text(entry, 'tls').value || (target?.secure ? 'default' : undefined)),
     allowedPeers: fieldFact(config, entry, 'allowedpeers', strings),
     cost: fieldFact(config, entry, 'cost', amount),
-    redial: entry.layout === 'list' ? fieldFact(config, entry, 'redial', flag) : implied({ source, at: entry.at }, 'redial', true),
+    redial:
+      entry.layout === 'list'
+        ? fieldFact(config, entry, 'redial', flag)
+        : implied({ source, at: entry.at }, 'redial', true),
     remove: () => all(removeEntry(config, entry)),
   };
 }

@@ -1,5 +1,15 @@
 import { anchor, changeTo, closest, fix, quote, sameSpelling, typeName, type Fault } from '../../core';
-import { columnOf, listOf, mapValue, slice, span, type Entry as Pair, type MapValue, type Value } from '../../syntax';
+import {
+  columnOf,
+  entriesOf,
+  listOf,
+  mapValue,
+  slice,
+  span,
+  type Entry as Pair,
+  type MapValue,
+  type Value,
+} from '../../syntax';
 import type { Outline } from './list-layout';
 import { entryOfKey, entrySchema, keyOfEntry, LISTENERS, mappingKeys, PEERS } from './table';
 
@@ -38,18 +48,29 @@ function ignoredKey({ name, key }: Pair, meant: string | undefined, costsBackend
   };
 }
 
+/** Receptor 1.4.9 reads these with the fields of a TCP server, so none of their own counts. */
+const isMisread = (name: string): boolean => name === 'udp-client';
+
+/** Outside a list, an empty mapping is as good as no key. */
+const withoutEmptyMappings = (fields: MapValue): MapValue =>
+  mapValue(
+    entriesOf(fields).filter(({ value }) => value.type !== 'map' || value.entries.size > 0),
+    fields.node,
+  );
+
 function addEntries(text: string, name: string, isRead: boolean, pair: Pair, { drafts, faults }: Outline): void {
   const { key, value } = pair;
   const isList = value.type === 'list' && entrySchema(name)?.['x-count'] !== 'once';
   for (const item of isList ? listOf(value) : [value]) {
-    const isSound = item.type === 'map' || item.type === 'null';
-    if (!isSound && isRead && item.type !== 'unknown') faults.push(notAMapping(text, name, pair, item));
+    // An empty item crashes receptor.
+    const isSound = item.type === 'map' && !isMisread(name);
+    if (item.type !== 'map' && isRead && item.type !== 'unknown') faults.push(notAMapping(text, name, pair, item));
     drafts.push({
       name,
       at: isList && listOf(value).length > 1 ? anchor(item, item.type === 'map' ? undefined : key) : anchor(key),
       item: item.node,
       list: value.node,
-      fields: item.type === 'map' ? item : mapValue([], item.node),
+      fields: isSound ? (isList ? item : withoutEmptyMappings(item)) : mapValue([], item.node),
       complete: isSound && isRead,
     });
   }
@@ -61,7 +82,7 @@ function notAMapping(text: string, name: string, pair: Pair, item: Value): Fault
   const key = pair.key.node;
   const indent = key && ' '.repeat(columnOf(text, key.start) + 2);
   const edit =
-    main && key && node?.kind === 'scalar'
+    main && key && item.type !== 'null' && node?.kind === 'scalar'
       ? item === pair.value
         ? { at: span(key.end, node.start), text: `:\n${indent}${main}: ` }
         : { at: span(node.start, node.start), text: `${main}: ` }
@@ -69,7 +90,7 @@ function notAMapping(text: string, name: string, pair: Pair, item: Value): Fault
   return {
     rule: 'receptor/malformed-entry',
     at: anchor(item, pair.key),
-    message: `In the mapping format ${quote(pair.name)} needs fields, not ${typeName(item)}, so receptor will not start.${edit ? ` Write the value as its field ${quote(main ?? '')}.` : ''}`,
+    message: `In the mapping format ${quote(pair.name)} needs fields, but ${item === pair.value ? 'it' : 'this item'} is ${typeName(item)}, so receptor will not start.${edit ? ` Write the value as its field ${quote(main ?? '')}.` : ''}`,
     fixes: fix(`Write it as the field ${quote(main ?? '')}`, true, edit),
   };
 }

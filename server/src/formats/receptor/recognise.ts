@@ -1,7 +1,7 @@
 import { basename } from 'pathe';
 import { templatedYamlOf, type Source } from '../../core';
 import { itemsOf, pairsOf, textOf, type Node } from '../../syntax';
-import { entryNames } from './table';
+import { entryNames, entryOfKey } from './table';
 
 /** Names that only receptor uses. The rest, such as `node` and `trace`, are common words. */
 const TELLING =
@@ -28,7 +28,11 @@ export function isReceptorConfig(source: Source, named = hasReceptorName(source.
   const has = (test: (name: string) => boolean): boolean => keys.some(({ name }) => test(name.toLowerCase()));
   if (has((name) => name === 'kind' || name === 'hosts')) return false;
   if (keys.some(({ name, holdsMappings }) => holdsMappings && IS_PLURAL.test(name))) return true;
-  return named && has((name) => name === 'node') && has((name) => IS_TELLING.test(name) || IS_PLURAL.test(name));
+  return (
+    named &&
+    has((name) => name === 'node') &&
+    has((name) => IS_TELLING.test(name) || (name.includes('-') && entryOfKey(name) !== undefined))
+  );
 }
 
 function outlineOf(source: Source): Outline {

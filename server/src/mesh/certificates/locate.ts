@@ -1,5 +1,16 @@
 import { basename, dirname } from 'pathe';
-import { bestBy, cached, defineQuery, groupBy, loadLate, type Fact, type NodeFacts, type Project, type Query, type Source } from '../../core';
+import {
+  bestBy,
+  cached,
+  defineQuery,
+  groupBy,
+  loadLate,
+  type Fact,
+  type NodeFacts,
+  type Project,
+  type Query,
+  type Source,
+} from '../../core';
 import type { Rivals } from '../rivals';
 import type * as X509 from './x509';
 
@@ -18,7 +29,9 @@ const pathsByName: Query<ReadonlyMap<string, readonly string[]>> = defineQuery({
 });
 
 const parse = cached((source: Source): CertificateFile | undefined => {
-  const all = source.text.includes('BEGIN CERTIFICATE') ? (loadLate('x509.js') as typeof X509).readCertificates(source.text) : [];
+  const all = source.text.includes('BEGIN CERTIFICATE')
+    ? (loadLate('x509.js') as typeof X509).readCertificates(source.text)
+    : [];
   return all[0] && { source, leaf: all[0], all };
 });
 
@@ -31,20 +44,28 @@ function sharedEnding(a: string, b: string): number {
 }
 
 function* foldersAbove(path: string, root: string): Generator<string> {
-  for (let folder = dirname(path); folder.length >= root.length && folder !== dirname(folder); folder = dirname(folder)) yield folder;
+  for (let folder = dirname(path); folder.length >= root.length && folder !== dirname(folder); folder = dirname(folder))
+    yield folder;
 }
 
 export function createLocator(project: Project, nodes: readonly NodeFacts[], rivals: Rivals): Locator {
   const byName = project.ask(pathsByName);
   const owners = nodes.filter(({ tls }) => tls.length > 0);
-  const leafNames = owners.flatMap((node) => node.tls.flatMap(({ certificate }) => (certificate.value ? [{ node, name: nameOf(certificate.value) }] : [])));
+  const leafNames = owners.flatMap((node) =>
+    node.tls.flatMap(({ certificate }) => (certificate.value ? [{ node, name: nameOf(certificate.value) }] : [])),
+  );
   const leafUsers = groupBy(leafNames, ({ name }) => name);
   let tenants: Map<string, unknown[]> | undefined;
   let homes: Set<string> | undefined;
   /** A home that holds no other node. */
   const isOwnHome = (folder: string): boolean => {
     homes ??= new Set(nodes.map(({ home }) => home));
-    tenants ??= groupBy(nodes.filter(({ kind }) => kind === 'receptor' || kind === 'bundle').flatMap(({ home }) => [...foldersAbove(`${home}/file`, project.root)]), (each) => each);
+    tenants ??= groupBy(
+      nodes
+        .filter(({ kind }) => kind === 'receptor' || kind === 'bundle')
+        .flatMap(({ home }) => [...foldersAbove(`${home}/file`, project.root)]),
+      (each) => each,
+    );
     return homes.has(folder) && tenants.get(folder)?.length === 1;
   };
   const homeOf = (path: string): string | undefined => [...foldersAbove(path, project.root)].find(isOwnHome);
@@ -54,7 +75,10 @@ export function createLocator(project: Project, nodes: readonly NodeFacts[], riv
     const written = fact?.value;
     const named = written ? byName.get(nameOf(written)) : undefined;
     if (!written || !named) return undefined;
-    const isOthers = (): boolean => leafUsers.get(nameOf(written))?.some((user) => user.node !== node && !rivals(user.node.source.path, node.source.path)) ?? false;
+    const isOthers = (): boolean =>
+      leafUsers
+        .get(nameOf(written))
+        ?.some((user) => user.node !== node && !rivals(user.node.source.path, node.source.path)) ?? false;
     const own = isOwnHome(node.home) ? byHome(named).get(node.home) : undefined;
     const candidates = own ?? (isOthers() ? [] : (byHome(named).get(undefined) ?? []));
     const visible = candidates.filter((path) => !rivals(path, node.source.path) && !project.settings(path).ignored);

@@ -8,18 +8,25 @@ export const day = (date: Date): string => date.toISOString().slice(0, 10);
 
 /** A clause on why a certificate is out of date. */
 export function dateProblem({ notBefore, notAfter }: Certificate, now = new Date()): string | undefined {
-  return notAfter < now ? `expired on ${day(notAfter)}` : notBefore > now ? `is not valid before ${day(notBefore)}` : undefined;
+  return notAfter < now
+    ? `expired on ${day(notAfter)}`
+    : notBefore > now
+      ? `is not valid before ${day(notBefore)}`
+      : undefined;
 }
 
 /** A name alone proves nothing: two authorities can share one. */
-const issued = ({ x509 }: Certificate, issuer: Certificate): boolean => x509.checkIssued(issuer.x509) && x509.verify(issuer.x509.publicKey);
+const issued = ({ x509 }: Certificate, issuer: Certificate): boolean =>
+  x509.checkIssued(issuer.x509) && x509.verify(issuer.x509.publicKey);
 
 /** From the leaf to an authority, by certificates that are in date where it can. Any certificate of the CA file is one. */
 export function chainOf({ leaf, all }: CertificateFile, authorities: CertificateFile): Certificate[] | undefined {
   const anchors = authorities.all.toSorted((a, b) => Number(Boolean(dateProblem(a))) - Number(Boolean(dateProblem(b))));
   const chain = [leaf];
   for (const current of chain) {
-    const anchor = anchors.find((each) => each.x509.fingerprint256 === current.x509.fingerprint256 || issued(current, each));
+    const anchor = anchors.find(
+      (each) => each.x509.fingerprint256 === current.x509.fingerprint256 || issued(current, each),
+    );
     if (anchor) return [...chain, anchor];
     const next = all.find((each) => !chain.includes(each) && issued(current, each));
     if (next) chain.push(next);
@@ -28,7 +35,9 @@ export function chainOf({ leaf, all }: CertificateFile, authorities: Certificate
 }
 
 export const coversHost = ({ x509 }: Certificate, host: string): boolean =>
-  (isIpAddress(host) ? x509.checkIP(host) : x509.checkHost(host.replace(/\.$/, ''), { subject: 'never', partialWildcards: false })) !== undefined;
+  (isIpAddress(host)
+    ? x509.checkIP(host)
+    : x509.checkHost(host.replace(/\.$/, ''), { subject: 'never', partialWildcards: false })) !== undefined;
 
 export function allowsUse({ x509 }: Certificate, role: 'server' | 'client'): boolean {
   const usages = x509.keyUsage as readonly string[] | undefined;

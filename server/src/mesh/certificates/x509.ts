@@ -1,6 +1,11 @@
 import { X509Certificate } from 'node:crypto';
 import { AsnConvert } from '@peculiar/asn1-schema';
-import { Certificate as Asn1Certificate, DirectoryString, id_ce_subjectAltName, SubjectAlternativeName } from '@peculiar/asn1-x509';
+import {
+  Certificate as Asn1Certificate,
+  DirectoryString,
+  id_ce_subjectAltName,
+  SubjectAlternativeName,
+} from '@peculiar/asn1-x509';
 
 export interface Certificate {
   readonly x509: X509Certificate;
@@ -16,11 +21,15 @@ const RECEPTOR_NODE_ID = '1.3.6.1.4.1.2312.19.1';
 /** Node reads the other names, but shows a node ID only as "unsupported". */
 export function readCertificate(data: string | Uint8Array): Certificate {
   const x509 = new X509Certificate(data);
-  const extension = AsnConvert.parse(x509.raw, Asn1Certificate).tbsCertificate.extensions?.find(({ extnID }) => extnID === id_ce_subjectAltName);
+  const extension = AsnConvert.parse(x509.raw, Asn1Certificate).tbsCertificate.extensions?.find(
+    ({ extnID }) => extnID === id_ce_subjectAltName,
+  );
   const names = extension ? [...AsnConvert.parse(extension.extnValue, SubjectAlternativeName)] : [];
   return {
     x509,
-    nodeIds: names.flatMap(({ otherName }) => (otherName?.typeId === RECEPTOR_NODE_ID ? [AsnConvert.parse(otherName.value, DirectoryString).toString()] : [])),
+    nodeIds: names.flatMap(({ otherName }) =>
+      otherName?.typeId === RECEPTOR_NODE_ID ? [AsnConvert.parse(otherName.value, DirectoryString).toString()] : [],
+    ),
     names: names.flatMap(({ dNSName, iPAddress }) => dNSName ?? iPAddress ?? []),
     notBefore: new Date(x509.validFrom),
     notAfter: new Date(x509.validTo),

@@ -25,7 +25,12 @@ export interface Layout {
 export function layOut({ nodes, edges }: Picture): Layout {
   const keys = nodes.map(({ key }) => key);
   const neighbours = neighboursOf(keys, edges);
-  const starts = [nodes.filter(({ shape }) => shape === 'control'), nodes.filter(({ root }) => root), ...nodes.filter(({ shape }) => shape !== 'execution').map((node) => [node]), nodes];
+  const starts = [
+    nodes.filter(({ shape }) => shape === 'control'),
+    nodes.filter(({ root }) => root),
+    ...nodes.filter(({ shape }) => shape !== 'execution').map((node) => [node]),
+    nodes,
+  ];
   const order = new Map<string, number>();
   for (const group of starts) {
     const fresh = group.map(({ key }) => key).filter((key) => !order.has(key));
@@ -33,7 +38,8 @@ export function layOut({ nodes, edges }: Picture): Layout {
   }
   const graph = new graphlib.Graph({ multigraph: true });
   graph.setGraph({ rankdir: 'LR', nodesep: 18, ranksep: 70, marginx: 20, marginy: 20 });
-  for (const { key, title, subtitle } of nodes) graph.setNode(key, { width: Math.max(title.length * 8.2, subtitle.length * 6.2) + 40, height: 48 });
+  for (const { key, title, subtitle } of nodes)
+    graph.setNode(key, { width: Math.max(title.length * 8.2, subtitle.length * 6.2) + 40, height: 48 });
   const placed = edges.map((edge, index) => {
     const isBackwards = (order.get(edge.from) ?? 0) > (order.get(edge.to) ?? 0);
     const name = { v: isBackwards ? edge.to : edge.from, w: isBackwards ? edge.from : edge.to, name: String(index) };

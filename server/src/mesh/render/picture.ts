@@ -33,13 +33,37 @@ export function pictureOf(graph: Graph): Picture {
   const outside = graph.outsidePeers.filter(({ host }) => host !== undefined);
   const outsideKey = ({ host = '' }: GraphPeer): string => `outside ${host}`;
   const own = graph.nodes.map(({ key, id, type, reachable, root }): PictureNode => {
-    const notes = [type ?? 'node', root && type !== 'control' && 'dialled by AWX', reachable === false && 'UNREACHABLE', critical.has(key) && 'single point of failure'];
-    return { key, title: id, subtitle: notes.filter(Boolean).join(' · '), shape: type ?? 'execution', troubled: reachable === false, root };
+    const notes = [
+      type ?? 'node',
+      root && type !== 'control' && 'dialled by AWX',
+      reachable === false && 'UNREACHABLE',
+      critical.has(key) && 'single point of failure',
+    ];
+    return {
+      key,
+      title: id,
+      subtitle: notes.filter(Boolean).join(' · '),
+      shape: type ?? 'execution',
+      troubled: reachable === false,
+      root,
+    };
   });
   const others = [...new Map(outside.map((peer) => [outsideKey(peer), peer.host ?? '']))].map(
-    ([key, title]): PictureNode => ({ key, title, subtitle: 'not in these files', shape: 'outside', troubled: false, root: false }),
+    ([key, title]): PictureNode => ({
+      key,
+      title,
+      subtitle: 'not in these files',
+      shape: 'outside',
+      troubled: false,
+      root: false,
+    }),
   );
-  const edge = (peer: GraphPeer, to: string, style: PictureEdge['style'], note = ''): PictureEdge => ({ from: peer.fromKey, to, style, label: `${note}${wireOf(peer)}` });
+  const edge = (peer: GraphPeer, to: string, style: PictureEdge['style'], note = ''): PictureEdge => ({
+    from: peer.fromKey,
+    to,
+    style,
+    label: `${note}${wireOf(peer)}`,
+  });
   return {
     nodes: [...own, ...others],
     edges: [

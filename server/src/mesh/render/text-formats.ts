@@ -2,9 +2,19 @@ import { stringify } from 'csv-stringify/sync';
 import type { Graph } from '../../protocol';
 import type { Picture } from './picture';
 
-const DOT_SHAPES = { control: 'shape=box, peripheries=2', hop: 'shape=hexagon', execution: 'shape=box, style=rounded', outside: 'shape=box, style=dashed' };
+const DOT_SHAPES = {
+  control: 'shape=box, peripheries=2',
+  hop: 'shape=hexagon',
+  execution: 'shape=box, style=rounded',
+  outside: 'shape=box, style=dashed',
+};
 const DOT_EDGES = { working: '', broken: ', style=dashed, color=red, fontcolor=red', uncertain: ', style=dotted' };
-const MERMAID_SHAPES = { control: ['[[', ']]'], hop: ['{{', '}}'], execution: ['(', ')'], outside: ['[/', '/]'] } as const;
+const MERMAID_SHAPES = {
+  control: ['[[', ']]'],
+  hop: ['{{', '}}'],
+  execution: ['(', ')'],
+  outside: ['[/', '/]'],
+} as const;
 const MERMAID_EDGES = { working: '-->', broken: '-.-x', uncertain: '-.->' };
 
 /** Nodes are named by number, so that an ID is only ever a label. */
@@ -15,22 +25,32 @@ function numbering({ nodes }: Picture): (key: string) => string {
 
 export function toDot(picture: Picture): string {
   const name = numbering(picture);
-  const escape = (text: string): string => text.replace(/[\\"]/g, '\\$&').replaceAll('&', '&amp;').replace(/\p{Cc}/gu, ' ');
+  const escape = (text: string): string =>
+    text
+      .replace(/[\\"]/g, '\\$&')
+      .replaceAll('&', '&amp;')
+      .replace(/\p{Cc}/gu, ' ');
   const nodes = picture.nodes.map(
-    ({ key, title, subtitle, shape, troubled }) => `  ${name(key)} [label="${escape(title)}\\n${subtitle}", ${DOT_SHAPES[shape]}${troubled ? ', color=red' : ''}];`,
+    ({ key, title, subtitle, shape, troubled }) =>
+      `  ${name(key)} [label="${escape(title)}\\n${subtitle}", ${DOT_SHAPES[shape]}${troubled ? ', color=red' : ''}];`,
   );
-  const edges = picture.edges.map(({ from, to, label, style }) => `  ${name(from)} -> ${name(to)} [label="${label}"${DOT_EDGES[style]}];`);
+  const edges = picture.edges.map(
+    ({ from, to, label, style }) => `  ${name(from)} -> ${name(to)} [label="${label}"${DOT_EDGES[style]}];`,
+  );
   return ['digraph mesh {', '  rankdir=LR;', ...nodes, ...edges, '}'].join('\n');
 }
 
 export function toMermaid(picture: Picture): string {
   const name = numbering(picture);
-  const escape = (text: string): string => text.replace(/[^\p{L}\p{N} .-]/gu, (char) => `#${char.codePointAt(0) ?? 0};`);
+  const escape = (text: string): string =>
+    text.replace(/[^\p{L}\p{N} .-]/gu, (char) => `#${char.codePointAt(0) ?? 0};`);
   const nodes = picture.nodes.map(({ key, title, subtitle, shape }) => {
     const [open, close] = MERMAID_SHAPES[shape];
     return `  ${name(key)}${open}"${escape(title)}<br>${subtitle}"${close}`;
   });
-  const edges = picture.edges.map(({ from, to, label, style }) => `  ${name(from)} ${MERMAID_EDGES[style]}${label && `|"${label}"|`} ${name(to)}`);
+  const edges = picture.edges.map(
+    ({ from, to, label, style }) => `  ${name(from)} ${MERMAID_EDGES[style]}${label && `|"${label}"|`} ${name(to)}`,
+  );
   return ['flowchart LR', ...nodes, ...edges].join('\n');
 }
 
@@ -43,7 +63,15 @@ export function toCsv({ links, brokenLinks, uncertainLinks, outsidePeers }: Grap
     [outsidePeers, 'destination is not in these files'],
   ] as const;
   const rows = noted.flatMap(([peers, note]) =>
-    peers.map(({ from, host = '', port, protocol }) => [from, host, port ?? '', protocol === 'ws' ? 'tcp' : (protocol ?? ''), note]),
+    peers.map(({ from, host = '', port, protocol }) => [
+      from,
+      host,
+      port ?? '',
+      protocol === 'ws' ? 'tcp' : (protocol ?? ''),
+      note,
+    ]),
   );
-  return stringify([['source', 'destination', 'port', 'protocol', 'note'], ...rows], { escape_formulas: true }).trimEnd();
+  return stringify([['source', 'destination', 'port', 'protocol', 'note'], ...rows], {
+    escape_formulas: true,
+  }).trimEnd();
 }

@@ -12,7 +12,13 @@ function refusal(list: Fact<readonly string[]>, other: MeshNode): MeshFinding | 
     related: see(other.sources[0].id, 'The ID at the other end'),
     fixes: [
       ...changing(list, [...ids, other.id], `Allow ${quote(other.id)}`),
-      ...(slip === undefined ? [] : changing(list, ids.map((id) => (id === slip ? (other.id ?? id) : id)), `Change ${quote(slip)} to ${quote(other.id)}`)),
+      ...(slip === undefined
+        ? []
+        : changing(
+            list,
+            ids.map((id) => (id === slip ? (other.id ?? id) : id)),
+            `Change ${quote(slip)} to ${quote(other.id)}`,
+          )),
     ],
     replaces: ['receptor/bad-allowed-peers'],
   };
@@ -21,16 +27,19 @@ function refusal(list: Fact<readonly string[]>, other: MeshNode): MeshFinding | 
 const notAllowed: LinkRule = {
   id: 'mesh/peer-not-allowed',
   severity: 'error',
-  reason: "`allowedpeers`, on either end, must hold the other node's exact ID. Receptor logs \"Connection established\", and then drops the link.",
+  reason:
+    '`allowedpeers`, on either end, must hold the other node\'s exact ID. Receptor logs "Connection established", and then drops the link.',
   bad: pair(listening('allowedpeers: [control1]'), dialling()),
   good: pair(listening('allowedpeers: [control1, exec1]'), dialling()),
-  judge: ({ from, to, peer, listener }) => listener && (refusal(listener.allowedPeers, from) ?? refusal(peer.allowedPeers, to)),
+  judge: ({ from, to, peer, listener }) =>
+    listener && (refusal(listener.allowedPeers, from) ?? refusal(peer.allowedPeers, to)),
 };
 
 const costsDiffer: LinkRule = {
   id: 'mesh/costs-differ',
   severity: 'error',
-  reason: "A peer's `cost` must equal the listener's `nodecost` for the dialler's exact ID, or else its `cost`. Both default to 1. Otherwise the route flickers, and carries nothing.",
+  reason:
+    "A peer's `cost` must equal the listener's `nodecost` for the dialler's exact ID, or else its `cost`. Both default to 1. Otherwise the route flickers, and carries nothing.",
   bad: pair(listening(), dialling('hop1:27199', 'cost: 2')),
   good: pair(listening('nodecost: { exec1: 2 }'), dialling('hop1:27199', 'cost: 2')),
   judge({ from, to, peer, listener }) {
@@ -40,11 +49,17 @@ const costsDiffer: LinkRule = {
     const [offered, expected] = [peer.cost.value, own ?? listener.cost.value];
     if (!offered || !expected || offered === expected) return undefined;
     const key = own === undefined ? closest(from.name, costs?.keys() ?? []) : undefined;
-    const advice = key === undefined ? 'Make them equal.' : `Its "nodecost" has ${quote(key)}, but this node's ID is ${quote(from.name)}.`;
+    const advice =
+      key === undefined
+        ? 'Make them equal.'
+        : `Its "nodecost" has ${quote(key)}, but this node's ID is ${quote(from.name)}.`;
     return {
       ...here(peer.cost),
       message: `This peer's cost is ${offered}, but ${quote(to.name)} expects ${expected}, so the link is refused. ${advice}`,
-      related: see(own !== undefined || key !== undefined ? listener.nodeCosts : listener.cost, `The cost at ${quote(to.name)}`),
+      related: see(
+        own !== undefined || key !== undefined ? listener.nodeCosts : listener.cost,
+        `The cost at ${quote(to.name)}`,
+      ),
       fixes: changing(peer.cost, expected, `Set the cost to ${expected}`),
     };
   },

@@ -30,27 +30,44 @@ const noListener: LinkRule = {
   good: pair(listening(), dialling()),
   judge(dial) {
     const { to, target, peer, listeners, listener } = dial;
-    if (listener || listeners.some(({ frontedBy }) => frontedBy?.ownRouting && peer.protocol.value === 'ws')) return undefined;
+    if (listener || listeners.some(({ frontedBy }) => frontedBy?.ownRouting && peer.protocol.value === 'ws'))
+      return undefined;
     const mayBeProxied = peer.protocol.value === 'ws';
-    const base = { ...here(peer.port.written ? peer.port : peer.host), severity: mayBeProxied ? ('warning' as const) : undefined, forms: mayBeProxied };
+    const base = {
+      ...here(peer.port.written ? peer.port : peer.host),
+      severity: mayBeProxied ? ('warning' as const) : undefined,
+      forms: mayBeProxied,
+    };
     const effect = mayBeProxied ? 'this peer cannot connect unless a proxy sits between' : 'this peer cannot connect';
     const [only] = listeners.length === 1 ? listeners : [];
     if (listeners.length === 0) {
-      const edits = peer.protocol.value && peer.port.value ? target.addListener?.(peer.protocol.value, peer.port.value) : undefined;
+      const edits =
+        peer.protocol.value && peer.port.value ? target.addListener?.(peer.protocol.value, peer.port.value) : undefined;
       return {
         ...base,
         message: `${quote(to.name)} has no listener, so ${effect}. Give it ${target.listenerSetting ?? 'one'}, or let it dial this node instead.`,
         related: see(target.id, `${quote(to.name)} does not listen`),
-        fixes: fix(`Make ${quote(to.name)} listen on port ${peer.port.value ?? 0}`, false, ...(edits?.map((edit) => ({ source: target.source, ...edit })) ?? [undefined])),
+        fixes: fix(
+          `Make ${quote(to.name)} listen on port ${peer.port.value ?? 0}`,
+          false,
+          ...(edits?.map((edit) => ({ source: target.source, ...edit })) ?? [undefined]),
+        ),
       };
     }
     return {
       ...base,
-      message: `${quote(to.name)} listens on ${series(listeners.map((each) => describe(each, dial)), 'and')}, not ${peer.port.value ?? 0}, so ${effect}. Change one of the two.`,
+      message: `${quote(to.name)} listens on ${series(
+        listeners.map((each) => describe(each, dial)),
+        'and',
+      )}, not ${peer.port.value ?? 0}, so ${effect}. Change one of the two.`,
       related: listeners.flatMap(({ port }) => see(port, `${quote(to.name)} listens here`)),
       fixes: [
-        ...listeners.flatMap(({ port }) => (port.value ? changing(peer.port, port.value, `Dial port ${port.value}`) : [])),
-        ...(only && peer.port.value ? changing(only.port, peer.port.value, `Make ${quote(to.name)} listen on port ${peer.port.value}`) : []),
+        ...listeners.flatMap(({ port }) =>
+          port.value ? changing(peer.port, port.value, `Dial port ${port.value}`) : [],
+        ),
+        ...(only && peer.port.value
+          ? changing(only.port, peer.port.value, `Make ${quote(to.name)} listen on port ${peer.port.value}`)
+          : []),
       ],
     };
   },
@@ -77,7 +94,8 @@ const wrongProtocol: LinkRule = {
 const loopbackListener: LinkRule = {
   id: 'mesh/listener-on-loopback',
   severity: 'error',
-  reason: 'A listener that is bound to loopback takes connections only from its own machine, but another node dials it by name.',
+  reason:
+    'A listener that is bound to loopback takes connections only from its own machine, but another node dials it by name.',
   bad: pair(listening('bindaddr: 127.0.0.1'), dialling()),
   good: pair(listening(), dialling()),
   judge({ from, peer, listener }) {
@@ -103,7 +121,9 @@ const tlsMismatch: LinkRule = {
     const [dials, listens] = [peer.secure.value, listener?.secure.value];
     if (!listener || typeof dials !== 'boolean' || typeof listens !== 'boolean' || dials === listens) return undefined;
     const isWs = peer.protocol.value === 'ws' && peer.secure.setting === peer.host.setting;
-    const advice = isWs ? `Use ${listens ? 'wss://' : 'ws://'}` : `${listens ? 'Set' : 'Remove'} ${quote(peer.secure.setting)} here`;
+    const advice = isWs
+      ? `Use ${listens ? 'wss://' : 'ws://'}`
+      : `${listens ? 'Set' : 'Remove'} ${quote(peer.secure.setting)} here`;
     return {
       ...here(peer.secure),
       message: `${quote(to.name)} listens ${listens ? 'with' : 'without'} TLS, but this peer dials ${dials ? 'with' : 'without'} it, so they cannot connect. ${advice}, or change the listener.`,
@@ -120,7 +140,8 @@ const tlsMismatch: LinkRule = {
 const wrongPath: LinkRule = {
   id: 'mesh/wrong-path',
   severity: 'error',
-  reason: "A WebSocket peer's path must equal the listener's, or lie under it if that ends in `/`. Otherwise the dialler logs \"bad handshake\".",
+  reason:
+    'A WebSocket peer\'s path must equal the listener\'s, or lie under it if that ends in `/`. Otherwise the dialler logs "bad handshake".',
   bad: pair(listening('path: /mesh', 'ws'), dialling('ws://hop1:27199/receptor', '', 'ws')),
   good: pair(listening('path: /mesh', 'ws'), dialling('ws://hop1:27199/mesh', '', 'ws')),
   judge({ to, peer, listener }) {
@@ -169,4 +190,12 @@ spec:
 }
 
 /** In the order in which a connection meets them. */
-export const connectionRules: readonly LinkRule[] = [dialsItself, noListener, wrongProtocol, loopbackListener, tlsMismatch, wrongPath, ingressByAddress];
+export const connectionRules: readonly LinkRule[] = [
+  dialsItself,
+  noListener,
+  wrongProtocol,
+  loopbackListener,
+  tlsMismatch,
+  wrongPath,
+  ingressByAddress,
+];

@@ -16,7 +16,9 @@ const RANDOM_SERVICES = ['aB3dE6gH', '7qZxK0pW'];
 
 /** The first rule that matches decides, and no match accepts. */
 function stoppedBy({ sources: [{ firewall }] }: MeshNode, message: Message): FirewallRuleFacts | undefined {
-  const rule = firewall.complete ? firewall.items.find(({ conditions }) => conditions.every(({ field, matches }) => matches(message[field]))) : undefined;
+  const rule = firewall.complete
+    ? firewall.items.find(({ conditions }) => conditions.every(({ field, matches }) => matches(message[field])))
+    : undefined;
   return rule?.action === 'accept' ? undefined : rule;
 }
 
@@ -25,7 +27,9 @@ function blockAt(node: MeshNode, sender: string, taker: string): Block | undefin
     const [rule, second] = RANDOM_SERVICES.map((own) =>
       stoppedBy(
         node,
-        isReply ? { fromnode: taker, fromservice: 'control', tonode: sender, toservice: own } : { fromnode: sender, fromservice: own, tonode: taker, toservice: 'control' },
+        isReply
+          ? { fromnode: taker, fromservice: 'control', tonode: sender, toservice: own }
+          : { fromnode: sender, fromservice: own, tonode: taker, toservice: 'control' },
       ),
     );
     if (rule && second) return { rule, isReply };
@@ -34,7 +38,11 @@ function blockAt(node: MeshNode, sender: string, taker: string): Block | undefin
 }
 
 /** A block on each of the routes back from `taker`, or nothing if one of them is free. */
-function blockOnRoutes(taker: MeshNode, routes: ReadonlyMap<MeshNode, readonly MeshNode[]>, blockOf: (node: MeshNode) => Block | undefined): Block | undefined {
+function blockOnRoutes(
+  taker: MeshNode,
+  routes: ReadonlyMap<MeshNode, readonly MeshNode[]>,
+  blockOf: (node: MeshNode) => Block | undefined,
+): Block | undefined {
   let found: Block | undefined;
   const open = new Set([taker]);
   for (const node of open) {
@@ -47,20 +55,26 @@ function blockOnRoutes(taker: MeshNode, routes: ReadonlyMap<MeshNode, readonly M
 }
 
 const withRule = (tonode: string): string =>
-  controlExample() + workerExample().replace('- node: exec1', entry('node', `id: exec1\nfirewallrules:\n  - { action: reject, tonode: ${tonode}, toservice: control }`));
+  controlExample() +
+  workerExample().replace(
+    '- node: exec1',
+    entry('node', `id: exec1\nfirewallrules:\n  - { action: reject, tonode: ${tonode}, toservice: control }`),
+  );
 
 export const firewallBlocksWork: MeshRule = {
   id: 'mesh/firewall-blocks-work',
   severity: 'error',
   reason:
-    "Firewall rules apply on the sender, on every relay and on the target, and to replies too. Routing does not go round a node that blocks. Ping may still work, while jobs end in \"Work unit expired\". A control node's own rule, copied to an execution node, does this.",
+    'Firewall rules apply on the sender, on every relay and on the target, and to replies too. Routing does not go round a node that blocks. Ping may still work, while jobs end in "Work unit expired". A control node\'s own rule, copied to an execution node, does this.',
   bad: withRule('exec1'),
   good: withRule('control1'),
   *check(mesh) {
     const working = mesh.links.filter(({ state }) => state === 'working');
     const hasRules = ({ sources: [{ firewall }] }: MeshNode): boolean => firewall.items.length > 0;
     // A peer that we cannot follow may offer a route round a relay.
-    const open = new Set([...mesh.outside, ...mesh.links.filter(({ state }) => state === 'uncertain')].map(({ from }) => from));
+    const open = new Set(
+      [...mesh.outside, ...mesh.links.filter(({ state }) => state === 'uncertain')].map(({ from }) => from),
+    );
     const blocks: (Block & { sender: MeshNode; taker: MeshNode })[] = [];
     for (const { senders, takers } of mesh.nodes.some(hasRules) ? sendersAndTakers(mesh) : []) {
       for (const { node: sender } of senders.filter(({ node }) => node.id !== undefined)) {
@@ -68,14 +82,18 @@ export const firewallBlocksWork: MeshRule = {
         const seesAllRoutes = ![...routes.keys()].some((node) => open.has(node));
         for (const { node: taker } of takers.filter(({ node }) => node.id !== undefined && routes.has(node))) {
           const blockOf = (node: MeshNode): Block | undefined => blockAt(node, sender.name, taker.name);
-          const block = blockOf(sender) ?? blockOf(taker) ?? (seesAllRoutes ? blockOnRoutes(taker, routes, blockOf) : undefined);
+          const block =
+            blockOf(sender) ?? blockOf(taker) ?? (seesAllRoutes ? blockOnRoutes(taker, routes, blockOf) : undefined);
           if (block) blocks.push({ ...block, sender, taker });
         }
       }
     }
     for (const [rule, own] of groupBy(blocks, (block) => block.rule)) {
-      const names = (side: 'sender' | 'taker'): string => series([...new Set(own.map((block) => quote(block[side].name)))], 'and', 3);
-      const what = own[0]?.isReply ? `the replies of the service "control" on ${names('taker')} to ${names('sender')}` : `work from ${names('sender')} to the service "control" on ${names('taker')}`;
+      const names = (side: 'sender' | 'taker'): string =>
+        series([...new Set(own.map((block) => quote(block[side].name)))], 'and', 3);
+      const what = own[0]?.isReply
+        ? `the replies of the service "control" on ${names('taker')} to ${names('sender')}`
+        : `work from ${names('sender')} to the service "control" on ${names('taker')}`;
       yield {
         ...here(rule),
         message: `This rule ${rule.action}s ${what}, so no job can run there. Narrow it, or accept that traffic in a rule above it.`,

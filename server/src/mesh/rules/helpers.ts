@@ -18,11 +18,16 @@ export const nodeFile = (name: string, ...entries: readonly string[]): string =>
 
 export const entry = (name: string, fields: string): string => `- ${name}:${indented(fields)}`;
 
-export const listening = (fields = '', kind = 'tcp'): string => entry(`${kind}-listener`, `port: 27199${fields && `\n${fields}`}`);
+export const listening = (fields = '', kind = 'tcp'): string =>
+  entry(`${kind}-listener`, `port: 27199${fields && `\n${fields}`}`);
 
-export const dialling = (address = 'hop1:27199', fields = '', kind = 'tcp'): string => entry(`${kind}-peer`, `address: ${address}${fields && `\n${fields}`}`);
+export const dialling = (address = 'hop1:27199', fields = '', kind = 'tcp'): string =>
+  entry(`${kind}-peer`, `address: ${address}${fields && `\n${fields}`}`);
 
-export const TLS_SERVER: string = entry('tls-server', 'name: mesh\ncert: /etc/receptor/hop1.crt\nkey: /etc/receptor/hop1.key');
+export const TLS_SERVER: string = entry(
+  'tls-server',
+  'name: mesh\ncert: /etc/receptor/hop1.crt\nkey: /etc/receptor/hop1.key',
+);
 
 export const TLS_CLIENT: string = entry('tls-client', 'name: mesh\ncert: ""\nkey: ""\nrootcas: /etc/receptor/ca.crt');
 

@@ -3,10 +3,17 @@ import { admissionRules } from './admission';
 import { certificateLinkRules, certificateRules } from './certificates';
 import { connectionRules } from './connection';
 import { firewallBlocksWork } from './firewall';
+import { sourcesDisagree } from './sources';
 import { topologyRules } from './topology';
 import { workRules } from './work';
 
 /** In order: a link gets the finding of the first that fits. */
 export const LINK_RULES: readonly LinkRule[] = [...connectionRules, ...certificateLinkRules, ...admissionRules];
 
-export const WHOLE_MESH_RULES: readonly MeshRule[] = [...certificateRules, ...topologyRules, ...workRules, firewallBlocksWork];
+export const WHOLE_MESH_RULES: readonly MeshRule[] = [
+  ...certificateRules,
+  ...topologyRules,
+  sourcesDisagree,
+  ...workRules,
+  firewallBlocksWork,
+];

@@ -13,19 +13,31 @@ const doubleLink: MeshRule = {
   good: pair(listening(), `${listening()}\n${dialling()}`),
   *check({ nodes, links }) {
     const numbers = new Map(nodes.map((node, index) => [node, index]));
-    const keyOf = ({ from, to, dialler }: Link): string => `${dialler.kind} ${[numbers.get(from), numbers.get(to)].sort().join()}`;
-    for (const [one, ...others] of groupBy(links.filter(({ state }) => state === 'working'), keyOf).values()) {
+    const keyOf = ({ from, to, dialler }: Link): string =>
+      `${dialler.kind} ${[numbers.get(from), numbers.get(to)].sort().join()}`;
+    for (const [one, ...others] of groupBy(
+      links.filter(({ state }) => state === 'working'),
+      keyOf,
+    ).values()) {
       for (const other of one ? others : []) {
         // An installer's own link has no line to remove.
-        const [first, { from, to, dialler, peer }] = other.peer.host.written ? [one ?? other, other] : [other, one ?? other];
+        const [first, { from, to, dialler, peer }] = other.peer.host.written
+          ? [one ?? other, other]
+          : [other, one ?? other];
         const refuser = dialler.declared?.refusesTwoWay;
-        const problem = first.from === from ? `${quote(from.name)} dials ${quote(to.name)} twice` : `${quote(from.name)} and ${quote(to.name)} dial each other`;
+        const problem =
+          first.from === from
+            ? `${quote(from.name)} dials ${quote(to.name)} twice`
+            : `${quote(from.name)} and ${quote(to.name)} dial each other`;
         const isTolerated = dialler.declared && !refuser;
         yield {
           ...here(peer.host),
           severity: refuser ? 'error' : isTolerated ? 'information' : undefined,
           message: `${problem}, ${refuser ? `which ${refuser} refuses` : 'so one of the two links is refused over and over'}. One link carries both ways: remove the other.`,
-          related: see(first.peer.host, first.peer.host.written ? 'The other link' : 'The installer makes the other link by itself'),
+          related: see(
+            first.peer.host,
+            first.peer.host.written ? 'The other link' : 'The installer makes the other link by itself',
+          ),
           fixes: fix('Remove this peer', false, ...(peer.remove?.() ?? [undefined])),
         };
       }
@@ -33,23 +45,30 @@ const doubleLink: MeshRule = {
   },
 };
 
-const fitsPlace = ({ id, placeName = '' }: NodeFacts): boolean => firstLabel(id.value ?? '').toLowerCase() === firstLabel(placeName).toLowerCase();
+const fitsPlace = ({ id, placeName = '' }: NodeFacts): boolean =>
+  firstLabel(id.value ?? '').toLowerCase() === firstLabel(placeName).toLowerCase();
 
 const duplicateId: MeshRule = {
   id: 'mesh/duplicate-id',
   severity: 'error',
-  reason: 'Of two nodes with one ID in one mesh, the second is kept out, or exits with "We are a duplicate node". Two files for one place are taken for variants of one machine.',
+  reason:
+    'Of two nodes with one ID in one mesh, the second is kept out, or exits with "We are a duplicate node". Two files for one place are taken for variants of one machine.',
   bad: pair(listening(), dialling()) + nodeFile('exec2', dialling()).replace('node: exec2', 'node: exec1'),
   good: pair(listening(), dialling()) + nodeFile('exec2', dialling()),
   *check({ groups, mayJoin }) {
     for (const group of groups) {
       const configs = group.filter(({ id }) => id !== undefined).map(({ sources: [facts] }) => facts);
-      for (const namesakes of groupBy(configs.filter(({ kind, loads }) => kind === 'receptor' && loads), ({ id }) => id.value).values()) {
+      for (const namesakes of groupBy(
+        configs.filter(({ kind, loads }) => kind === 'receptor' && loads),
+        ({ id }) => id.value,
+      ).values()) {
         const [owner] = bestBy(namesakes, (facts) => Number(fitsPlace(facts)));
         for (const facts of namesakes) {
           if (!owner || facts.placeName === owner.placeName || !mayJoin(facts, owner)) continue;
           const id = facts.id.value ?? '';
-          const own = facts.placeName && (facts.placeName.includes('.') ? facts.placeName : id.replace(/^[^.]*/, facts.placeName));
+          const own =
+            facts.placeName &&
+            (facts.placeName.includes('.') ? facts.placeName : id.replace(/^[^.]*/, facts.placeName));
           yield {
             ...here(facts.id),
             message: `${owner.placeName ?? 'Another file'} has the ID ${quote(id)} too, so only one of the two can join the mesh. Give this node its own.`,
@@ -73,16 +92,20 @@ const unreachable: MeshRule = {
   good: nodeFile('control1', CONTROL) + nodeFile('hop1', dialling('control1:27199')),
   *check(mesh) {
     const { islands, reachable } = reachOf(mesh);
-    const explained = new Set(mesh.links.filter(({ state }) => state !== 'working').flatMap(({ from, to }) => [from, to]));
+    const explained = new Set(
+      mesh.links.filter(({ state }) => state !== 'working').flatMap(({ from, to }) => [from, to]),
+    );
     const diallers = new Set(mesh.links.map(({ from }) => from));
     for (const island of islands) {
-      const isSilent = (node: MeshNode): boolean => reachable.get(node) !== false || explained.has(node) || node.sources.some(({ loads }) => !loads);
+      const isSilent = (node: MeshNode): boolean =>
+        reachable.get(node) !== false || explained.has(node) || node.sources.some(({ loads }) => !loads);
       // The node that the others dial is the one that lacks a way in.
       const head = island.find((node) => !diallers.has(node)) ?? island[0];
       if (!head || island.some(isSilent)) continue;
       const facts = head.sources.find(({ declared }) => declared) ?? head.sources[0];
       const behind = island.filter((node) => node !== head).map(({ name }) => quote(name));
-      const { severity, advice = 'That is fine if AWX, or a node whose file is not here, dials it.' } = facts.declared?.cutOff ?? {};
+      const { severity, advice = 'That is fine if AWX, or a node whose file is not here, dials it.' } =
+        facts.declared?.cutOff ?? {};
       yield {
         ...here(facts.id),
         severity,
@@ -95,7 +118,8 @@ const unreachable: MeshRule = {
 const noRedial: MeshRule = {
   id: 'mesh/no-redial',
   severity: 'information',
-  reason: 'With `redial: false` there is one attempt ever. If it fails or the link drops, receptor stays up with no link.',
+  reason:
+    'With `redial: false` there is one attempt ever. If it fails or the link drops, receptor stays up with no link.',
   bad: nodeFile('exec1', dialling('hop1:27199', 'redial: false')),
   good: nodeFile('exec1', dialling()),
   check: ({ nodes }) =>

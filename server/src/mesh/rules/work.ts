@@ -17,21 +17,31 @@ export function* sendersAndTakers({ groups }: Mesh): Generator<{ senders: Worker
       return facts?.work && facts.loads ? [{ node, facts, work: facts.work }] : [];
     });
     const senders = workers.filter(({ node }) => node.type === 'control');
-    if (senders.length > 0) yield { senders, takers: workers.filter(({ node, work }) => node.type !== 'control' && work.verifies.value !== null) };
+    if (senders.length > 0)
+      yield {
+        senders,
+        takers: workers.filter(({ node, work }) => node.type !== 'control' && work.verifies.value !== null),
+      };
   }
 }
 
-const runner = (worktype: string, more = ''): string => entry('work-command', `worktype: ${worktype}\ncommand: ansible-runner\nparams: worker\nallowruntimeparams: true${more}`);
+const runner = (worktype: string, more = ''): string =>
+  entry(
+    'work-command',
+    `worktype: ${worktype}\ncommand: ansible-runner\nparams: worker\nallowruntimeparams: true${more}`,
+  );
 const SIGNING = entry('work-signing', 'privatekey: key.pem\ntokenexpiration: 1m');
 
-export const controlExample = (...more: readonly string[]): string => nodeFile('control1', dialling('exec1:27199'), runner('local'), ...more);
-export const workerExample = (fields = '', ...more: readonly string[]): string => nodeFile('exec1', listening(), runner('ansible-runner', fields), ...more);
+export const controlExample = (...more: readonly string[]): string =>
+  nodeFile('control1', dialling('exec1:27199'), runner('local'), ...more);
+export const workerExample = (fields = '', ...more: readonly string[]): string =>
+  nodeFile('exec1', listening(), runner('ansible-runner', fields), ...more);
 
 const signing: MeshRule = {
   id: 'mesh/signing-mismatch',
   severity: 'error',
   reason:
-    "Signing must match at both ends. If the control node has `work-signing`, the execution node's work type needs `verifysignature`, or each job fails with \"work type did not expect a signature\". If it has none, the work type must not verify.",
+    'Signing must match at both ends. If the control node has `work-signing`, the execution node\'s work type needs `verifysignature`, or each job fails with "work type did not expect a signature". If it has none, the work type must not verify.',
   bad: controlExample(SIGNING) + workerExample(),
   good: controlExample(SIGNING) + workerExample('\nverifysignature: true', '- work-verification: public.pem'),
   *check(mesh) {
@@ -79,10 +89,14 @@ const serviceTls: MeshRule = {
             related: see(sender.work.sendsWith, `${quote(sender.node.name)} has none`),
           };
         }
-        const sides = client ? [[facts, server, sender.facts, client] as const, [sender.facts, client, facts, server] as const] : [];
+        const sides = client
+          ? [[facts, server, sender.facts, client] as const, [sender.facts, client, facts, server] as const]
+          : [];
         for (const [owner, shown, checker, trust] of sides) {
           const file = trust.verifies ? mesh.locate(owner, shown.certificate) : undefined;
-          yield* [(file && distrust({ owner, shown, file, checker, trust }, mesh.locate, 'no work can be sent')) ?? []].flat();
+          yield* [
+            (file && distrust({ owner, shown, file, checker, trust }, mesh.locate, 'no work can be sent')) ?? [],
+          ].flat();
         }
       }
     }

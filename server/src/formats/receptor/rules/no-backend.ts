@@ -9,7 +9,9 @@ import { entrySchema, LISTENERS, PEERS } from '../table';
 const MAX_PEERS_OFFERED = 4;
 
 export function hasBackend(config: ReceptorConfig): boolean {
-  const isLocal = entriesNamed(config, 'local-only').some((entry) => entry.layout === 'list' || flag(entry, 'local').value !== false);
+  const isLocal = entriesNamed(config, 'local-only').some(
+    (entry) => entry.layout === 'list' || flag(entry, 'local').value !== false,
+  );
   return isLocal || entriesNamed(config, ...LISTENERS, ...PEERS).length > 0;
 }
 
@@ -21,7 +23,11 @@ function dialFixes(config: ReceptorConfig, project: Project): Fix[] {
     .filter(({ secure }) => !secure || tls)
     .slice(0, MAX_PEERS_OFFERED)
     .flatMap(({ entry, address, secure, cost }) => {
-      const fields = { address: yamlString(address), ...(secure && tls && { tls: yamlString(tls) }), ...(cost !== 1 && { cost: String(cost) }) };
+      const fields = {
+        address: yamlString(address),
+        ...(secure && tls && { tls: yamlString(tls) }),
+        ...(cost !== 1 && { cost: String(cost) }),
+      };
       return fix(`Dial ${address}`, false, addEntry(config, entry, fields));
     });
 }
@@ -51,7 +57,11 @@ export const noBackend: Rule<ReceptorConfig> = defineRule({
       at: entriesNamed(config, 'node')[0]?.at ?? entries[0]?.at ?? firstContentLine(source.text),
       message:
         'This node has no backend, so receptor exits at once and never joins the mesh. Add a listener for other nodes to dial, a peer to dial one of them, or "local-only".',
-      fixes: [...fix('Listen on port 27199', false, listener), ...dialFixes(config, project), ...fix('Run alone, with "local-only"', false, local)],
+      fixes: [
+        ...fix('Listen on port 27199', false, listener),
+        ...dialFixes(config, project),
+        ...fix('Run alone, with "local-only"', false, local),
+      ],
     };
   },
 });

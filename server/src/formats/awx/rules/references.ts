@@ -1,0 +1,93 @@
+import { anchor, changeTo, defineRule, quote, type Rule } from '../../../core';
+import { get, textOf } from '../../../syntax';
+import { estateOf, nameOptions, sharesNames } from '../estate';
+import { declares } from '../instances';
+import type { Item } from '../model';
+import { isSlipFor, referencesOf } from '../references';
+import { dialled, groups, task, templates } from './examples';
+
+const BUILT_IN = ['default', 'controlplane'];
+
+const misspeltName = defineRule<Item>({
+  id: 'awx/misspelt-name',
+  severity: 'warning',
+  reason:
+    'AWX matches the names of groups and instances exactly. One that the files do not declare may be made elsewhere, and is left alone, unless it differs from a declared one only in case, in a separator, as a short host name, or by one slip in a long word.',
+  bad: groups('name: dmz-nodes\ninstances: [exec1]') + templates('name: Patch\ninstance_groups: [dmz_nodes]'),
+  good:
+    groups('name: dmz-nodes\ninstances: [exec1]') +
+    templates('name: Patch\ninstance_groups: [dmz-nodes, made-in-the-ui]'),
+  *check(item, project) {
+    for (const { subject, name } of referencesOf(item)) {
+      const estate = project.ask(estateOf);
+      const entriesFor = (each: string): Item[] =>
+        estate.named(subject, each).filter((other) => sharesNames(item, other));
+      const given =
+        subject === 'instance_group'
+          ? BUILT_IN
+          : project
+              .all('nodes')
+              .flatMap(({ kind, id, addresses }) =>
+                kind === 'ingress' || kind === 'installer' ? [id.value ?? '', ...addresses] : [],
+              );
+      if (given.includes(name.value) || entriesFor(name.value).length > 0) continue;
+      const meant = [...estate.names(subject), ...given].find(
+        (each) => isSlipFor(name.value, each, subject) && (given.includes(each) || entriesFor(each).length > 0),
+      );
+      if (meant === undefined) continue;
+      const [entry] = entriesFor(meant);
+      yield {
+        at: anchor(name),
+        message: `No ${subject.replace('_', ' ')} named ${quote(name.value)} is declared, and AWX matches names exactly. Did you mean ${quote(meant)}?`,
+        related: entry
+          ? [
+              {
+                source: entry.source,
+                at: anchor(get(entry.options, nameOptions(subject)[0] ?? '') ?? entry.options),
+                message: 'Declared here',
+              },
+            ]
+          : [],
+        fixes: textOf(name.node) === name.value ? changeTo(anchor(name), meant) : [],
+      };
+    }
+  },
+});
+
+const USE = task('instance_group', 'name: lab\ninstances: [exec1]');
+const DECLARATION = task('instance', dialled('exec1'));
+
+const usedTooEarly = defineRule<Item>({
+  id: 'awx/used-before-declared',
+  severity: 'warning',
+  reason:
+    'Tasks, and the items of one list, run in order. On a new AWX, a name that is declared further down is not found yet.',
+  bad: USE + DECLARATION,
+  good: DECLARATION + USE,
+  *check(item, project) {
+    for (const { subject, name } of referencesOf(item)) {
+      const estate = project.ask(estateOf);
+      const entries = estate
+        .named(subject, name.value)
+        .filter((other) => sharesNames(item, other) && (subject === 'instance_group' || declares(other)));
+      const [first] = entries;
+      const isLater = (other: Item): boolean =>
+        other.list === item.list && estate.items.indexOf(other) > estate.items.indexOf(item);
+      // AWX saves a policy's names unchecked.
+      const isPolicy = [get(item.options, 'policy_instance_list')].some(
+        (list) => list?.type === 'list' && list.items.includes(name),
+      );
+      if (!first || isPolicy || BUILT_IN.includes(name.value) || !entries.every(isLater)) continue;
+      // Two that dial each other have a finding of their own.
+      const own = textOf(get(item.options, 'hostname')?.node);
+      if (item.subject === 'instance' && referencesOf(first).some((back) => back.name.value === own)) continue;
+      yield {
+        at: anchor(name),
+        message: `${quote(name.value)} is declared only further down, so on a new AWX it is not found yet. Move its entry above this one.`,
+        related: [{ source: first.source, at: first.at, message: 'Declared here' }],
+      };
+    }
+  },
+});
+
+export const referenceRules: readonly Rule<Item>[] = [misspeltName, usedTooEarly];

@@ -1,0 +1,70 @@
+import {
+  defineFormat,
+  describedSchema,
+  embedNode,
+  embedString,
+  yamlRules,
+  type Embedded,
+  type Format,
+  type Source,
+} from '../../core';
+import { get, pythonLiteral, stringOf, type Value } from '../../syntax';
+import { hopsOf } from './facts';
+import { forEachIdentity } from './identity';
+import { kindOf, readOperatorFile, resourceDocuments, SCHEMAS, type OperatorFile } from './model';
+import { ingressRules } from './rules/ingress';
+import { referenceRules } from './rules/references';
+import { schemaRules } from './rules/schema';
+import { extraSettingsOf, settingRules } from './rules/settings';
+import { badPodField } from './rules/yaml-strings';
+
+/** The setting is a mapping, or Python text: a dictionary, which is YAML too, or a string that holds the YAML. */
+function podSpecIn(host: Source, value: Value | undefined): Source | undefined {
+  const node = value?.node;
+  if (node?.kind === 'mapping') return embedNode(host, node);
+  const literal = value?.type === 'string' ? pythonLiteral(value.value) : undefined;
+  if (node?.kind !== 'scalar' || typeof literal !== 'object') return undefined;
+  const python = embedString(host, node);
+  if (literal.type !== 'string') return python;
+  const start = (/^\s*\w*(?:'''|"""|'|")/.exec(python.text)?.[0].length ?? 1) - 1;
+  return embedString(python, {
+    kind: 'scalar',
+    style: 'double',
+    tag: undefined,
+    text: literal.value,
+    start,
+    end: python.text.length,
+  });
+}
+
+const podSpecsOf = (file: OperatorFile): Embedded[] =>
+  extraSettingsOf(file)
+    .filter((item) => stringOf(get(item, 'setting')) === 'DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE')
+    .flatMap((item) => podSpecIn(file.source, get(item, 'value')) ?? [])
+    .map((source) => ({ kind: 'pod', source }));
+
+export const operatorFormat: Format = defineFormat({
+  kind: 'operator',
+  role: 'context',
+  exampleFile: 'awx.yaml',
+  feedsMesh: true,
+  recognise: (file) => resourceDocuments(file).length > 0,
+  read: readOperatorFile,
+  rules: [
+    ...yamlRules,
+    ...schemaRules,
+    badPodField,
+    ...settingRules,
+    ...[...ingressRules, ...referenceRules].map((rule) => forEachIdentity('AWXMeshIngress', rule)),
+  ],
+  embedded: podSpecsOf,
+  guide: () => ({
+    // One file can hold both kinds, so each document's kind picks its schema.
+    schema: {
+      properties: Object.fromEntries(Object.entries(SCHEMAS).map(([kind, name]) => [kind, describedSchema(name)])),
+    },
+    rebase: (path, root) => [kindOf(root) ?? '', ...path],
+    templates: true,
+  }),
+  exports: { nodes: hopsOf },
+});

@@ -1,0 +1,86 @@
+import {
+  defineRule,
+  explainFault,
+  explainUnknownKey,
+  fix,
+  insert,
+  nameOf,
+  placeOf,
+  typesOf,
+  type Finding,
+  type Rule,
+  type Site,
+} from '../../../core';
+import { columnOf, lineEnd, textOf } from '../../../syntax';
+import { identitiesOf } from '../identity';
+import type { OperatorFile, Resource } from '../model';
+import { awx, ingress, ROUTE } from './examples';
+import { podPathOf } from './yaml-strings';
+
+const REFUSED = 'the cluster refuses the resource';
+const ELSEWHERE: Partial<Record<string, string>> = {
+  pod_spec_override:
+    'Job pods take it from a container group, or from DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE in "extra_settings".',
+  external_hostname: 'It belongs in an AWXMeshIngress.',
+};
+
+const unknownField = defineRule<OperatorFile>({
+  id: 'operator/unknown-field',
+  severity: 'error',
+  reason:
+    'kubectl refuses an `AWX` with a field that the operator does not declare. An `AWXMeshIngress` keeps any field of its `spec` and ignores it, so there it is a warning, and nothing else would tell you.',
+  bad: awx('replica: 2'),
+  good: awx('replicas: 2'),
+  *check({ resources }) {
+    for (const { kind, schemaFaults } of resources) {
+      for (const fault of schemaFaults) {
+        // `$patch` and its like steer kustomize.
+        if (fault.type !== 'unknown-key' || fault.entry.name.startsWith('$')) continue;
+        const isKept =
+          kind === 'AWXMeshIngress' && fault.site.parent !== undefined && fault.meant !== 'deployment_name';
+        const advice = Object.hasOwn(ELSEWHERE, fault.entry.name) ? ELSEWHERE[fault.entry.name] : undefined;
+        const finding = explainUnknownKey(
+          advice ? { ...fault, meant: undefined } : fault,
+          isKept ? 'it has no effect' : REFUSED,
+          advice,
+        );
+        yield { ...finding, severity: isKept ? 'warning' : undefined };
+      }
+    }
+  },
+});
+
+const invalidField = defineRule<OperatorFile>({
+  id: 'operator/invalid-field',
+  severity: 'error',
+  reason:
+    'The cluster refuses the resource. Unlike in a Pod, `node_selector` and `tolerations` are strings that hold YAML, `image_pull_secrets` are plain names, and amounts must be strings. A mesh ingress is `v1alpha1`. A kustomize patch need not have the required fields.',
+  bad: ingress(`${ROUTE}\nnode_selector:\n  zone: edge`),
+  good: ingress(`${ROUTE}\nnode_selector: |\n  zone: edge`),
+  *check({ resources }, project) {
+    for (const resource of resources) {
+      for (const fault of resource.schemaFaults) {
+        const isSupplied = (name: string): boolean =>
+          identitiesOf(resource, project).every((identity) => identity.isPatched(name));
+        if (fault.type === 'unknown-key' || (fault.type === 'missing-key' && isSupplied(fault.name))) continue;
+        yield (fault.type === 'wrong-type' && notAString(resource, fault.site)) || explainFault(fault, REFUSED);
+      }
+    }
+  },
+});
+
+function notAString({ source }: Resource, site: Site): Finding | undefined {
+  const { value, entry, schema } = site;
+  const [key, node] = [entry?.key.node, value.node];
+  if (!key || !node || !('flow' in node) || typesOf(schema)[0] !== 'string' || !podPathOf(textOf(key) ?? ''))
+    return undefined;
+  const isIndented = !node.flow && columnOf(source.text, node.start) > columnOf(source.text, key.start);
+  const isBare = /^:\s*$/.test(source.text.slice(key.end, lineEnd(source.text, key.end)));
+  return {
+    at: placeOf(site),
+    message: `${nameOf(site)} must be a string that holds YAML, so ${REFUSED}. Add "|" after the colon.`,
+    fixes: fix('Add "|"', true, isIndented && isBare ? insert(key.end + 1, ' |') : undefined),
+  };
+}
+
+export const schemaRules: readonly Rule<OperatorFile>[] = [unknownField, invalidField];

@@ -1,0 +1,88 @@
+import { anchor, changeTo, defineRule, didYouMean, fix, isSecretName, quote, type Rule } from '../../../core';
+import { get, listOf, pythonNames, stringOf, type Value } from '../../../syntax';
+import type { OperatorFile } from '../model';
+import { awx } from './examples';
+
+const LEVELS = ['error', 'warning', 'info', 'debug'];
+const POLICIES = ['Always', 'Never', 'IfNotPresent'];
+const CONSTANTS: Partial<Record<string, string>> = { true: 'True', false: 'False', null: 'None', none: 'None' };
+
+const specsOf = ({ resources }: OperatorFile): Value[] =>
+  resources.filter(({ kind }) => kind === 'AWX').flatMap(({ value }) => get(value, 'spec') ?? []);
+
+export const extraSettingsOf = (file: OperatorFile): Value[] =>
+  specsOf(file).flatMap((spec) => listOf(get(spec, 'extra_settings')));
+
+const lateFailure = defineRule<OperatorFile>({
+  id: 'operator/fails-after-apply',
+  severity: 'error',
+  reason:
+    'The resource takes any `receptor_log_level`, but receptor starts only with one of its four. It also takes an `image_pull_policy` in lower case, which the Deployment refuses.',
+  bad: awx('receptor_log_level: warn'),
+  good: awx('receptor_log_level: warning'),
+  *check(file) {
+    for (const spec of specsOf(file)) {
+      const [level, policy] = [get(spec, 'receptor_log_level'), get(spec, 'image_pull_policy')];
+      if (level?.type === 'string' && !LEVELS.includes(level.value.toLowerCase())) {
+        const { advice, fixes } = didYouMean(level.value, anchor(level), LEVELS);
+        yield {
+          at: anchor(level),
+          message: `${quote(level.value)} is not a log level, so receptor will not start. ${advice ?? 'Use error, warning, info or debug.'}`,
+          fixes,
+        };
+      }
+      const meant = POLICIES.find((each) => each.toLowerCase() === stringOf(policy));
+      if (policy && meant) {
+        yield {
+          at: anchor(policy),
+          message: `The Deployment refuses this policy in lower case. Write ${quote(meant)}.`,
+          fixes: changeTo(anchor(policy), meant, true),
+        };
+      }
+    }
+  },
+});
+
+/** What the settings file imports, and other settings. */
+const isDefined = (name: string, text: string): boolean =>
+  /^[A-Z][A-Z\d]*_[A-Z\d_]+$/.test(name) ||
+  /^(?:os|socket|sys)$/.test(name) ||
+  (name === 'ldap' && /\bldap\.[A-Z]/.test(text));
+
+const notPython = defineRule<OperatorFile>({
+  id: 'operator/setting-not-python',
+  severity: 'error',
+  reason:
+    "Each of `extra_settings` is pasted into a Python file as `SETTING = value`. A string needs quotes of its own inside YAML's, or AWX does not start. YAML booleans, numbers and mappings work as they are.",
+  bad: awx('extra_settings:\n  - setting: TOWER_URL_BASE\n    value: https://awx.example.com'),
+  good: awx('extra_settings:\n  - setting: TOWER_URL_BASE\n    value: "\'https://awx.example.com\'"'),
+  *check(file) {
+    for (const item of extraSettingsOf(file)) {
+      const [value, name = 'this setting'] = [get(item, 'value'), stringOf(get(item, 'setting'))];
+      if (value?.type !== 'string') continue;
+      const names = pythonNames(value.value);
+      if (names !== 'invalid' && names.every((each) => isDefined(each, value.value))) continue;
+      const text = value.value.trim();
+      const constant = Object.hasOwn(CONSTANTS, text.toLowerCase()) ? CONSTANTS[text.toLowerCase()] : undefined;
+      const isText = !/^[[{(]|\n/.test(text);
+      const repair = constant ?? (isText ? `'${text.replace(/['\\]/g, '\\$&')}'` : undefined);
+      const advice = constant
+        ? `Write ${constant}.`
+        : isText
+          ? 'Give the string quotes of its own.'
+          : 'Write it as YAML without quotes, or as a Python literal.';
+      yield {
+        at: anchor(value),
+        message: `The value of ${name}${isSecretName(name) || !isText || text.includes('@') ? '' : `, ${quote(text)},`} is not valid Python, so AWX will not start. ${advice}`,
+        fixes: repair
+          ? fix(constant ? `Write ${constant}` : "Add Python's quotes", constant !== undefined, {
+              at: anchor(value),
+              text: JSON.stringify(repair),
+            })
+          : [],
+      };
+    }
+  },
+});
+
+export const settingRules: readonly Rule<OperatorFile>[] = [lateFailure, notPython];

@@ -1,0 +1,110 @@
+import {
+  defineRule,
+  embedString,
+  explainFault,
+  hasTemplateLogic,
+  quote,
+  templatedYamlOf,
+  validate,
+  validatorFor,
+  type Finding,
+  type Rule,
+  type Source,
+} from '../../../core';
+import {
+  ansibleYaml,
+  entriesOf,
+  get,
+  load,
+  mapValue,
+  stringValue,
+  withTemplates,
+  type Entry,
+  type Value,
+} from '../../../syntax';
+import type { OperatorFile } from '../model';
+import { ingress, ROUTE } from './examples';
+
+type Path = readonly (string | 0)[];
+
+/** Where in a Pod the operator pastes each field. */
+const POD_PATHS: readonly (readonly [RegExp, Path])[] = [
+  [/node_selector$|^postgres_selector$/, ['spec', 'nodeSelector']],
+  [/tolerations$/, ['spec', 'tolerations']],
+  [/topology_spread_constraints$/, ['spec', 'topologySpreadConstraints']],
+  [/^(?:web_|task_)?affinity$/, ['spec', 'affinity']],
+  [/annotations$/, ['metadata', 'annotations']],
+  [/^service_labels$/, ['metadata', 'labels']],
+  [/extra_volumes$/, ['spec', 'volumes']],
+  [/_extra_env$/, ['spec', 'containers', 0, 'env']],
+  [/_extra_volume_mounts$/, ['spec', 'containers', 0, 'volumeMounts']],
+];
+
+export const podPathOf = (field: string): Path | undefined => POD_PATHS.find(([pattern]) => pattern.test(field))?.[1];
+
+const EFFECT = 'the operator cannot create its objects';
+
+/** Judges a value by the Pod's schema, at the place where it will stand. */
+function podFaults(value: Value, path: Path, { name, key }: Pick<Entry, 'name' | 'key'>): Finding[] {
+  const pod = path.reduceRight<Value>(
+    (inner, step) =>
+      step === 0 ? { type: 'list', items: [inner] } : mapValue([{ name: step, key: stringValue(step), value: inner }]),
+    value,
+  );
+  return validate(pod, validatorFor('pod'))
+    .filter(({ site }) => site.value.node)
+    .map((fault) => {
+      const site = fault.site.value === value ? { ...fault.site, entry: { name, key, value } } : fault.site;
+      return fault.type === 'unknown-key'
+        ? { ...explainFault({ ...fault, site }, 'it has no effect'), severity: 'warning' }
+        : explainFault({ ...fault, site }, EFFECT);
+    });
+}
+
+function faultsInString(inner: Source, path: Path, name: string): Finding[] {
+  const { value, problems } = load(templatedYamlOf(inner), withTemplates(ansibleYaml));
+  const broken = problems.map(({ at, message }): Finding => ({
+    at,
+    message: `The YAML in ${quote(name)} does not parse, so ${EFFECT}. ${message}`,
+  }));
+  return (broken.length > 0 ? broken : podFaults(value, path, { name, key: stringValue(name) })).map((finding) => ({
+    ...finding,
+    at: inner.embedding?.toHost(finding.at) ?? finding.at,
+    fixes: (finding.fixes ?? []).map((each) => ({
+      ...each,
+      edits: each.edits.map((edit) => ({ ...edit, source: inner })),
+    })),
+  }));
+}
+
+export const badPodField: Rule<OperatorFile> = defineRule({
+  id: 'operator/bad-pod-field',
+  severity: 'error',
+  reason:
+    "The operator pastes fields such as `node_selector` and `tolerations` into the objects that it makes. The resource applies whatever they hold, and the Deployment or Ingress is refused later, in the operator's log. An unknown key inside is a warning.",
+  bad: ingress(`${ROUTE}\nnode_selector: |\n  edge: true`),
+  good: ingress(`${ROUTE}\nnode_selector: |\n  edge: "true"`),
+  *check({ source, resources }) {
+    for (const { value: resource, schemaFaults } of resources) {
+      for (const entry of entriesOf(get(resource, 'spec'))) {
+        const { name, value } = entry;
+        const path = podPathOf(name);
+        if (
+          !path ||
+          schemaFaults.some(
+            (fault) => fault.site.value === value || (fault.type === 'unknown-key' && fault.entry === entry),
+          )
+        )
+          continue;
+        if (value.type === 'map') yield* podFaults(value, path, entry);
+        else if (
+          value.node?.kind === 'scalar' &&
+          !hasTemplateLogic(value.node.text) &&
+          (value.type === 'string' || value.node.text.includes('\n'))
+        ) {
+          yield* faultsInString(embedString(source, value.node), path, name);
+        }
+      }
+    }
+  },
+});

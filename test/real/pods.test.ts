@@ -59,7 +59,7 @@ test(`${AMOUNT} edited pod specs get an error when the API server refuses them, 
     if (status !== 201) refused.push(text);
     if (status !== 201 && errors.length === 0) missed.push(JSON.parse(body).message);
     if (status === 201)
-      alarms.push(...errors.filter(({ rule }) => !AWX_ONLY.includes(rule)).map(({ message }) => message));
+      alarms.push(...errors.filter(({ rule }) => !AWX_ONLY.includes(rule)).map(({ message }) => `${message}\n${text}`));
   }
   console.log(
     `The API server refused ${refused.length} of ${AMOUNT}; ${refused.length - missed.length} of those get an error.\n${missed.join('\n')}`,

@@ -1,46 +1,56 @@
-import 'reflect-metadata';
-import { randomBytes } from 'node:crypto';
-import * as x509 from '@peculiar/x509';
+import { generateKeyPairSync, randomBytes, sign, X509Certificate } from 'node:crypto';
+import { AsnConvert, OctetString } from '@peculiar/asn1-schema';
+import * as x509 from '@peculiar/asn1-x509';
 
-const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 const DAY = 24 * 3600 * 1000;
+const ECDSA_WITH_SHA256 = new x509.AlgorithmIdentifier({ algorithm: '1.2.840.10045.4.3.2' });
+const RECEPTOR_OID = '1.3.6.1.4.1.2312.19.1';
 
-const der = (tag: number, ...parts: Uint8Array[]) =>
-  Buffer.concat([Buffer.of(tag, Buffer.concat(parts).length), ...parts]);
-const RECEPTOR_OID = Buffer.from('06092b0601040192081301', 'hex');
-
-function alternativeNames({ ids, names }) {
-  const isIp = (name) => /^[\d.]+$/.test(name);
-  const entries = [
-    ...ids.map((id) => der(0xa0, RECEPTOR_OID, der(0xa0, der(0x0c, Buffer.from(id))))),
-    ...names.map((name) =>
-      isIp(name) ? der(0x87, Buffer.from(name.split('.').map(Number))) : der(0x82, Buffer.from(name)),
-    ),
-  ];
-  return entries.length > 0 ? [new x509.Extension('2.5.29.17', false, der(0x30, ...entries))] : [];
-}
+const bytes = (buffer) => new Uint8Array(buffer).buffer;
+const utf8String = (text) => bytes([0x0c, Buffer.byteLength(text), ...Buffer.from(text)]);
+const extension = (extnID, value) =>
+  new x509.Extension({ extnID, extnValue: new OctetString(AsnConvert.serialize(value)) });
+const commonName = (utf8String) =>
+  new x509.Name([
+    new x509.RelativeDistinguishedName([
+      new x509.AttributeTypeAndValue({ type: '2.5.4.3', value: new x509.AttributeValue({ utf8String }) }),
+    ]),
+  ]);
 
 /** A certificate and its key. With no issuer it is a CA. `days` are from now to its start and to its end. */
-export async function certificate(
+export function certificate(
   subject: string,
   { issuer = undefined, isCa = !issuer, ids = [], names = [], days = [-1, 365], usages = [] } = {},
 ) {
-  const keys = await crypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
-  const made = await x509.X509CertificateGenerator.create({
-    serialNumber: `01${randomBytes(8).toString('hex')}`,
-    subject: `CN=${subject}`,
-    issuer: `CN=${issuer?.subject ?? subject}`,
-    notBefore: new Date(Date.now() + days[0] * DAY),
-    notAfter: new Date(Date.now() + days[1] * DAY),
-    signingAlgorithm: ALGORITHM,
-    publicKey: keys.publicKey,
-    signingKey: issuer?.privateKey ?? keys.privateKey,
-    extensions: [
-      new x509.BasicConstraintsExtension(isCa, undefined, true),
-      ...alternativeNames({ ids, names }),
-      ...(usages.length > 0 ? [new x509.ExtendedKeyUsageExtension(usages)] : []),
-    ],
+  const { publicKey, privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
+  const [notBefore, notAfter] = days.map((count) => new Date(Date.now() + count * DAY));
+  const alternatives = [
+    ...ids.map((id) => ({ otherName: new x509.OtherName({ typeId: RECEPTOR_OID, value: utf8String(id) }) })),
+    ...names.map((name) => (/^[\d.]+$/.test(name) ? { iPAddress: name } : { dNSName: name })),
+  ].map((each) => new x509.GeneralName(each));
+  const tbsCertificate = new x509.TBSCertificate({
+    version: x509.Version.v3,
+    serialNumber: bytes([1, ...randomBytes(8)]),
+    signature: ECDSA_WITH_SHA256,
+    issuer: commonName(issuer?.subject ?? subject),
+    subject: commonName(subject),
+    validity: new x509.Validity({ notBefore, notAfter }),
+    subjectPublicKeyInfo: AsnConvert.parse(
+      publicKey.export({ type: 'spki', format: 'der' }),
+      x509.SubjectPublicKeyInfo,
+    ),
+    extensions: new x509.Extensions([
+      extension(x509.id_ce_basicConstraints, new x509.BasicConstraints({ cA: isCa })),
+      ...(alternatives.length > 0
+        ? [extension(x509.id_ce_subjectAltName, new x509.SubjectAlternativeName(alternatives))]
+        : []),
+      ...(usages.length > 0 ? [extension(x509.id_ce_extKeyUsage, new x509.ExtendedKeyUsage(usages))] : []),
+    ]),
   });
-  const key = x509.PemConverter.encode(await crypto.subtle.exportKey('pkcs8', keys.privateKey), 'PRIVATE KEY');
-  return { subject, privateKey: keys.privateKey, cert: `${made.toString('pem')}\n`, key };
+  const signature = sign('sha256', Buffer.from(AsnConvert.serialize(tbsCertificate)), issuer?.privateKey ?? privateKey);
+  const der = AsnConvert.serialize(
+    new x509.Certificate({ tbsCertificate, signatureAlgorithm: ECDSA_WITH_SHA256, signatureValue: bytes(signature) }),
+  );
+  const key = privateKey.export({ type: 'pkcs8', format: 'pem' });
+  return { subject, privateKey, cert: new X509Certificate(Buffer.from(der)).toString(), key };
 }

@@ -63,7 +63,7 @@ test('"no backend" offers to dial a node that the project knows, in its own prot
   checkFix(
     node('hop1', '- ws-listener: { port: 8080, path: /mesh }') + node('exec1'),
     'Dial',
-    node('exec1', '- ws-peer:\n    address: ws://hop1:8080/mesh').replace('}\n\n', '}\n'),
+    node('exec1', '- ws-peer:\n    address: ws://hop1:8080/mesh').replace('}\n\n', '}\n') + '\n',
   ));
 
 test('a port can be mended at either end', () => {

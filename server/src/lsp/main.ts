@@ -68,7 +68,7 @@ function serve<M extends keyof Requests>(
   method: M,
   handler: (params: Requests[M]['params']) => Requests[M]['result'],
 ): void {
-  connection.onRequest(method, handler);
+  connection.onRequest(method, (params: Requests[M]['params']): unknown => handler(params));
 }
 
 serve(

@@ -28,7 +28,7 @@ export const podFormat: Format = defineFormat({
     ...yamlRules,
     notAMapping,
     strayDash,
-    unknownKey(POD_RULES),
+    unknownKey([...POD_RULES, podSecurity]),
     ...embeddingRules,
     ...[...POD_RULES, podSecurity, overwritten].map(forEachPod),
   ],

@@ -170,7 +170,7 @@ function changesFor(value, isItem: boolean) {
         : typeof value === 'boolean'
           ? [!value]
           : [];
-  const remove = (parent, key) => void (isItem ? parent.splice(key, 1) : delete parent[key]);
+  const remove = (parent, key) => void (isItem ? parent.splice(key, 1) : Reflect.deleteProperty(parent, key));
   const repeatOrMisspell = (parent, key) =>
     isItem
       ? parent.push(value)

@@ -4,8 +4,7 @@ import { certificate } from '../support/certificates';
 import { diagnosticsOf, relative, workspaceOf } from '../support/workspace';
 
 const ca = certificate('Mesh CA');
-const leaf = (name, options = {}) =>
-  (certificate(name, { issuer: ca, ids: [name], names: [name], ...options })).cert;
+const leaf = (name, options = {}) => certificate(name, { issuer: ca, ids: [name], names: [name], ...options }).cert;
 
 /** exec1 dials hop1 over mutual TLS. */
 function findings({ client = '', server = '', files = {} }) {
@@ -60,7 +59,7 @@ test.each([
   ['the second CA of a file', { files: { 'tls/ca.crt': namesake.cert + ca.cert } }, []],
   [
     'an intermediate after the leaf',
-    { files: { 'tls/hop1.crt': (leaf('hop1', { issuer: intermediate })) + intermediate.cert } },
+    { files: { 'tls/hop1.crt': leaf('hop1', { issuer: intermediate }) + intermediate.cert } },
     [],
   ],
   [

@@ -77,3 +77,16 @@ test('a volume is renamed together with its mounts', () => {
     `spec:\n  containers:\n    - name: worker\n      volumeMounts: [{ name: ${name}, mountPath: /a }]\n  volumes:\n    - name: "${name}"\n`;
   checkFix(pod('SSH_config'), 'Rename', pod('ssh-config'), 'container-group.yml');
 });
+
+test('the guess at where a key belongs makes no fault of its own', () =>
+  check(
+    `
+spec:
+  volumes:
+    - name: keys
+      secret:
+        secretName: keys
+        hostPath: { path: /a }
+#       ^^^^^^^^ warning: one level further out
+`,
+  ));

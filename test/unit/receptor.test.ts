@@ -113,3 +113,11 @@ test('a field is added to JSON as JSON', () =>
     'tokenexpiration',
     '["local-only", {"work-signing": {"privatekey": "k", "tokenexpiration": "1m"}}]',
   ));
+
+test('the mapping format takes a cost of 0 as the default, and survives some empty items', () => {
+  const severities = (more) =>
+    diagnosticsOf(
+      workspaceOf({ 'receptor.yaml': `node: { id: a }\ntcp-peers: [{ address: "b:1", cost: 0 }]\n${more}: [null]\n` }),
+    ).flatMap(({ severity }) => (severity === 'error' || severity === 'warning' ? severity : []));
+  expect([severities('tcp-servers'), severities('tcp-listeners')]).toEqual([['warning'], ['error']]);
+});

@@ -25,8 +25,12 @@ import { moduleOf, subjectOfModule, TELLING, variableOf } from './vocabulary';
 const LOOKUP =
   /^\s*\{\{\s*lookup\(\s*['"](?:ansible\.builtin\.)?(file|template)['"]\s*,\s*['"]([^'"{]+)['"]\s*\)\s*(?:\|\s*from_yaml\s*)?\}\}\s*$/;
 
+const ONE_EXPRESSION = /^\s*\{\{(?:(?!\}\}).)*\}\}\s*$/s;
+
 function podSpecsOf({ source, podSpecs }: AwxFile): Embedded[] {
-  return podSpecs.flatMap(({ type, node }) => {
+  return podSpecs.flatMap((value) => {
+    const { type, node } = value;
+    if (ONE_EXPRESSION.test(stringOf(value) ?? '')) return [];
     const inner =
       node?.kind === 'mapping'
         ? embedNode(source, node)

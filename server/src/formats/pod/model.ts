@@ -93,6 +93,13 @@ export const readPodFile: (source: Source) => PodFile = cached((source) => {
 export function forEachPod(rule: Rule<PodSpec>): Rule<PodFile> {
   return {
     ...rule,
-    check: ({ overrides }, project) => overrides.flatMap(({ meant }) => [...rule.check(meant, project)]),
+    check: ({ overrides }, project) =>
+      overrides.flatMap(({ actual, meant }) => {
+        const findings = [...rule.check(meant, project)];
+        if (meant === actual) return findings;
+        // What a slip was meant to be is a guess, which may explain a fault away but never make one.
+        const proven = new Set([...rule.check(actual, project)].map(({ at }) => at.start));
+        return findings.filter(({ at }) => proven.has(at.start));
+      }),
   };
 }

@@ -2,8 +2,10 @@ import { anchor, changeTo, closest, fix, quote, sameSpelling, typeName, type Fau
 import {
   columnOf,
   entriesOf,
+  invalid,
   listOf,
   mapValue,
+  numberOf,
   slice,
   span,
   type Entry as Pair,
@@ -11,7 +13,7 @@ import {
   type Value,
 } from '../../syntax';
 import type { Outline } from './list-layout';
-import { entryOfKey, entrySchema, keyOfEntry, LISTENERS, mappingKeys, PEERS } from './table';
+import { entryOfKey, entrySchema, fieldSchema, keyOfEntry, LISTENERS, mappingKeys, PEERS } from './table';
 
 const BACKENDS: readonly string[] = [...LISTENERS, ...PEERS, 'local-only'];
 
@@ -51,18 +53,27 @@ function ignoredKey({ name, key }: Pair, meant: string | undefined, costsBackend
 /** Receptor 1.4.9 reads these with the fields of a TCP server, so none of their own counts. */
 const isMisread = (name: string): boolean => name === 'udp-client';
 
-/** Outside a list, an empty mapping is as good as no key. */
-const withoutEmptyMappings = (fields: MapValue): MapValue =>
-  mapValue(
-    entriesOf(fields).filter(({ value }) => value.type !== 'map' || value.entries.size > 0),
+/** An empty item of these lists crashes receptor. In the others it is an entry with no fields. */
+const NEEDS_FIELDS: readonly string[] = [...LISTENERS, ...PEERS, 'control-service', 'work-kubernetes'];
+
+/** A cost of 0 means the default, and so does an empty mapping outside a list. A dropped field is never decoded. */
+function decoded(name: string, fields: MapValue, isInList: boolean): MapValue {
+  const isDefault = ({ name: field, value }: Pair): boolean =>
+    (field.toLowerCase() === 'cost' && numberOf(value) === 0) ||
+    (!isInList && value.type === 'map' && value.entries.size === 0);
+  const isDropped = (field: Pair): boolean => fieldSchema(name, field.name.toLowerCase())?.['x-until'] !== undefined;
+  return mapValue(
+    entriesOf(fields)
+      .filter((field) => !isDefault(field))
+      .map((field) => (isDropped(field) ? { ...field, value: invalid(field.value.node) } : field)),
     fields.node,
   );
+}
 
 function addEntries(text: string, name: string, isRead: boolean, pair: Pair, { drafts, faults }: Outline): void {
   const { key, value } = pair;
   const isList = value.type === 'list' && entrySchema(name)?.['x-count'] !== 'once';
   for (const item of isList ? listOf(value) : [value]) {
-    // An empty item crashes receptor.
     const isSound = item.type === 'map' && !isMisread(name);
     if (item.type !== 'map' && isRead && item.type !== 'unknown') faults.push(notAMapping(text, name, pair, item));
     drafts.push({
@@ -70,7 +81,7 @@ function addEntries(text: string, name: string, isRead: boolean, pair: Pair, { d
       at: isList && listOf(value).length > 1 ? anchor(item, item.type === 'map' ? undefined : key) : anchor(key),
       item: item.node,
       list: value.node,
-      fields: isSound ? (isList ? item : withoutEmptyMappings(item)) : mapValue([], item.node),
+      fields: isSound ? decoded(name, item, isList) : mapValue([], item.node),
       complete: isSound && isRead,
     });
   }
@@ -87,10 +98,12 @@ function notAMapping(text: string, name: string, pair: Pair, item: Value): Fault
         ? { at: span(key.end, node.start), text: `:\n${indent}${main}: ` }
         : { at: span(node.start, node.start), text: `${main}: ` }
       : undefined;
+  const isHarmless = item.type === 'null' && !NEEDS_FIELDS.includes(name);
   return {
     rule: 'receptor/malformed-entry',
     at: anchor(item, pair.key),
-    message: `In the mapping format ${quote(pair.name)} needs fields, but ${item === pair.value ? 'it' : 'this item'} is ${typeName(item)}, so receptor will not start.${edit ? ` Write the value as its field ${quote(main ?? '')}.` : ''}`,
+    severity: isHarmless ? 'warning' : undefined,
+    message: `In the mapping format ${quote(pair.name)} needs fields, but ${item === pair.value ? 'it' : 'this item'} is ${typeName(item)}, so ${isHarmless ? 'it has no effect' : 'receptor will not start'}.${edit ? ` Write the value as its field ${quote(main ?? '')}.` : ''}`,
     fixes: fix(`Write it as the field ${quote(main ?? '')}`, true, edit),
   };
 }

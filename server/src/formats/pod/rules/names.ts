@@ -222,7 +222,7 @@ const duplicateName = defineRule<PodSpec>({
     }
     yield* repeats(allContainers(pod), 'name', 'container');
     yield* repeats(pod.volumes, 'name', 'volume');
-        const constraints = listOf(get(pod.pod, 'spec', 'topologySpreadConstraints'));
+    const constraints = listOf(get(pod.pod, 'spec', 'topologySpreadConstraints'));
     for (const when of ['DoNotSchedule', 'ScheduleAnyway']) {
       const alike = constraints.filter((each) => stringOf(get(each, 'whenUnsatisfiable')) === when);
       yield* repeats(alike, 'topologyKey', `${quote(when)} constraint`);

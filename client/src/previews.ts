@@ -11,6 +11,12 @@ const PREVIEWS = [
     file: 'effective-pod.yaml',
     nothing: 'This file has no container-group pod spec. To mark it as one, add the line "# meshwright: kind pod".',
   },
+  {
+    command: 'meshwright.showGeneratedConfig',
+    method: 'meshwright/generatedConfig',
+    file: 'generated-receptor.yaml',
+    nothing: 'This file is not part of an install bundle, or of an inventory for ansible.receptor.',
+  },
 ] as const;
 
 /** Read-only documents beside the editor that show what a file will become, and follow every edit. */

@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import { beforeAll, expect, test } from 'vitest';
 import { condaTool } from '../../scripts/lib/tools';
 import { listing, loadAsAnsible } from '../../server/src/formats/inventory';
-import { folderWith, run } from '../support/folders';
+import { cli, folderWith, run } from '../support/folders';
 import { inventories } from '../support/inventories';
 import { diagnosticsOf, ROOT, workspaceOf } from '../support/workspace';
 
@@ -51,4 +51,21 @@ test(`${AMOUNT} generated inventories read as ansible-inventory reads them`, asy
   const refused = results.filter((result) => result === 'refused').length;
   console.log(`ansible-inventory read ${AMOUNT - refused} and refused ${refused}`);
   expect(Math.min(refused, AMOUNT - refused)).toBeGreaterThan(AMOUNT / 5);
+});
+
+test('--graph and --host print what ansible-inventory prints', async () => {
+  const samples = fc.sample(inventories, { seed: SEED + 1, numRuns: 40 });
+  const compared = await pLimit(2).map(samples, async ({ files, source }) => {
+    const { inventory } = loadAsAnsible(workspaceOf(files), `${ROOT}/${source}`, ROOT);
+    // Ansible takes the argument for a pattern.
+    const host = [...inventory.hosts.keys()].find((name) => /^[\w.-]+$/.test(name) && !inventory.groups.has(name));
+    for (const args of host ? [['--host', host], ['--graph']] : []) {
+      const theirs = await ansible(files, ['-i', source, ...args]);
+      if (theirs.code !== 0 || /Unable to parse|Failed to parse/.test(theirs.err)) return false;
+      const ours = await cli(['inventory', source, ...args], { cwd: folderWith(files) });
+      expect.soft(ours.out.trimEnd(), JSON.stringify(files, null, 1)).toBe(theirs.out.trimEnd());
+    }
+    return host !== undefined;
+  });
+  expect(compared.filter(Boolean).length).toBeGreaterThan(15);
 });

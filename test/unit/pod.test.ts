@@ -82,6 +82,7 @@ test('the guess at where a key belongs makes no fault of its own', () =>
   check(
     `
 spec:
+  containers: [{ name: worker, volumeMounts: [{ name: keys, mountPath: /keys }] }]
   volumes:
     - name: keys
       secret:

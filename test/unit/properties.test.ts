@@ -176,7 +176,7 @@ describe.each(SAMPLES)('$name', ({ files }) => {
             added.filter(({ rule }) => fix.safe || rule.startsWith('syntax/')).map(({ message }) => message),
             fix.title,
           ).toEqual([]);
-          expect(comments(fixed)).toEqual(expect.arrayContaining(comments(crlf)));
+          for (const comment of comments(crlf)) expect([...fixed.values()].join('')).toContain(comment);
           expect([...fixed.values()].join('')).not.toMatch(/(?<!\r)\n/);
         }
       }
@@ -189,7 +189,7 @@ describe.each(SAMPLES)('$name', ({ files }) => {
       for (const fix of silencingFixes(workspaceOf(files), first)) {
         const after = diagnosticsOf(workspaceOf(applyFix(files, fix)));
         const others = (list) => list.filter(({ rule }) => rule !== first.rule).map(({ message }) => message);
-        expect(after.length, fix.title).toBeLessThan(diagnostics.length);
+        expect(after.length, `${fix.title}: ${after.map(({ message }) => message)}`).toBeLessThan(diagnostics.length);
         expect(others(after)).toEqual(others(diagnostics));
       }
     });

@@ -45,6 +45,9 @@ program
   .description('print an inventory as ansible-inventory does')
   .argument('<path>', 'an inventory file or folder')
   .option('--list', 'all groups, hosts and variables, as JSON')
+  .addOption(new Option('--graph [group]', 'the groups and hosts, as a tree').conflicts(['list', 'host']))
+  .addOption(new Option('--host <name>', "one host's variables, as JSON").conflicts('list'))
+  .option('--explain', 'with --host: where each value comes from, and what it overrode')
   .action(async (path: string, options: InventoryOptions) =>
     finish((await import('./inventory')).inventory(path, options)),
   );

@@ -1,4 +1,4 @@
-import type { Node } from '../syntax';
+import type { Node, Span } from '../syntax';
 import type { Exports, Topic } from './exports';
 import type { Project } from './project';
 import type { Finding, Rule, RuleInfo } from './rule';
@@ -25,6 +25,12 @@ export interface Guide {
   readonly ini?: boolean;
 }
 
+/** What a hover says of a place. */
+export interface Note {
+  readonly at: Span;
+  readonly markdown: string;
+}
+
 interface FormatBase {
   readonly kind: string;
   /** A file has at most one owner, and any number of context formats, which read only the parts that they know. */
@@ -37,7 +43,7 @@ interface FormatBase {
   recognise(file: Source, project: Project): boolean;
   /** A likely name alone gets completion, but no findings. */
   likelyName?(path: string): boolean;
-  guide?(source: Source): Guide | undefined;
+  guide?(source: Source, project: Project): Guide | undefined;
 }
 
 export interface FormatDefinition<Model> extends FormatBase {
@@ -46,6 +52,8 @@ export interface FormatDefinition<Model> extends FormatBase {
   readonly rules: readonly Rule<NoInfer<Model>>[];
   readonly exports?: { readonly [T in Topic]?: (model: NoInfer<Model>, project: Project) => Iterable<Exports[T]> };
   embedded?(model: Model): Iterable<Embedded>;
+  /** What the project says of a place, beyond its schema. */
+  note?(model: NoInfer<Model>, offset: number, project: Project): Note | undefined;
 }
 
 export interface Check {
@@ -59,6 +67,7 @@ export interface Document {
   readonly source: Source;
   readonly checks: readonly Check[];
   readonly embedded: readonly Embedded[];
+  noteAt(offset: number, project: Project): Note | undefined;
   exported<T extends Topic>(topic: T, project: Project): Iterable<Exports[T]>;
 }
 
@@ -78,6 +87,7 @@ export function defineFormat<Model>(definition: FormatDefinition<Model>): Format
         source,
         checks: definition.rules.map((rule) => ({ rule, run: (project) => rule.check(model, project) })),
         embedded: [...(definition.embedded?.(model) ?? [])],
+        noteAt: (offset, project) => definition.note?.(model, offset, project),
         exported: (topic, project) => definition.exports?.[topic]?.(model, project) ?? [],
       };
     }),

@@ -114,11 +114,23 @@ function valueProposals(schema: Schema): Proposal[] {
   }));
 }
 
+/** In INI `false` would be text. */
+function asPython(proposal: Proposal): Proposal {
+  const label = proposal.label.replace(/^true$/, 'True').replace(/^false$/, 'False');
+  return { ...proposal, label, snippet: escape(label) };
+}
+
 function iniProposals({ text }: Source, at: Span, guide: Guide): Proposal[] {
   const schema = variablesSchema(guide) ?? {};
   const before = text.slice(lineStart(text, at.start), at.start);
   const valueOf = /(\w+)\s*=\s*$/.exec(before)?.[1];
-  if (valueOf !== undefined) return valueProposals(propertyOf(schema, valueOf) ?? {});
+  if (valueOf !== undefined) return valueProposals(propertyOf(schema, valueOf) ?? {}).map(asPython);
+  if (/^\s*\[$/.test(before))
+    return Object.entries(guide.schema.properties ?? {}).map(([name, group]) => ({
+      ...keyProposal(name, group, {}),
+      detail: 'group',
+      snippet: name,
+    }));
   if (/^\s*\[[^:\]]+:$/.test(before)) return valueProposals({ enum: ['vars', 'children'] });
   const header =
     text

@@ -23,13 +23,13 @@ export function cursorsAt(project: Project, path: string, fileOffset: number): C
   const cursors = documents.toReversed().flatMap((document): Cursor[] => {
     const { source, format } = document;
     const offset = offsetIn(source, fileOffset);
-    return offset === undefined ? [] : [{ source, offset, format, document, guide: format.guide?.(source) }];
+    return offset === undefined ? [] : [{ source, offset, format, document, guide: format.guide?.(source, project) }];
   });
   const source = project.file(path);
   const { ignored, kind } = project.settings(path);
   const format =
     documents.length === 0 && !ignored && kind !== 'none' ? FORMATS.find((each) => each.likelyName?.(path)) : undefined;
   return source && format
-    ? [{ source, offset: fileOffset, format, document: undefined, guide: format.guide?.(source) }]
+    ? [{ source, offset: fileOffset, format, document: undefined, guide: format.guide?.(source, project) }]
     : cursors;
 }

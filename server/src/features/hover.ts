@@ -1,4 +1,4 @@
-import { inFile, propertyOf, templatedYamlOf, yamlOf, type Guide, type Place, type Project } from '../core';
+import { inFile, propertyOf, templatedYamlOf, yamlOf, type Guide, type Note, type Place, type Project } from '../core';
 import { lineAt, slice, span, type Span } from '../syntax';
 import { cursorsAt, type Cursor } from './cursor';
 import { describe } from './describe';
@@ -8,16 +8,15 @@ export interface Hover extends Place {
   readonly markdown: string;
 }
 
-interface Note {
-  readonly at: Span;
-  readonly markdown: string;
-}
-
 export function hover(project: Project, path: string, offset: number): Hover | undefined {
   for (const cursor of cursorsAt(project, path, offset)) {
     const { guide, source } = cursor;
-    const note = guide && (guide.ini ? iniNote(cursor, guide) : yamlNote(cursor, guide));
-    if (note) return { ...inFile({ source, at: note.at }), markdown: note.markdown };
+    const notes = [
+      guide && (guide.ini ? iniNote(cursor, guide) : yamlNote(cursor, guide)),
+      cursor.document?.noteAt(cursor.offset, project),
+    ].filter((note) => note !== undefined);
+    const at = notes.at(-1)?.at;
+    if (at) return { ...inFile({ source, at }), markdown: notes.map(({ markdown }) => markdown).join('\n\n---\n\n') };
   }
   return undefined;
 }

@@ -2,6 +2,8 @@ import { bestBy, inFile, type Project } from '../core';
 import { launchedPod, launchedPodText } from '../formats/pod';
 import { span } from '../syntax';
 
+export { generatedConfigAt } from '../formats/inventory';
+
 /** The pod that AWX would launch for the pod spec nearest to an offset, as YAML. */
 export function effectivePodAt(project: Project, path: string, offset: number): string | undefined {
   const specs = project.documents(path).filter(({ format }) => format.kind === 'pod');

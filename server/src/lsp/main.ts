@@ -7,7 +7,7 @@ import {
   type InitializeResult,
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
-import { complete, effectivePodAt, hover } from '../features';
+import { complete, effectivePodAt, generatedConfigAt, hover } from '../features';
 import type { Requests } from '../protocol';
 import { rangeOf } from '../workspace';
 import { codeActions } from './code-actions';
@@ -74,6 +74,11 @@ function serve<M extends keyof Requests>(
 serve(
   'meshwright/effectivePod',
   (params) => session.at(params, ({ workspace, path }, offset) => effectivePodAt(workspace, path, offset)) ?? null,
+);
+
+serve(
+  'meshwright/generatedConfig',
+  (params) => session.at(params, ({ workspace, path }, offset) => generatedConfigAt(workspace, path, offset)) ?? null,
 );
 
 connection.listen();

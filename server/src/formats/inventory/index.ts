@@ -1,7 +1,6 @@
 import { basename } from 'pathe';
 import {
   defineFormat,
-  describedSchema,
   encodingRule,
   propertyOf,
   yamlRules,
@@ -17,7 +16,14 @@ import type { Assignment, HoldsVariables, InventoryFile } from './model';
 import { bareTestsIn } from './playbook';
 import { isOpaque, looksLikeYaml, readInventoryFile } from './read';
 import { hasInventoryExtension, hasInventoryName, isInventory, isVarsFile, varsPathOf } from './recognise';
+import { memberNote, variableNote } from './explain';
+import { nodesOf, profileRules, profilesOfFile, schemaWith } from './profiles';
+import { connectionRules } from './rules/connection';
 import { groupRules } from './rules/groups';
+import { hostRules } from './rules/hosts';
+import { precedenceRules } from './rules/precedence';
+import { missingInventory, unreadVarsFile } from './rules/unread';
+import { valueRules } from './rules/values';
 import { shapeRules } from './rules/shape';
 import { syntaxRules } from './rules/syntax';
 import { templateRules } from './rules/templates';
@@ -26,10 +32,22 @@ import { filesNamedBy } from './sites';
 import { readVarsFile } from './vars-file';
 
 export { faultsOfSite, loadAsAnsible } from './command';
-export { listing } from './listing';
+export { explainHost } from './explain';
+export { graphLines, hostListing, listing } from './listing';
+export { generatedConfigAt } from './preview';
 export { playbookFormat } from './playbook';
+export type { Site } from './variables';
 
-const VARIABLE_RULES: readonly Rule<HoldsVariables>[] = [encodingRule, ...yamlRules, ...syntaxRules, ...templateRules];
+const VARIABLE_RULES: readonly Rule<HoldsVariables>[] = [
+  encodingRule,
+  ...yamlRules,
+  ...syntaxRules,
+  ...templateRules,
+  ...connectionRules,
+  ...valueRules,
+  ...precedenceRules,
+  ...profileRules,
+];
 
 const bareTests = ({ source, assignments }: HoldsVariables): Definition[] =>
   source.text.includes('if ') ? assignments.flatMap(({ value }) => bareTestsIn(source, value)) : [];
@@ -48,12 +66,15 @@ export const inventoryFormat: Format = defineFormat<InventoryFile>({
   recognise: isInventory,
   likelyName: (path) => hasInventoryName(path.replace(/.*(?=(?:\/[^/]*){2}$)/, '')) && hasInventoryExtension(path),
   read: readInventoryFile,
-  rules: [...VARIABLE_RULES, ...shapeRules, ...groupRules],
-  guide: (source) => ({
-    schema: describedSchema('inventory'),
+  rules: [...VARIABLE_RULES, ...shapeRules, ...groupRules, ...hostRules],
+  feedsMesh: true,
+  note: (file, offset, project) => memberNote(file, offset, project) ?? variableNote(file, offset, project),
+  guide: (source, project) => ({
+    schema: schemaWith(profilesOfFile(project, source.path)[0]),
     ini: !looksLikeYaml(source) && (!/\.ya?ml$/.test(source.path) || /^\[/m.test(source.text)),
   }),
   exports: {
+    nodes: nodesOf,
     variables: ({ assignments }) => assignments,
     hostAddresses: ({ source, steps }) =>
       steps.flatMap((step) =>
@@ -79,8 +100,12 @@ export const varsFormat: Format = defineFormat({
   exampleFile: 'hosts.ini',
   recognise: isVarsFile,
   read: readVarsFile,
-  rules: VARIABLE_RULES.map(whenLoaded),
-  guide: () => ({ schema: propertyOf(propertyOf(describedSchema('inventory'), 'all'), 'vars') ?? {} }),
+  rules: [...VARIABLE_RULES.map(whenLoaded), unreadVarsFile],
+  feedsMesh: true,
+  note: variableNote,
+  guide: ({ path }, project) => ({
+    schema: propertyOf(propertyOf(schemaWith(profilesOfFile(project, path)[0]), 'all'), 'vars') ?? {},
+  }),
   exports: {
     variables: ({ assignments }) => assignments,
     hostAddresses({ source, assignments }) {
@@ -100,7 +125,7 @@ export const ansibleCfgFormat: Format = defineFormat({
   exampleFile: 'hosts.ini',
   recognise: ({ path }) => basename(path) === 'ansible.cfg',
   read: readAnsibleCfg,
-  rules: [],
+  rules: [missingInventory],
   exports: {
     // Ansible does read a README there, but nobody means it as an inventory.
     claims: (config, project) =>

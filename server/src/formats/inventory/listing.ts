@@ -1,6 +1,6 @@
 import { entriesOf, mapScalars, mapValue, pythonJson, stringValue, type Entry, type Value } from '../../syntax';
 import { hostsOf, type Group, type Host } from './build';
-import { layersOf, winners, type Site } from './variables';
+import { layering, winners, type Layer, type Site } from './variables';
 
 /** What ansible-inventory leaves out, since Ansible sets them itself. */
 const INTERNAL = new Set([
@@ -28,8 +28,8 @@ function wrapped(value: Value): Value {
   });
 }
 
-function hostVariables(site: Site, host: Host): Value {
-  const assignments = [...winners(site, layersOf(site, host)).values()].filter(({ name }) => !INTERNAL.has(name));
+function hostVariables(site: Site, layers: readonly Layer[]): Value {
+  const assignments = [...winners(site, layers).values()].filter(({ name }) => !INTERNAL.has(name));
   return mapValue(assignments.map(({ name, value }) => entry(name, wrapped(value))));
 }
 
@@ -45,14 +45,16 @@ export function listing(site: Site): string {
       mapValue([...hosts, ...(group.children.size > 0 ? [entry('children', names(group.children))] : [])]),
     );
   });
-  const hostvars = hostsOf(all).map((host) => entry(host.name, hostVariables(site, host)));
+  const { ofHost } = layering(site);
+  const hostvars = hostsOf(all).map((host) => entry(host.name, hostVariables(site, ofHost(host))));
   const isFilled = ({ value }: Entry): boolean => entriesOf(value).length > 0;
   const meta = entry('_meta', mapValue([entry('hostvars', mapValue(hostvars.filter(isFilled)))]));
   return pythonJson(mapValue([...groups.filter(isFilled), meta]));
 }
 
 /** As `ansible-inventory --host`. */
-export const hostListing = (site: Site, host: Host): string => pythonJson(hostVariables(site, host));
+export const hostListing = (site: Site, host: Host): string =>
+  pythonJson(hostVariables(site, layering(site).ofHost(host)));
 
 /** As `ansible-inventory --graph`. */
 export function graphLines(group: Group, depth = 0): string[] {

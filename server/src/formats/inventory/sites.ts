@@ -5,6 +5,7 @@ import { readAnsibleCfg, type AnsibleCfg } from './ansible-cfg';
 import { buildInventory } from './build';
 import type { InventoryFile } from './model';
 import { readInventoryFile } from './read';
+import { varsPathOf } from './recognise';
 import type { Site } from './variables';
 
 const SKIPPED =
@@ -95,6 +96,8 @@ export function sitesUsing(project: Project, folder: string): Site[] {
   return [...new Set(near.map((path) => siteOf(project, path)))].filter(({ folders }) => folders.includes(folder));
 }
 
-export const allSites = (project: Project): Site[] => [
-  ...new Set(project.ask(inventoryPaths).map((path) => siteOf(project, path))),
-];
+/** The inventories that an inventory file or a vars file is part of. */
+export function sitesOfFile(project: Project, path: string): Site[] {
+  const base = varsPathOf(path)?.base;
+  return base === undefined ? [siteOf(project, path)] : sitesUsing(project, base);
+}

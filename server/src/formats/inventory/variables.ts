@@ -13,6 +13,8 @@ export interface Site {
   readonly folders: readonly string[];
   /** `hash_behaviour = merge`. */
   readonly mergesMappings: boolean;
+  /** Groups that a playbook puts a host in. */
+  readonly moreGroups?: (host: Host) => readonly Group[];
 }
 
 /** The variables that one file gives one group or host. */
@@ -82,7 +84,8 @@ const depthsOf = cached(({ groups }: Inventory): ReadonlyMap<Group, number> => {
 /** How two groups rank, apart from their names. */
 export function compareRank(inventory: Inventory, a: Group, b: Group): number {
   const depths = depthsOf(inventory);
-  return (depths.get(a) ?? 0) - (depths.get(b) ?? 0) || a.priority - b.priority;
+  // A group that a playbook makes lies right below `all`.
+  return (depths.get(a) ?? 1) - (depths.get(b) ?? 1) || a.priority - b.priority;
 }
 
 /** Some groups with all their ancestors but `all`, weakest first. */
@@ -94,30 +97,35 @@ export function rankedGroups(inventory: Inventory, direct: readonly Group[]): Gr
     .sort((a, b) => compareRank(inventory, a, b) || byCodePoint(a.name, b.name));
 }
 
-const groupLayerCache = cached<Site, Map<string, readonly Layer[]>>(() => new Map());
-
-/** What a member of these groups inherits, weakest first. */
-export function groupLayers(site: Site, direct: readonly Group[]): readonly Layer[] {
-  const key = direct.map(({ name }) => name).join(' ');
-  const known = groupLayerCache(site).get(key);
-  if (known) return known;
-  const all = [site.inventory.groups.get('all') ?? []].flat();
-  const ranked = rankedGroups(site.inventory, direct);
-  const layers = [
-    ...[...all, ...ranked].map((owner) => ({ owner, assignments: owner.variables })),
-    ...fileLayers(site, 'group_vars', all),
-    ...fileLayers(site, 'group_vars', ranked),
-  ];
-  groupLayerCache(site).set(key, layers);
-  return layers;
+/** Both give layers weakest first. */
+export interface Layering {
+  /** What a member of these groups inherits. */
+  readonly ofGroups: (direct: readonly Group[]) => readonly Layer[];
+  readonly ofHost: (host: Host) => Layer[];
 }
 
-/** Weakest first. */
-export const layersOf = (site: Site, host: Host): Layer[] => [
-  ...groupLayers(site, host.groups),
-  { owner: host, assignments: host.variables },
-  ...fileLayers(site, 'host_vars', [host]),
-];
+/** It caches the vars files that it reads, so each computation needs its own. */
+export function layering(site: Site): Layering {
+  const known = new Map<string, readonly Layer[]>();
+  const all = [site.inventory.groups.get('all') ?? []].flat();
+  const ofGroups = (direct: readonly Group[]): readonly Layer[] => {
+    const key = direct.map(({ name }) => name).join(' ');
+    const ranked = known.has(key) ? [] : rankedGroups(site.inventory, direct);
+    const layers = known.get(key) ?? [
+      ...[...all, ...ranked].map((owner) => ({ owner, assignments: owner.variables })),
+      ...fileLayers(site, 'group_vars', all),
+      ...fileLayers(site, 'group_vars', ranked),
+    ];
+    known.set(key, layers);
+    return layers;
+  };
+  const ofHost = (host: Host): Layer[] => [
+    ...ofGroups([...host.groups, ...(site.moreGroups?.(host) ?? [])]),
+    { owner: host, assignments: host.variables },
+    ...fileLayers(site, 'host_vars', [host]),
+  ];
+  return { ofGroups, ofHost };
+}
 
 /** Every assignment of one variable in some layers, weakest first. */
 export const chainOf = (layers: readonly Layer[], name: string): { layer: Layer; assignment: Assignment }[] =>

@@ -1,0 +1,205 @@
+import { changeTo, closest, fix, quote, series } from '../../../../core';
+import { stringOf } from '../../../../syntax';
+import type { Host } from '../../build';
+import type { Assignment } from '../../model';
+import { setTo, valuePlace } from '../../values';
+import { defineProfileRule, type Located, type ProfileRule } from '../profile';
+import type { Resolved } from '../resolved';
+import { CONTAINERIZED, CONTROLLERS, markedFlavour, RPM, WORKERS } from './flavour';
+import { flavourIn, isRemoved, peerNames, planOf, type PeerName } from './mesh';
+
+export const rpmExample = (worker: string, more = ''): string =>
+  `[automationcontroller]\ncontrol1 peers=exec1\n\n[execution_nodes]\nexec1${worker && ` ${worker}`}\n${more && `\n${more}\n`}\n[all:vars]\npg_host=db.example.com\n`;
+
+function notAList(assignment: Assignment): Located {
+  const names = (stringOf(assignment.value) ?? '').match(/[^\s,'"[\]]+/g) ?? [];
+  const json = JSON.stringify(names);
+  const { at, source } = valuePlace(assignment);
+  return {
+    source,
+    at,
+    message: `"receptor_peers" must be a list, but this is text, so the installer takes each letter for a host and fails. Write ${assignment.line === 'host' ? `'${json}'` : json}.`,
+    fixes: fix('Write it as a list', false, { at, text: assignment.line === 'host' ? `'${json}'` : json }),
+  };
+}
+
+function peerFault(view: Resolved, host: Host, peer: PeerName, nodes: ReadonlyMap<string, Host>): Located | undefined {
+  const { name, source, at } = peer;
+  const isRpm = flavourIn(view) === RPM;
+  const say = (message: string, meant?: string): Located => ({
+    source,
+    at,
+    message,
+    fixes: meant && peer.isExact ? changeTo(at, meant) : [],
+  });
+  const outside = (each: string): Located =>
+    say(
+      `${quote(each)} is in neither [${CONTROLLERS}] nor [${WORKERS}], so it cannot be a peer, and the install fails. Add it to one, or remove it here.`,
+    );
+  if (name === host.name)
+    return isRpm ? say(`${quote(name)} names itself as a peer, which the installer refuses. Remove it.`) : undefined;
+  if (nodes.has(name)) return undefined;
+  if (view.has(name)) {
+    const stranger = view.hosts(name).find((each) => !nodes.has(each.name));
+    return isRpm
+      ? stranger && outside(stranger.name)
+      : say(`${quote(name)} is a group, but "receptor_peers" takes only hosts, so the install fails. List its hosts.`);
+  }
+  if (view.site.inventory.hosts.has(name)) return outside(name);
+  const byAddress = [...nodes.values()].find((each) =>
+    [view.address(each), view.text(each, 'routable_hostname'), each.name.split('.')[0]].includes(name),
+  );
+  const meant =
+    byAddress?.name ?? closest(name, [...nodes.keys(), ...(isRpm ? view.site.inventory.groups.keys() : [])]);
+  return say(
+    `No mesh node has the inventory name ${quote(name)}, so the install fails.${meant ? ` Did you mean ${quote(meant)}?` : ''}`,
+    meant,
+  );
+}
+
+const badPeer = defineProfileRule({
+  id: 'inventory/aap-peer',
+  severity: 'error',
+  reason:
+    'A peer is the inventory name of another host of `automationcontroller` or `execution_nodes`. The RPM installer also takes groups, and a comma-separated text. The containerized one takes only a list of hosts.',
+  bad: rpmExample('peers=hop1'),
+  good: rpmExample(''),
+  *check(view) {
+    const { flavour, dials } = planOf(view);
+    const nodes = new Map(view.hosts(CONTROLLERS, WORKERS).map((host) => [host.name, host]));
+    for (const host of dials.keys()) {
+      const assignment = flavour && view.variable(host, flavour.peers);
+      if (!assignment) continue;
+      if (flavour === CONTAINERIZED && stringOf(assignment.value)) yield notAList(assignment);
+      else if (!/\s[#;]/.test(stringOf(assignment.value) ?? ''))
+        yield* peerNames(assignment).flatMap((peer) => peerFault(view, host, peer, nodes) ?? []);
+    }
+  },
+});
+
+function* badTypes(view: Resolved, variable: string): Generator<Located> {
+  const { controllers, workers } = planOf(view);
+  for (const [group, hosts, allowed] of [
+    [CONTROLLERS, controllers, ['control', 'hybrid']],
+    [WORKERS, workers, ['execution', 'hop']],
+  ] as const) {
+    const own = hosts.filter((host) => group === WORKERS || !view.hosts(WORKERS).includes(host));
+    for (const assignment of view.winning(variable, own)) {
+      const type = stringOf(assignment.value);
+      if (type === undefined || allowed.some((each) => each === type) || /\s[#;]/.test(type)) continue;
+      const meant = closest(type, allowed);
+      yield {
+        ...valuePlace(assignment),
+        message: `In [${group}] ${quote(variable)} must be ${series(allowed.map(quote), 'or')}, not ${quote(type)}, or the install fails.`,
+        fixes: (meant ? [meant] : allowed).flatMap((each) => setTo(assignment, each)),
+      };
+    }
+  }
+}
+
+const badNodes = defineProfileRule({
+  id: 'inventory/aap-nodes',
+  severity: 'error',
+  reason:
+    'A mesh needs a controller and a node that runs jobs. Each node is in one of the two mesh groups, with a type of that group, and the first controller cannot be deprovisioned. A hop that leads nowhere is information.',
+  bad: rpmExample('node_type=hybrid'),
+  good: rpmExample('node_type=execution'),
+  *check(view) {
+    const { flavour, controllers, workers, dials, unsure } = planOf(view);
+    const [first] = view.hosts(CONTROLLERS);
+    const inBoth = view.hosts(WORKERS).filter((host) => controllers.includes(host));
+    for (const { name, source, at } of inBoth)
+      yield {
+        source,
+        at,
+        message: `${quote(name)} is in both [${CONTROLLERS}] and [${WORKERS}], which the installer refuses. A controller of the type "hybrid" runs jobs too.`,
+      };
+    if (!first && workers.length > 0)
+      yield {
+        ...view.placeOf(CONTROLLERS, WORKERS),
+        message: `There are execution nodes, but no host in [${CONTROLLERS}], so the install fails. Add one.`,
+      };
+    if (first && isRemoved(view, first))
+      yield {
+        ...view.where(first, 'node_state'),
+        message: `The installer cannot deprovision ${quote(first.name)}, the first controller. Put another one first.`,
+      };
+    if (!flavour) return;
+    yield* badTypes(view, flavour.type);
+    const isA =
+      (type: string) =>
+      (host: Host): boolean =>
+        view.text(host, flavour.type) === type;
+    if (
+      flavour === RPM &&
+      first &&
+      inBoth.length === 0 &&
+      controllers.length > 0 &&
+      controllers.every(isA('control')) &&
+      workers.every(isA('hop'))
+    )
+      yield {
+        ...view.where(first, flavour.type),
+        message:
+          'No node can run jobs, which the installer refuses. Add an execution node, or make a controller "hybrid".',
+      };
+    for (const hop of unsure.size === 0 ? workers.filter(isA('hop')) : []) {
+      const neighbours = new Set([
+        ...(dials.get(hop)?.keys() ?? []),
+        ...[...dials.keys()].filter((host) => dials.get(host)?.has(hop)),
+      ]);
+      if (neighbours.size === 1)
+        yield {
+          source: hop.source,
+          at: hop.at,
+          severity: 'information',
+          message: `The hop ${quote(hop.name)} is linked to one node only, so it relays nothing.`,
+        };
+    }
+  },
+});
+
+const PREFIX = 'instance_group_';
+
+const instanceGroups = defineProfileRule({
+  id: 'inventory/aap-instance-group',
+  severity: 'error',
+  reason:
+    'To the RPM installer a group `instance_group_NAME` is an instance group. Its members must be nodes that run jobs, and its name must be free.',
+  bad: rpmExample('node_type=hop', '[instance_group_dmz]\nexec1'),
+  good: rpmExample('', '[instance_group_dmz]\nexec1'),
+  *check(view) {
+    const nodes = new Set(view.hosts(CONTROLLERS, WORKERS));
+    for (const name of flavourIn(view) === RPM ? view.site.inventory.groups.keys() : []) {
+      if (!name.startsWith(PREFIX)) continue;
+      const [place, own] = [view.placeOf(name), name.slice(PREFIX.length)];
+      if (markedFlavour(view) && (own === CONTROLLERS || [...nodes].some((host) => view.address(host) === own)))
+        yield {
+          ...place,
+          message: `The installer keeps the name ${quote(own)} for itself, and refuses ${quote(name)}. Rename the group.`,
+        };
+      if (markedFlavour(view) && own === 'default')
+        yield {
+          ...place,
+          severity: 'warning',
+          message: 'The instance group "default" is made by the installer, and must not be declared. Rename the group.',
+        };
+      for (const host of view.hosts(name).filter((each) => !isRemoved(view, each))) {
+        const type = view.text(host, 'node_type') ?? '';
+        if (!nodes.has(host))
+          yield {
+            source: host.source,
+            at: host.at,
+            message: `${quote(host.name)} is in ${quote(name)}, but is no mesh node, so the install fails. Add it to [${WORKERS}].`,
+          };
+        else if (type === 'hop' || type === 'control')
+          yield {
+            ...place,
+            message: `${quote(host.name)} is a ${type} node and runs no jobs, so the installer refuses it in ${quote(name)}. For peering, use a group without the prefix.`,
+          };
+      }
+    }
+  },
+});
+
+export const meshRules: readonly ProfileRule[] = [badPeer, badNodes, instanceGroups];

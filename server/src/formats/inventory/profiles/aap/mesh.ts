@@ -1,0 +1,153 @@
+import { dirname } from 'pathe';
+import {
+  cached,
+  implied,
+  plainListener,
+  plainPeer,
+  type Declared,
+  type NodeFacts,
+  type Place,
+  type Protocol,
+} from '../../../../core';
+import { listOf, span, stringOf } from '../../../../syntax';
+import type { Host } from '../../build';
+import type { Assignment } from '../../model';
+import { valuePlace } from '../../values';
+import { factOf } from '../facts';
+import { scopeOf } from '../profile';
+import type { Resolved } from '../resolved';
+import { CONTROLLERS, flavourOf, RPM, WORKERS, type Flavour } from './flavour';
+
+export interface PeerName extends Place {
+  readonly name: string;
+  /** Its place is the name's own text. */
+  readonly isExact: boolean;
+}
+
+/** The mesh as the installer works it out. */
+export interface Plan {
+  readonly flavour: Flavour | undefined;
+  /** Without those that are being removed. */
+  readonly controllers: readonly Host[];
+  readonly workers: readonly Host[];
+  /** Whom each node dials, and the text that says so, if any does. */
+  readonly dials: ReadonlyMap<Host, ReadonlyMap<Host, Place | undefined>>;
+  /** Nodes with a peer that is unknown or faulty. */
+  readonly unsure: ReadonlySet<Host>;
+}
+
+export const isRemoved = (view: Resolved, host: Host): boolean =>
+  flavourIn(view) === RPM && view.text(host, 'node_state') === 'deprovision';
+export const flavourIn: (view: Resolved) => Flavour | undefined = cached(flavourOf);
+
+export function peerNames(assignment: Assignment): PeerName[] {
+  const { source, value } = assignment;
+  const texts = (value.type === 'list' ? value.items : [value]).flatMap((item) => stringOf(item) ?? []);
+  const names = value.type === 'list' ? texts : texts.flatMap((each) => each.split(','));
+  const written = value.node ? source.text.slice(value.node.start, value.node.end) : '';
+  const starts = new Map([...written.matchAll(/[^\s,'"[\]]+/g)].map(({ 0: word, index }) => [word, index]));
+  return names
+    .map((name) => name.trim())
+    .filter(Boolean)
+    .map((name) => {
+      const index = starts.get(name);
+      const start = (value.node?.start ?? 0) + (index ?? 0);
+      return index === undefined
+        ? { ...valuePlace(assignment), name, isExact: false }
+        : { source, at: span(start, start + name.length), name, isExact: true };
+    });
+}
+
+export const planOf: (view: Resolved) => Plan = cached((view) => {
+  const flavour = flavourIn(view);
+  const controllers = view.hosts(CONTROLLERS).filter((host) => !isRemoved(view, host));
+  const workers = view.hosts(WORKERS).filter((host) => !isRemoved(view, host) && !controllers.includes(host));
+  const dials = new Map([...controllers, ...workers].map((host) => [host, new Map<Host, Place | undefined>()]));
+  const unsure = new Set<Host>();
+  for (const [host, targets] of dials) {
+    if (controllers.includes(host))
+      for (const later of controllers.slice(controllers.indexOf(host) + 1)) targets.set(later, undefined);
+    const assignment = flavour && view.variable(host, flavour.peers);
+    const { value } = assignment ?? {};
+    const isPlain =
+      value?.type === 'list'
+        ? listOf(value).every(({ type }) => type === 'string')
+        : value?.type === 'null' || stringOf(value) === '' || (flavour === RPM && value?.type === 'string');
+    if (!flavour || (assignment && !isPlain)) unsure.add(host);
+    for (const peer of assignment && isPlain ? peerNames(assignment) : []) {
+      const isGroup = flavour === RPM && view.has(peer.name);
+      const named = isGroup
+        ? view.hosts(peer.name).filter((each) => each !== host)
+        : [view.site.inventory.hosts.get(peer.name)];
+      for (const target of named) {
+        if (target && target !== host && dials.has(target)) targets.set(target, peer);
+        else if (!target || !isRemoved(view, target)) unsure.add(host);
+      }
+    }
+  }
+  if (flavour && flavour !== RPM) {
+    const named = new Set(workers.flatMap((host) => [...(dials.get(host)?.keys() ?? [])]));
+    for (const controller of controllers.filter((host) => !view.variable(host, flavour.peers)))
+      for (const worker of workers.filter((host) => !named.has(host))) dials.get(controller)?.set(worker, undefined);
+  }
+  return { flavour, controllers, workers, dials, unsure };
+});
+
+const given = (text: string | undefined): string | undefined => (text === '' ? undefined : text);
+
+export function aapNodes(view: Resolved): NodeFacts[] {
+  const { flavour, controllers, dials, unsure } = planOf(view);
+  if (!flavour) return [];
+  const idOf = (host: Host): string =>
+    given(view.text(host, 'routable_hostname')) ?? given(view.address(host)) ?? host.name;
+  const dialled = new Set([...dials.values()].flatMap((targets) => [...targets.keys()]));
+  const declared: Declared = {
+    refusesTwoWay: flavour === RPM ? 'the installer' : undefined,
+    cutOff: {
+      severity: view.unlessEncrypted ?? 'error',
+      advice: `Name it in another node's "${flavour.peers}", or name a node in its own.`,
+    },
+  };
+  // The other installer's variable has a finding of its own, which says why the links are missing.
+  const isMixedUp = view.sets(flavour === RPM ? 'receptor_peers' : 'peers');
+  return [...dials].map(([host, targets]): NodeFacts => {
+    const place = { source: host.source, at: host.at };
+    const isController = controllers.includes(host);
+    const type = view.text(host, flavour.type, isController ? 'hybrid' : 'execution');
+    const listens = flavour === RPM ? view.flag(host, 'receptor_listener', dialled.has(host)) : dials.size > 1;
+    const protocol = view.text(host, flavour.protocol, 'tcp');
+    const listener = {
+      ...plainListener(place),
+      port: factOf(view, host, flavour.port, view.amount(host, flavour.port, 27199)),
+      protocol: factOf(
+        view,
+        host,
+        flavour.protocol,
+        /^(?:tcp|udp|ws)$/.test(protocol ?? '') ? (protocol as Protocol) : undefined,
+      ),
+    };
+    const peers = [...targets].map(([target, said]) =>
+      plainPeer({ ...implied(said ?? place, flavour.peers, idOf(target)), written: said !== undefined }),
+    );
+    return {
+      ...place,
+      kind: 'installer',
+      scope: scopeOf(view.site),
+      declared,
+      id: implied(place, 'routable_hostname', idOf(host)),
+      type: isController ? 'control' : type === 'hop' || type === 'execution' ? type : undefined,
+      runsJobs: isController && type !== undefined ? type === 'hybrid' : undefined,
+      loads: true,
+      placeName: undefined,
+      home: dirname(host.source.path),
+      addresses: [host.name],
+      listeners: { items: listens ? [listener] : [], complete: listens !== undefined },
+      listenerSetting: '"receptor_listener=true"',
+      peers: { items: peers, complete: !unsure.has(host) && !isMixedUp },
+      firewall: { items: [], complete: true },
+      tls: [],
+      work: undefined,
+      dialledByControl: controllers.length > 0 ? false : undefined,
+    };
+  });
+}

@@ -1,0 +1,165 @@
+import { count, fix, groupBy, isIpAddress, quote, series, type Severity } from '../../../../core';
+import { stringOf } from '../../../../syntax';
+import { defineProfileRule, type ProfileRule } from '../profile';
+import type { Resolved } from '../resolved';
+
+export const CONTROL_PLANE: readonly string[] = ['kube_control_plane', 'kube-master'];
+export const WORKERS: readonly string[] = ['kube_node', 'kube-node'];
+export const CLUSTER: readonly string[] = [
+  ...CONTROL_PLANE,
+  ...WORKERS,
+  'calico_rr',
+  'calico-rr',
+  'k8s_cluster',
+  'k8s-cluster',
+];
+
+export const example = (more: string, etcd = 'node1'): string =>
+  `[kube_control_plane]\nnode1\n\n[etcd]\n${etcd}\n${more && `\n${more}\n`}`;
+
+/** The severity of a finding that only an assert of kubespray's makes fatal. */
+export const unlessIgnored = (view: Resolved): Severity | undefined =>
+  view.hosts('all').some((host) => view.flag(host, 'ignore_assert_errors')) ? 'information' : undefined;
+
+const groups = defineProfileRule({
+  id: 'inventory/kubespray-groups',
+  severity: 'error',
+  reason:
+    'Kubespray needs a control plane host, and an odd number of etcd members. For an even number it says only "Assertion failed".',
+  bad: example('', 'node1\nnode2'),
+  good: example(''),
+  *check(view) {
+    const planes = view.hosts(...CONTROL_PLANE);
+    const [first] = planes;
+    const severity = unlessIgnored(view);
+    if (!first) {
+      if (view.hosts(...CLUSTER, 'etcd').length > 0)
+        yield {
+          ...view.placeOf(...CONTROL_PLANE, ...WORKERS),
+          severity,
+          message: 'No host is in [kube_control_plane], so kubespray stops. Add one.',
+        };
+      return;
+    }
+    const type = view.text(first, 'etcd_deployment_type', 'host');
+    const members = view.has('etcd') ? view.hosts('etcd') : planes;
+    if (!view.has('etcd') && type !== 'kubeadm') {
+      if (type !== undefined && view.flag(first, 'etcd_kubeadm_enabled') === false)
+        yield {
+          ...view.placeOf(...CONTROL_PLANE),
+          severity: severity ?? view.unlessEncrypted,
+          message: 'There is no [etcd] group, so kubespray stops. Add one, or set "etcd_deployment_type: kubeadm".',
+        };
+    } else if (members.length % 2 === 0) {
+      const through = view.has('etcd')
+        ? [...(view.group('etcd')?.children ?? [])].map(({ name }) => name)
+        : CONTROL_PLANE.slice(0, 1);
+      const which =
+        members.length > 0
+          ? ` (${series(
+              members.map(({ name }) => name),
+              'and',
+            )}${through.length > 0 ? `, counting ${series(through.map(quote), 'and')}` : ''})`
+          : '';
+      yield {
+        ...view.placeOf('etcd', ...CONTROL_PLANE),
+        severity: view.hosts('broken_etcd').length > 0 ? 'information' : severity,
+        message: `etcd has ${count(members.length, 'host')}${which}, but needs an odd number, so kubespray stops with "Assertion failed". Use 1, 3 or 5.`,
+      };
+    }
+    if (view.hosts('bastion').length > 0 && !view.site.inventory.hosts.has('bastion'))
+      yield {
+        ...view.placeOf('bastion'),
+        severity: 'information',
+        message: 'Kubespray sets up its SSH proxy only for a host that is named "bastion".',
+      };
+  },
+});
+
+const RENAMED = {
+  'kube-master': 'kube_control_plane',
+  'kube-node': 'kube_node',
+  'k8s-cluster': 'k8s_cluster',
+  'calico-rr': 'calico_rr',
+};
+
+const oldNames = defineProfileRule({
+  id: 'inventory/kubespray-old-group',
+  severity: 'warning',
+  reason:
+    'The group names with a hyphen worked up to kubespray 2.26. Later releases skip their hosts. Where neither another group name nor `kube_version` shows a later release, it is information.',
+  bad: example('[kube-node]\nnode2'),
+  good: example('[kube_node]\nnode2'),
+  *check(view) {
+    const isRecent =
+      view.has(...Object.values(RENAMED)) ||
+      view.winning('kube_version').some(({ value }) => /^v?1\.(?:3[1-9]|[4-9]\d)\./.test(stringOf(value) ?? ''));
+    for (const [old, name] of Object.entries(RENAMED)) {
+      const covered = new Set(view.hosts(name));
+      if (view.hosts(old).every((host) => covered.has(host))) continue;
+      const edits = view.site.inventory.files.flatMap(({ source, steps }) =>
+        steps.flatMap((step) =>
+          (step.type === 'group' || step.type === 'child') && step.name === old
+            ? [{ source, at: step.at, text: name }]
+            : [],
+        ),
+      );
+      yield {
+        ...view.placeOf(old),
+        severity: isRecent ? undefined : 'information',
+        replaces: ['inventory/group-advice'],
+        message: `From 2.27 kubespray knows ${quote(old)} only as ${quote(name)}, and skips these hosts. Rename the group.`,
+        fixes: view.has(name)
+          ? []
+          : fix(
+              `Rename to ${name}`,
+              false,
+              ...new Map(edits.map((edit) => [`${edit.source.path} ${edit.at.start}`, edit])).values(),
+            ),
+      };
+    }
+  },
+});
+
+const NODE_NAME = /^[a-z\d](?:[-a-z\d]*[a-z\d])?(?:\.[a-z\d](?:[-a-z\d]*[a-z\d])?)*$/;
+
+const hosts = defineProfileRule({
+  id: 'inventory/kubespray-host',
+  severity: 'error',
+  reason:
+    "A host's inventory name becomes its node name, so it may hold only lower-case letters, digits, `-` and `.`. Each host needs an `ip` and an `etcd_member_name` of its own.",
+  bad: example('[kube_node]\nworker_1'),
+  good: example('[kube_node]\nworker-1'),
+  *check(view) {
+    const all = view.hosts(...CLUSTER, 'etcd');
+    for (const host of all) {
+      const { name, source, at } = host;
+      if (!NODE_NAME.test(name) && !/[=\s:]/.test(name))
+        yield {
+          source,
+          at,
+          severity: unlessIgnored(view),
+          message: `${quote(name)} is no valid node name, so kubespray stops. Use lower-case letters, digits and "-", and keep the address in "ansible_host".`,
+        };
+      const ip = view.text(host, 'ip');
+      if (ip && !isIpAddress(ip))
+        yield { ...view.where(host, 'ip'), message: `"ip" must be an address, not ${quote(ip)}, or kubespray stops.` };
+    }
+    for (const [name, members, effect] of [
+      ['ip', all, 'kubespray stops'],
+      ['etcd_member_name', view.hosts('etcd'), 'etcd cannot form'],
+    ] as const) {
+      for (const [value, [first, second]] of groupBy(members, (host) => view.text(host, name))) {
+        if (!value || !first || !second) continue;
+        yield {
+          ...view.where(second, name),
+          replaces: ['inventory/same-address'],
+          message: `${quote(first.name)} and ${quote(second.name)} both have the ${name} ${quote(value)}, so ${effect}. Correct one of the two.`,
+          related: [{ ...view.where(first, name), message: 'The other one' }],
+        };
+      }
+    }
+  },
+});
+
+export const hostRules: readonly ProfileRule[] = [groups, oldNames, hosts];

@@ -1,0 +1,259 @@
+import { dirname, resolve } from 'pathe';
+import {
+  addPair,
+  anchor,
+  changeTo,
+  fix,
+  groupBy,
+  quote,
+  series,
+  splitHostPort,
+  splitUrl,
+  typeName,
+  type RuleInfo,
+} from '../../../../core';
+import { entriesOf, get, listOf, stringOf, type Value } from '../../../../syntax';
+import type { Host } from '../../build';
+import type { Assignment } from '../../model';
+import { isFalsy } from '../../read-yaml';
+import { setTo, truthOf, valuePlace } from '../../values';
+import type { Located, ProfileRule } from '../profile';
+import { scalarText, type Resolved } from '../resolved';
+import { addressOf, BUNDLE_HOST, bundleName, ID_NAMES, idOf, nodeHosts, protocolOf } from './nodes';
+
+interface NodeRule extends RuleInfo {
+  judge(view: Resolved, host: Host): Iterable<Located>;
+}
+
+const bundle = (variables: string, host = 'exec1.example.com'): string =>
+  `#- exec1.example.com_install_bundle/inventory.yml\nall:\n  hosts:\n    remote-execution:\n      ansible_host: ${host}\n#- exec1.example.com_install_bundle/group_vars/all.yml\n${variables}\n`;
+
+const noBackend: NodeRule = {
+  id: 'inventory/receptor-no-backend',
+  severity: 'error',
+  reason:
+    'With no listener and no peers the playbook succeeds, but receptor exits at once. AWX makes such a bundle for an instance that has neither a listener port nor a peer.',
+  bad: bundle('receptor_listener: false'),
+  good: bundle('receptor_listener: true'),
+  *judge(view, host) {
+    const [listener, peers] = [view.variable(host, 'receptor_listener'), view.variable(host, 'receptor_peers')];
+    // Text is true to the versions that bundles pin, and has a finding of its own.
+    if (!listener || listener.value.type === 'string' || truthOf(listener.value) !== false) return;
+    if (view.flag(host, 'receptor_local_only') !== false || (peers && !isFalsy(peers.value))) return;
+    const isBundle = host.name === BUNDLE_HOST;
+    yield {
+      ...valuePlace(listener),
+      severity: view.unlessEncrypted,
+      message: `"receptor_listener" is off and ${isBundle ? 'this node' : quote(host.name)} has no "receptor_peers", so receptor exits at once and jobs stay pending. ${isBundle ? 'In AWX give the instance a listener port and "Peers from control nodes", or a peer, and download the bundle again. Editing this file does not make AWX dial.' : 'Turn it on, or add a peer.'}`,
+      fixes: isBundle ? [] : setTo(listener, listener.line ? 'True' : 'true'),
+    };
+  },
+};
+
+function peerFault({ source, line }: Assignment, peer: Value, hasTls: boolean): Located | undefined {
+  const say = (at: Value | undefined, message: string, fixes: Located['fixes'] = []): Located => ({
+    source,
+    at: anchor(at ?? peer),
+    message,
+    fixes: line ? [] : fixes,
+  });
+  if (peer.type === 'unknown') return undefined;
+  if (peer.type !== 'map')
+    return say(
+      peer,
+      `A peer is a mapping with "address" and "protocol", but this is ${typeName(peer)}, so the playbook fails.`,
+    );
+  const [written, place, address] = [get(peer, 'protocol'), get(peer, 'address') ?? get(peer, 'host'), addressOf(peer)];
+  const protocol = scalarText(written);
+  const url = splitUrl(address ?? '');
+  if (!written) {
+    const likely = url?.scheme.startsWith('ws') ? 'ws' : 'tcp';
+    return say(
+      peer,
+      'This peer has no "protocol", and there is no default, so the playbook fails. Add it.',
+      fix(`Add "protocol: ${likely}"`, false, addPair(source.text, peer.node, 'protocol', likely)),
+    );
+  }
+  if (!place) return say(peer, 'This peer has no "address", so the playbook fails. Add it.');
+  if (!get(peer, 'address') && !get(peer, 'port'))
+    return say(
+      place,
+      'A peer with "host" needs "port" too, or the playbook fails. Add it.',
+      fix('Add "port: 27199"', false, addPair(source.text, peer.node, 'port', '27199')),
+    );
+  if (protocol !== undefined && !protocolOf(protocol))
+    return say(
+      written,
+      `"protocol" must be "tcp", "udp" or "ws", not ${quote(protocol)}, or receptor will not start.${protocol === 'wss' ? ' For TLS use "ws" with a wss:// address.' : ''}`,
+      protocol === 'wss' ? changeTo(anchor(written), 'ws') : [],
+    );
+  if (protocol === 'udp' && hasTls)
+    return say(
+      written,
+      'With "receptor_tls" the role gives this peer "tls", which UDP refuses, so receptor will not start. Use "tcp".',
+      changeTo(anchor(written), 'tcp'),
+    );
+  if (address === undefined || protocol === undefined) return undefined;
+  if (protocol === 'ws')
+    return url ? undefined : say(place, 'A "ws" peer needs a ws:// or wss:// address, or it never connects.');
+  const split = url ? 'scheme' : splitHostPort(address);
+  if (typeof split === 'object') return undefined;
+  const problem = {
+    scheme: 'a scheme',
+    'no-port': 'no port',
+    'too-many-colons': 'two ports, or an IPv6 address without brackets',
+  }[split];
+  return say(
+    place,
+    `The role writes the address ${quote(address.replace(/\/\/.*@/, '//'))}, which has ${problem}, so this peer never connects. Give a host, and its port once.`,
+  );
+}
+
+const badPeer: NodeRule = {
+  id: 'inventory/receptor-peer',
+  severity: 'error',
+  reason:
+    'Each of `receptor_peers` is a mapping with its own `protocol`, and with the port given once: in `address`, or in `port`.',
+  bad: bundle('receptor_peers:\n  - address: hop1.example.com:27199'),
+  good: bundle('receptor_peers:\n  - address: hop1.example.com:27199\n    protocol: tcp'),
+  *judge(view, host) {
+    const peers = view.variable(host, 'receptor_peers');
+    if (!peers || peers.value.type === 'unknown' || isFalsy(peers.value)) return;
+    if (peers.value.type !== 'list')
+      yield {
+        ...valuePlace(peers),
+        message: `"receptor_peers" must be a list of mappings, but is ${typeName(peers.value)}, so the playbook fails.`,
+      };
+    yield* listOf(peers.value).flatMap(
+      (peer) => peerFault(peers, peer, view.flag(host, 'receptor_tls') === true) ?? [],
+    );
+  },
+};
+
+const UPLOADS = ['custom_tls_certfile', 'custom_tls_keyfile', 'custom_ca_certfile'];
+const SWITCHES = ['listener', 'local_only', 'tls', 'sign', 'verify'].map((name) => `receptor_${name}`);
+
+function* workFaults(view: Resolved, host: Host): Generator<Located> {
+  for (const name of ['receptor_work_commands', 'receptor_kubernetes_commands']) {
+    const commands = view.variable(host, name);
+    if (!commands || commands.value.type === 'unknown') continue;
+    const { source, at, value } = commands;
+    if (value.type !== 'map')
+      yield {
+        source,
+        at,
+        message: `${quote(name)} must map each work type to its settings, but is ${typeName(value)}, so the playbook fails.`,
+      };
+    const signed = entriesOf(value)
+      .map((entry) => get(entry.value, 'verifysignature'))
+      .find(truthOf);
+    const verify = view.variable(host, 'receptor_verify');
+    if (signed && view.flag(host, 'receptor_verify') === false && verify?.value.type !== 'string') {
+      yield {
+        ...(verify ? valuePlace(verify) : { source, at: anchor(signed), severity: view.unlessEncrypted }),
+        message:
+          'A work type has "verifysignature", but "receptor_verify" is off, so receptor has no key for it and will not start. Set "receptor_verify: true".',
+        fixes: verify ? setTo(verify, verify.line ? 'True' : 'true') : [],
+      };
+    }
+  }
+}
+
+const badSetting: NodeRule = {
+  id: 'inventory/receptor-setting',
+  severity: 'error',
+  reason:
+    'Some variables of `ansible.receptor` need others: `verifysignature` needs `receptor_verify`, the three TLS files go together, and UDP takes no TLS. The text `"false"` counts as true up to 2.0.5, which bundles pin: that is a warning.',
+  bad: bundle('receptor_tls: true\nreceptor_protocol: udp'),
+  good: bundle('receptor_tls: true\nreceptor_protocol: tcp'),
+  *judge(view, host) {
+    yield* workFaults(view, host);
+    const hasTls = view.flag(host, 'receptor_tls') === true;
+    const listens =
+      view.flag(host, 'receptor_listener', true) === true && view.flag(host, 'receptor_local_only') === false;
+    if (hasTls && listens && view.text(host, 'receptor_protocol') === 'udp')
+      yield {
+        ...view.where(host, 'receptor_protocol'),
+        message:
+          'With "receptor_tls" the role gives the listener "tls", which UDP refuses, so receptor will not start. Use "tcp".',
+      };
+    const missing = UPLOADS.filter((name) => !view.variable(host, name));
+    if (hasTls && missing.length > 0 && UPLOADS.slice(0, 2).some((name) => view.variable(host, name)?.value.node))
+      yield {
+        ...view.where(host, ...UPLOADS),
+        severity: view.unlessEncrypted,
+        message: `The three TLS files go together, so without ${series(missing.map(quote), 'and')} the playbook fails.`,
+      };
+    if (view.text(host, 'receptor_install_method') === 'local' && view.text(host, 'receptor_local_bin_file') === '')
+      yield {
+        ...view.where(host, 'receptor_install_method'),
+        severity: view.unlessEncrypted,
+        message: 'The method "local" needs "receptor_local_bin_file", or the playbook fails.',
+      };
+    const level = view.text(host, 'receptor_log_level', 'info');
+    if (level && !/^(?:error|warning|info|debug)$/i.test(level))
+      yield {
+        ...view.where(host, 'receptor_log_level'),
+        message: `The log level must be "error", "warning", "info" or "debug", not ${quote(level)}, or receptor will not start.`,
+      };
+    for (const assignment of SWITCHES.flatMap((name) => view.variable(host, name) ?? [])) {
+      if (!stringOf(assignment.value) || truthOf(assignment.value) !== false) continue;
+      const { at, source } = valuePlace(assignment);
+      const word = assignment.line ? 'False' : 'false';
+      yield {
+        at,
+        source,
+        severity: 'warning',
+        replaces: ['inventory/false-is-text'],
+        message: `${quote(assignment.name)} is text here, which ansible.receptor up to 2.0.5 takes for true. Write ${word}, with no quotes.`,
+        fixes: fix(`Change to ${word}`, false, { at, text: word }),
+      };
+    }
+  },
+};
+
+const NODE_RULES = [noBackend, badPeer, badSetting];
+
+export const hasError = (view: Resolved, host: Host): boolean =>
+  NODE_RULES.some((rule) => [...rule.judge(view, host)].some(({ severity }) => severity === undefined));
+
+const nodeId: ProfileRule = {
+  id: 'inventory/receptor-node-id',
+  severity: 'warning',
+  reason:
+    "The node's ID follows `ansible_host`, but a bundle's certificate is for the instance's name alone. Changing the address to an IP therefore stops receptor, unless `routable_hostname` keeps the name. Two hosts with one ID are an error.",
+  bad: bundle('receptor_tls: true', '192.0.2.21'),
+  good: bundle('receptor_tls: true\nroutable_hostname: exec1.example.com', '192.0.2.21'),
+  *check(view) {
+    for (const [id, [first, ...others]] of groupBy(nodeHosts(view), (host) => idOf(view, host))) {
+      if (!id || !first) continue;
+      for (const host of others)
+        yield {
+          ...view.where(host, ...ID_NAMES),
+          severity: 'error',
+          message: `${quote(first.name)} and ${quote(host.name)} both get the node ID ${quote(id)}, so only one can join the mesh. Give each its own "receptor_host_identifier".`,
+        };
+      const [name, certificate] = [bundleName(first), view.text(first, 'custom_tls_certfile')];
+      // A certificate that is here is judged itself.
+      const isRead = certificate && view.project.paths().includes(resolve(dirname(first.source.path), certificate));
+      if (name && name !== id && !id.includes('<') && !isRead && view.flag(first, 'receptor_tls')) {
+        // The folder may have been given a shorter name.
+        const isRenamed =
+          id.startsWith(`${name}.`) || (view.variable(first, 'routable_hostname') !== undefined && id.includes(name));
+        yield {
+          ...view.where(first, ...ID_NAMES),
+          severity: isRenamed ? 'hint' : view.unlessEncrypted,
+          message: `The node gets the ID ${quote(id)}, but this bundle's certificate is for ${quote(name)}, so receptor will not start. Set "routable_hostname: ${name}".`,
+        };
+      }
+    }
+  },
+};
+
+export const rules: readonly ProfileRule[] = [
+  ...NODE_RULES.map((rule): ProfileRule => ({
+    ...rule,
+    check: (view) => nodeHosts(view).flatMap((host) => [...rule.judge(view, host)]),
+  })),
+  nodeId,
+];

@@ -34,6 +34,8 @@ let editor;
 beforeAll(async () => {
   editor = await startEditor(FILES);
   await editor.showProblems();
+  // Rows move under the pointer until all have come.
+  await editor.page.locator('[id="status.problems"][aria-label*="Errors: 2, Warnings: 2"]').waitFor();
 });
 afterEach(({ task }) => task.result?.state === 'fail' && editor.screenshot(`failed ${task.name}`));
 afterAll(() => editor?.stop());
@@ -42,8 +44,7 @@ const shown = (name) => editor.page.locator(`.monaco-editor[data-uri*="${name}"]
 const textOf = async (name) => (await shown(name).locator('.view-lines').innerText()).replaceAll('\u00a0', ' ');
 
 test('a wrong port is underlined, links the listener, and follows its unsaved edits', async () => {
-  await editor.problem('not 27190').dblclick();
-  await shown('exec1').locator('.squiggly-error').waitFor();
+  await editor.until(shown('exec1').locator('.squiggly-error'), () => editor.problem('not 27190').dblclick());
   const hover = await editor.hover('not 27190');
   await editor.screenshot('wrong-port');
   await hover.getByText(/receptor\.conf\(5, 11\)/).click();

@@ -1,5 +1,5 @@
 import { inFile, propertyOf, templatedYamlOf, yamlOf, type Guide, type Note, type Place, type Project } from '../core';
-import { lineAt, slice, span, type Span } from '../syntax';
+import { lineAt, slice, span } from '../syntax';
 import { cursorsAt, type Cursor } from './cursor';
 import { describe } from './describe';
 import { schemaAt, spotAt, variablesSchema } from './schema-path';

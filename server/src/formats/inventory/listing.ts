@@ -18,19 +18,19 @@ const names = (members: Iterable<Group | Host>): Value => ({
   items: [...members].map(({ name }) => stringValue(name)),
 });
 
-function wrapped(value: Value): Value {
+function wrapped(value: Value, marksUnsafe: boolean): Value {
   return mapScalars(value, (part) => {
     if (part.type === 'unknown' && part.why === 'vault')
       return mapValue([entry('__ansible_vault', stringValue(part.text))]);
-    return part.type === 'string' && part.mark === 'unsafe'
+    return marksUnsafe && part.type === 'string' && part.mark === 'unsafe'
       ? mapValue([entry('__ansible_unsafe', stringValue(part.value))])
       : part;
   });
 }
 
-function hostVariables(site: Site, layers: readonly Layer[]): Value {
+function hostVariables(site: Site, layers: readonly Layer[], marksUnsafe = true): Value {
   const assignments = [...winners(site, layers).values()].filter(({ name }) => !INTERNAL.has(name));
-  return mapValue(assignments.map(({ name, value }) => entry(name, wrapped(value))));
+  return mapValue(assignments.map(({ name, value }) => entry(name, wrapped(value, marksUnsafe))));
 }
 
 /** As `ansible-inventory --list`. */
@@ -52,9 +52,9 @@ export function listing(site: Site): string {
   return pythonJson(mapValue([...groups.filter(isFilled), meta]));
 }
 
-/** As `ansible-inventory --host`. */
+/** As `ansible-inventory --host`, which prints unsafe text as any other. */
 export const hostListing = (site: Site, host: Host): string =>
-  pythonJson(hostVariables(site, layering(site).ofHost(host)));
+  pythonJson(hostVariables(site, layering(site).ofHost(host), false));
 
 /** As `ansible-inventory --graph`. */
 export function graphLines(group: Group, depth = 0): string[] {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { cli, folderWith } from '../support/folders';
+import { startServer } from '../support/lsp';
 import { checkFix, diagnosticsOf, isLoud, parseFixture, workspaceOf } from '../support/workspace';
 
 /** Each row is a workspace and its only error or warning, or null where it has none. */
@@ -152,4 +153,16 @@ test("the graph has the installer's own links, and answers what-if", async () =>
   const graph = async (...args) => JSON.parse((await cli(['graph', '--format', 'json', ...args], { cwd })).out);
   expect((await graph()).links.map(({ from, to }) => `${from}>${to}`).sort()).toEqual(['c1>e2', 'c1>h1', 'h1>e1']);
   expect((await graph('--without', 'h1')).without.cutOff).toEqual(['e1']);
+});
+
+test('an inventory that git ignores is checked when it is named or opened, and follows edits', async () => {
+  const path = 'inventory/mine/group_vars/all.yml';
+  const fixture = `#- .gitignore\ninventory/*\n#- inventory/mine/hosts.ini\n${tim('metal_lb_mode: layer3').replace('#- ', '#- inventory/mine/')}`;
+  const server = await startServer(fixture);
+  expect((await cli(['check'], { cwd: server.folder })).code).toBe(0);
+  expect((await cli(['check', 'inventory/mine'], { cwd: server.folder })).out).toContain('"layer2"');
+  await server.open(path);
+  await server.shows(path, ['inventory/installer-value']);
+  await server.edit(path, 'apiserver_endpoint: 192.0.2.2\n');
+  await server.shows(path, ['inventory/k3s-vip-setting']);
 });

@@ -3,7 +3,16 @@ import { homedir } from 'node:os';
 import { buffer } from 'node:stream/consumers';
 import { dirname, join, normalize, relative, resolve } from 'pathe';
 import { SETTINGS_FILE, type Source } from '../core';
-import { decode, filesBelow, isWithin, nodeDisk, Workspace, type Disk, type Unreadable } from '../workspace';
+import {
+  allFilesBelow,
+  decode,
+  filesBelow,
+  isWithin,
+  nodeDisk,
+  Workspace,
+  type Disk,
+  type Unreadable,
+} from '../workspace';
 import { CannotRun } from './terminal';
 
 export const cwd = (): string => normalize(process.cwd());
@@ -67,7 +76,13 @@ export async function openTargets(args: readonly string[]): Promise<Target[]> {
     const disk: Disk = { ...real, read: (file) => (input && file === stdinPath() ? input : real.read(file)) };
     const workspace = workspaces.get(root) ?? new Workspace(disk, root);
     workspaces.set(root, workspace);
-    if (isFolder) return { workspace, path, isFolder };
+    if (isFolder) {
+      // A named folder that git ignores whole is indexed: installers' repositories ignore the user's inventory.
+      const isIgnored = path !== root && workspace.ask(filesBelow, path).length === 0;
+      for (const file of isIgnored ? workspace.ask(allFilesBelow, path) : [])
+        workspace.setText(file, workspace.file(file)?.text);
+      return { workspace, path, isFolder };
+    }
     const why = workspace.whyUnreadable(path);
     if (why && why !== 'too-large') throw new CannotRun(unreadable(path, why));
     // A file that is named is indexed even if git ignores it.
@@ -76,8 +91,15 @@ export async function openTargets(args: readonly string[]): Promise<Target[]> {
   });
 }
 
-export const filesOf = ({ workspace, path, isFolder }: Target): readonly string[] =>
-  isFolder ? workspace.ask(filesBelow, path) : [path];
+export function filesOf({ workspace, path, isFolder }: Target): readonly string[] {
+  if (!isFolder) return [path];
+  return [
+    ...new Set([
+      ...workspace.ask(filesBelow, path),
+      ...workspace.paths().filter((each) => isWithin(path, each) && !isStdin(each)),
+    ]),
+  ];
+}
 
 export const isStdin = (path: string): boolean => path === stdinPath();
 

@@ -4,7 +4,7 @@ export * from './encoding';
 export * from './positions';
 export { formatOf, kindOf, recognition, type Recognition } from './recognise';
 export { catalogue, FORMATS, type CatalogueEntry } from './registry';
-export { filesBelow, isCandidate } from './scan';
+export { allFilesBelow, filesBelow, isCandidate } from './scan';
 export { nearestSettingsFile } from './settings';
 export { suppressFile, suppressLine } from './suppress';
 export * from './workspace';

@@ -43,19 +43,27 @@ function isGitIgnored(files: readonly Source[], path: string): boolean {
   return false;
 }
 
+function scanner(honoursGit: boolean): Query<readonly string[]> {
+  const query: Query<readonly string[]> = defineQuery({
+    compute(project: Project, folder) {
+      const governing = honoursGit ? project.ask(gitignores, folder) : [];
+      return (project.list(folder) ?? []).flatMap(({ name, isDirectory, isLink }) => {
+        const path = joinPath(folder, name);
+        if (!isDirectory) return isCandidate(path) && !isGitIgnored(governing, path) ? [path] : [];
+        const isSkipped = isLink || SKIPPED_FOLDERS.has(name) || isGitIgnored(governing, `${path}/`);
+        return isSkipped || isVirtualEnvironment(project, path) ? [] : project.ask(query, path);
+      });
+    },
+    same: sameItems,
+  });
+  return query;
+}
+
 /** The candidate files in and below a folder that git does not ignore. */
-export const filesBelow: Query<readonly string[]> = defineQuery({
-  compute(project: Project, folder) {
-    const governing = project.ask(gitignores, folder);
-    return (project.list(folder) ?? []).flatMap(({ name, isDirectory, isLink }) => {
-      const path = joinPath(folder, name);
-      if (!isDirectory) return isCandidate(path) && !isGitIgnored(governing, path) ? [path] : [];
-      const isSkipped = isLink || SKIPPED_FOLDERS.has(name) || isGitIgnored(governing, `${path}/`);
-      return isSkipped || isVirtualEnvironment(project, path) ? [] : project.ask(filesBelow, path);
-    });
-  },
-  same: sameItems,
-});
+export const filesBelow: Query<readonly string[]> = scanner(true);
+
+/** The same, with those that it does. */
+export const allFilesBelow: Query<readonly string[]> = scanner(false);
 
 /** An installed Ansible brings thousands of other people's YAML files. */
 const isVirtualEnvironment = (project: Project, folder: string): boolean =>

@@ -37,9 +37,12 @@ const varsBelow: Query<readonly VarsFile[]> = defineQuery({
   same: sameItems,
 });
 
+export const varsFilesIn = (project: Project, folder: string): VarsFile[] =>
+  ['group_vars', 'host_vars'].flatMap((name) => project.ask(varsBelow, join(folder, name)));
+
 /** Every vars file in and above a file's folder. Secrets often lie in one that git ignores, and so the index too. */
 export function varsFilesAround(project: Project, path: string): VarsFile[] {
   const folder = dirname(path);
-  const own = ['group_vars', 'host_vars'].flatMap((name) => project.ask(varsBelow, join(folder, name)));
+  const own = varsFilesIn(project, folder);
   return folder.length > project.root.length ? [...own, ...varsFilesAround(project, folder)] : own;
 }

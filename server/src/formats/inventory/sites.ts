@@ -5,7 +5,7 @@ import { readAnsibleCfg, type AnsibleCfg } from './ansible-cfg';
 import { buildInventory } from './build';
 import type { InventoryFile } from './model';
 import { readInventoryFile } from './read';
-import { varsPathOf } from './recognise';
+import { hasInventoryName, varsPathOf } from './recognise';
 import type { Site } from './variables';
 
 const SKIPPED =
@@ -93,7 +93,17 @@ const inventoryPaths: Query<readonly string[]> = defineQuery({
 /** The inventories that the `group_vars` and `host_vars` in a folder are known to apply to. */
 export function sitesUsing(project: Project, folder: string): Site[] {
   const near = project.ask(inventoryPaths).filter((path) => path.startsWith(`${folder}/`));
-  return [...new Set(near.map((path) => siteOf(project, path)))].filter(({ folders }) => folders.includes(folder));
+  // Installers' repositories have git ignore the user's own inventory, so the index may lack it.
+  const beside = (project.list(folder) ?? [])
+    .map(({ name }) => join(folder, name))
+    .filter(
+      (path) =>
+        hasInventoryName(`/${basename(path)}`) &&
+        project.documents(path).some(({ format }) => format.kind === 'inventory'),
+    );
+  return [...new Set([...near, ...beside].map((path) => siteOf(project, path)))].filter(({ folders }) =>
+    folders.includes(folder),
+  );
 }
 
 /** The inventories that an inventory file or a vars file is part of. */

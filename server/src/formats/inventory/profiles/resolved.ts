@@ -1,16 +1,8 @@
-import {
-  cached,
-  definitionsOf,
-  groupBy,
-  namesOf,
-  roleOf,
-  type Place,
-  type Project,
-  type Severity,
-} from '../../../core';
+import { cached, definitionsOf, groupBy, roleOf, type Place, type Project, type Severity } from '../../../core';
 import { invalid, span, type Value } from '../../../syntax';
 import { hostsOf, type Group, type Host } from '../build';
-import type { Assignment } from '../model';
+import { varsFilesIn } from '../blind-spots';
+import type { Assignment, HoldsVariables } from '../model';
 import { settled, truthOf, valuePlace } from '../values';
 import { layering, winners, type Layer, type Site } from '../variables';
 
@@ -22,6 +14,8 @@ export class Resolved {
   readonly project: Project;
   private readonly layersOf: (host: Host) => readonly Layer[];
   private readonly setByPlay = new Map<string, Assignment | undefined>();
+  private fileCache: HoldsVariables[] | undefined;
+  private hidesVariables: boolean | undefined;
   private layerCache: Layer[] | undefined;
   private nameCache: Map<string, Assignment[]> | undefined;
 
@@ -72,8 +66,14 @@ export class Resolved {
 
   /** Those of these variables that are set at any level. */
   setAmong(...names: readonly string[]): string[] {
-    // The project's names spare most inventories a walk over their hosts.
-    return names.filter((name) => namesOf(this.project, 'variables').has(name) && this.assignments.has(name));
+    // A look at the files' own names spares most inventories a walk over their hosts.
+    const files = (this.fileCache ??= [
+      ...this.site.inventory.files,
+      ...this.site.folders.flatMap((folder) => varsFilesIn(this.project, folder)),
+    ]);
+    return names.filter(
+      (name) => files.some(({ assignments }) => byName(assignments).has(name)) && this.assignments.has(name),
+    );
   }
 
   sets(...names: readonly string[]): boolean {
@@ -82,7 +82,8 @@ export class Resolved {
 
   /** The severity of a finding that rests on a variable being unset, where an encrypted file may set it. */
   get unlessEncrypted(): Severity | undefined {
-    return this.layers.some(({ file }) => file?.encrypted || file?.broken) ? 'information' : undefined;
+    this.hidesVariables ??= this.layers.some(({ file }) => file?.encrypted || file?.broken);
+    return this.hidesVariables ? 'information' : undefined;
   }
 
   /** The assignment that wins for a host. Templates are unknown, and so is what only a playbook sets. */

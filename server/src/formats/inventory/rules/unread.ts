@@ -43,8 +43,11 @@ function whyUnread(
     const rename = { from: join(folder, entry), to: join(folder, to) };
     return varsEntry(project, folder, meant) ? [] : [{ title: `Rename to ${to}`, safe: false, edits: [], rename }];
   };
-  if (isKnown(project, `${kind}s`, entry) && extension) return undefined;
-  if (isKnown(project, `${kind}s`, name) || implied.includes(name)) {
+  const sites = sitesUsing(project, base);
+  const exists = (each: string): boolean =>
+    sites.some(({ inventory }) => inventory[`${kind}s`].has(each)) || isKnown(project, `${kind}s`, each);
+  if (extension && exists(entry)) return undefined;
+  if (exists(name) || implied.includes(name)) {
     const read = varsEntry(project, folder, name);
     if (!isYaml)
       return {
@@ -56,8 +59,8 @@ function whyUnread(
       message: `Ansible reads ${quote(read.name + (read.isDirectory ? '/' : ''))} for ${quote(name)} and stops there, so it never opens ${quote(entry)}. Merge the two.`,
     };
   }
-  const sites = sitesUsing(project, base);
   const own = sites.flatMap(({ inventory }) => [...inventory[`${kind}s`].keys()]);
+
   if (sites.length === 0 && namesOf(project, `${kind}s`).size === 0) return undefined;
   const meant = nearMiss(name, [...own, ...implied]) ?? (kind === 'host' ? hostCalled(project, name, own) : undefined);
   const isCommentedOut = sites.some(({ inventory }) =>

@@ -1,4 +1,4 @@
-import { count, fix, groupBy, isIpAddress, quote, series, type Severity } from '../../../../core';
+import { cached, count, fix, groupBy, isIpAddress, quote, series, type Severity } from '../../../../core';
 import { stringOf } from '../../../../syntax';
 import { defineProfileRule, type ProfileRule } from '../profile';
 import type { Resolved } from '../resolved';
@@ -18,8 +18,9 @@ export const example = (more: string, etcd = 'node1'): string =>
   `[kube_control_plane]\nnode1\n\n[etcd]\n${etcd}\n${more && `\n${more}\n`}`;
 
 /** The severity of a finding that only an assert of kubespray's makes fatal. */
-export const unlessIgnored = (view: Resolved): Severity | undefined =>
-  view.hosts('all').some((host) => view.flag(host, 'ignore_assert_errors')) ? 'information' : undefined;
+export const unlessIgnored: (view: Resolved) => Severity | undefined = cached((view) =>
+  view.hosts('all').some((host) => view.flag(host, 'ignore_assert_errors')) ? 'information' : undefined,
+);
 
 const groups = defineProfileRule({
   id: 'inventory/kubespray-groups',

@@ -1,6 +1,6 @@
 import { basename, dirname, extname } from 'pathe';
 import { isIpAddress, yamlOf, type Project, type Source } from '../../core';
-import { child, pairsOf, textOf, type Node } from '../../syntax';
+import { child, pairsOf, parseYaml, textOf, type Node } from '../../syntax';
 import { extensionOf, isOpaque, looksLikeYaml, YAML_EXTENSIONS } from './read';
 
 const IN_ROLE =
@@ -54,7 +54,9 @@ export function isInventory(file: Source, project: Project): boolean {
     (!named && !/ansible_|\ball["']?\s*:/.test(text) && !isBesideVars())
   )
     return false;
-  return isYamlInventory(yamlOf(file).documents[0]?.root, text, named, isBesideVars);
+  // Tabs hide the structure, and are a fault worth reporting.
+  const yaml = /^\t/m.test(text) ? parseYaml(text.replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length))) : yamlOf(file);
+  return isYamlInventory(yaml.documents[0]?.root, text, named, isBesideVars);
 }
 
 function isIniInventory(text: string, isNamed: () => boolean): boolean {

@@ -1,8 +1,17 @@
-import { changeTo, closest, distance, keysOf, nearMiss, quote, sameSpelling, series } from '../../../core';
+import {
+  changeTo,
+  closest,
+  distance,
+  keysOf,
+  nearMiss,
+  quote,
+  sameSpelling,
+  series,
+  type RuleInfo,
+} from '../../../core';
 import { isUsed, setTo, valuePlace } from '../values';
 import type { Located, Profile } from './profile';
 import { scalarText, type Resolved } from './resolved';
-import type { RuleInfo } from '../../../core';
 
 /** A rule that every profile has, driven by its table of variables. */
 export interface TableRule extends RuleInfo {

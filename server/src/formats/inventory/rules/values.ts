@@ -5,6 +5,7 @@ import {
   fix,
   insert,
   isSecretName,
+  maskSecrets,
   quote,
   quoteFix,
   type Finding,
@@ -12,6 +13,7 @@ import {
 } from '../../../core';
 import { entriesOf, lineStart, listOf, slice, span, stringOf, textOf, type Value } from '../../../syntax';
 import type { Assignment, HoldsVariables } from '../model';
+import { varsPathOf } from '../recognise';
 import { setTo, settled, valuePlace } from '../values';
 
 const vars = (line: string): string => `[hops]\nhop1\n\n[hops:vars]\n${line}\n`;
@@ -102,10 +104,10 @@ const badName = defineRule<HoldsVariables>({
   id: 'inventory/variable-name',
   severity: 'warning',
   reason:
-    'A name must be an ASCII identifier: Ansible deprecates others in inventories. Tasks never see a variable named `environment`. Other reserved names work, and get a hint.',
+    'A name must be an ASCII identifier: Ansible deprecates others in inventory files. In a vars file, where such a key often just holds an anchor, it is a hint. Tasks never see a variable named `environment`. Other reserved names work, and get a hint.',
   bad: vars('site-name=dmz'),
   good: vars('site_name=dmz'),
-  *check({ assignments }) {
+  *check({ source, assignments }) {
     for (const { name, at, value } of assignments) {
       if (value.type === 'unknown' && value.why === 'invalid') continue;
       if (name === 'environment') {
@@ -122,9 +124,11 @@ const badName = defineRule<HoldsVariables>({
         };
       } else if (!/^[A-Za-z_]\w*$/.test(name)) {
         const meant = name.replace(/[-. ]/g, '_');
+        const isTolerated = varsPathOf(source.path) !== undefined && !/^ansible-|[\s=]/.test(name);
         yield {
           at,
-          message: `${quote(name)} is no valid variable name, so templates cannot use it, and Ansible is to refuse it. Use only ASCII letters, digits and "_".`,
+          severity: isTolerated ? 'hint' : undefined,
+          message: `${quote(maskSecrets(name))} is no valid variable name, so templates cannot use it${isTolerated ? '' : ', and Ansible is to refuse it'}. Use only ASCII letters, digits and "_".`,
           fixes: /^[A-Za-z_]\w*$/.test(meant) ? changeTo(at, meant) : [],
         };
       }

@@ -1,4 +1,4 @@
-import { flag, list, mapping, oneOf, port, text, usually, type Profile } from '../profile';
+import { flag, list, mapping, oneOf, port, text, type Profile } from '../profile';
 import { k3sIoSettings, technoTimSettings } from './own-rules';
 import { cluster, commentInArguments, isTechnoTim, version } from './shared-rules';
 
@@ -35,7 +35,7 @@ export const k3sProfiles: readonly Profile[] = [
       metal_lb_type: oneOf("MetalLB's build.", 'native frr'),
       metal_lb_mode: oneOf('How MetalLB announces addresses.', 'layer2 bgp'),
       kube_vip_lb_ip_range: text('A pool for kube-vip. It turns MetalLB off.'),
-      cilium_mode: usually('How Cilium routes.', 'native routed'),
+      cilium_mode: oneOf('How Cilium routes.', 'native routed'),
       cluster_cidr: text('The range of pods.', '10.52.0.0/16'),
       proxmox_lxc_configure: flag('Prepares Proxmox containers. It needs `proxmox_lxc_ct_ids`.', false),
       custom_registries: flag('Writes `custom_registries_yaml` to the nodes.', false),

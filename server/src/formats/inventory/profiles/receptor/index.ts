@@ -3,7 +3,8 @@ import { sourcesOfKind } from '../../../../core';
 import type { Profile } from '../profile';
 import type { Resolved } from '../resolved';
 import { BUNDLE_HOST, OWN_NAMES, receptorNodes } from './nodes';
-import { hasError, rules } from './rules';
+import { identityRules } from './identity-rules';
+import { hasError, settingRules } from './setting-rules';
 import { VARIABLES } from './variables';
 
 function recognise(view: Resolved): boolean {
@@ -29,6 +30,7 @@ export const receptorProfile: Profile = {
   recognise,
   groups: {},
   variables: VARIABLES,
-  rules,
+  rules: [...settingRules, ...identityRules],
+
   nodes: (view) => receptorNodes(view, (host) => hasError(view, host)),
 };

@@ -92,8 +92,16 @@ function peerOf(source: Source, peer: Value, secure: Fact<boolean>, tls: TlsFact
 
 function factsOf(view: Resolved, host: Host, isFaulty: boolean): NodeFacts {
   const place = { source: host.source, at: host.at };
-  const flag = (name: string, fallback = false): Fact<boolean> =>
-    factOf(view, host, name, view.flag(host, name, fallback));
+  const flag = (name: string, fallback = false): Fact<boolean> => {
+    const value = view.flag(host, name, fallback);
+    // What the text "false" means depends on the collection's version.
+    return factOf(
+      view,
+      host,
+      name,
+      value === false && view.variable(host, name)?.value.type === 'string' ? undefined : value,
+    );
+  };
   const file = (name: string): Fact<string> =>
     factOf(view, host, name, view.variable(host, name) && view.text(host, name));
   const secure = flag('receptor_tls');

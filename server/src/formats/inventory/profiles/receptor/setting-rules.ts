@@ -1,10 +1,8 @@
-import { dirname, resolve } from 'pathe';
 import {
   addPair,
   anchor,
   changeTo,
   fix,
-  groupBy,
   quote,
   series,
   splitHostPort,
@@ -19,13 +17,13 @@ import { isFalsy } from '../../read-yaml';
 import { setTo, truthOf, valuePlace } from '../../values';
 import type { Located, ProfileRule } from '../profile';
 import { scalarText, type Resolved } from '../resolved';
-import { addressOf, BUNDLE_HOST, bundleName, ID_NAMES, idOf, nodeHosts, protocolOf } from './nodes';
+import { addressOf, BUNDLE_HOST, nodeHosts, protocolOf } from './nodes';
 
 interface NodeRule extends RuleInfo {
   judge(view: Resolved, host: Host): Iterable<Located>;
 }
 
-const bundle = (variables: string, host = 'exec1.example.com'): string =>
+export const bundle = (variables: string, host = 'exec1.example.com'): string =>
   `#- exec1.example.com_install_bundle/inventory.yml\nall:\n  hosts:\n    remote-execution:\n      ansible_host: ${host}\n#- exec1.example.com_install_bundle/group_vars/all.yml\n${variables}\n`;
 
 const noBackend: NodeRule = {
@@ -130,7 +128,7 @@ const badPeer: NodeRule = {
   },
 };
 
-const UPLOADS = ['custom_tls_certfile', 'custom_tls_keyfile', 'custom_ca_certfile'];
+export const UPLOADS: readonly string[] = ['custom_tls_certfile', 'custom_tls_keyfile', 'custom_ca_certfile'];
 const SWITCHES = ['listener', 'local_only', 'tls', 'sign', 'verify'].map((name) => `receptor_${name}`);
 
 function* workFaults(view: Resolved, host: Host): Generator<Located> {
@@ -217,43 +215,9 @@ const NODE_RULES = [noBackend, badPeer, badSetting];
 export const hasError = (view: Resolved, host: Host): boolean =>
   NODE_RULES.some((rule) => [...rule.judge(view, host)].some(({ severity }) => severity === undefined));
 
-const nodeId: ProfileRule = {
-  id: 'inventory/receptor-node-id',
-  severity: 'warning',
-  reason:
-    "The node's ID follows `ansible_host`, but a bundle's certificate is for the instance's name alone. Changing the address to an IP therefore stops receptor, unless `routable_hostname` keeps the name. Two hosts with one ID are an error.",
-  bad: bundle('receptor_tls: true', '192.0.2.21'),
-  good: bundle('receptor_tls: true\nroutable_hostname: exec1.example.com', '192.0.2.21'),
-  *check(view) {
-    for (const [id, [first, ...others]] of groupBy(nodeHosts(view), (host) => idOf(view, host))) {
-      if (!id || !first) continue;
-      for (const host of others)
-        yield {
-          ...view.where(host, ...ID_NAMES),
-          severity: 'error',
-          message: `${quote(first.name)} and ${quote(host.name)} both get the node ID ${quote(id)}, so only one can join the mesh. Give each its own "receptor_host_identifier".`,
-        };
-      const [name, certificate] = [bundleName(first), view.text(first, 'custom_tls_certfile')];
-      // A certificate that is here is judged itself.
-      const isRead = certificate && view.project.paths().includes(resolve(dirname(first.source.path), certificate));
-      if (name && name !== id && !id.includes('<') && !isRead && view.flag(first, 'receptor_tls')) {
-        // The folder may have been given a shorter name.
-        const isRenamed =
-          id.startsWith(`${name}.`) || (view.variable(first, 'routable_hostname') !== undefined && id.includes(name));
-        yield {
-          ...view.where(first, ...ID_NAMES),
-          severity: isRenamed ? 'hint' : view.unlessEncrypted,
-          message: `The node gets the ID ${quote(id)}, but this bundle's certificate is for ${quote(name)}, so receptor will not start. Set "routable_hostname: ${name}".`,
-        };
-      }
-    }
-  },
-};
-
-export const rules: readonly ProfileRule[] = [
+export const settingRules: readonly ProfileRule[] = [
   ...NODE_RULES.map((rule): ProfileRule => ({
     ...rule,
     check: (view) => nodeHosts(view).flatMap((host) => [...rule.judge(view, host)]),
   })),
-  nodeId,
 ];

@@ -1,0 +1,63 @@
+import { basename, dirname, resolve } from 'pathe';
+import { groupBy, quote } from '../../../../core';
+import type { ProfileRule } from '../profile';
+import { BUNDLE_HOST, bundleName, ID_NAMES, idOf, nodeHosts } from './nodes';
+import { bundle, UPLOADS } from './setting-rules';
+
+const nodeId: ProfileRule = {
+  id: 'inventory/receptor-node-id',
+  severity: 'warning',
+  reason:
+    "The node's ID follows `ansible_host`, but a bundle's certificate is for the instance's name alone. Changing the address to an IP therefore stops receptor, unless `routable_hostname` keeps the name. Two hosts with one ID are an error.",
+  bad: bundle('receptor_tls: true', '192.0.2.21'),
+  good: bundle('receptor_tls: true\nroutable_hostname: exec1.example.com', '192.0.2.21'),
+  *check(view) {
+    for (const [id, [first, ...others]] of groupBy(nodeHosts(view), (host) => idOf(view, host))) {
+      if (!id || !first) continue;
+      for (const host of others)
+        yield {
+          ...view.where(host, ...ID_NAMES),
+          severity: 'error',
+          message: `${quote(first.name)} and ${quote(host.name)} both get the node ID ${quote(id)}, so only one can join the mesh. Give each its own "receptor_host_identifier".`,
+        };
+      const [name, certificate] = [bundleName(first), view.text(first, 'custom_tls_certfile')];
+      // A certificate that is here is judged itself.
+      const isRead = certificate && view.project.paths().includes(resolve(dirname(first.source.path), certificate));
+      if (name && name !== id && !id.includes('<') && !isRead && view.flag(first, 'receptor_tls')) {
+        // The folder may have been given a shorter name.
+        const isRenamed =
+          id.startsWith(`${name}.`) || (view.variable(first, 'routable_hostname') !== undefined && id.includes(name));
+        yield {
+          ...view.where(first, ...ID_NAMES),
+          severity: isRenamed ? 'hint' : view.unlessEncrypted,
+          message: `The node gets the ID ${quote(id)}, but this bundle's certificate is for ${quote(name)}, so receptor will not start. Set "routable_hostname: ${name}".`,
+        };
+      }
+    }
+  },
+};
+
+const missingUpload: ProfileRule = {
+  id: 'inventory/receptor-file-missing',
+  severity: 'information',
+  reason:
+    "The playbook uploads a bundle's keys and certificates from its `receptor/` folder, which is often kept out of git.",
+  bad: bundle('receptor_verify: true\ncustom_worksign_public_keyfile: receptor/work_public_key.pem'),
+  good: bundle('receptor_verify: true'),
+  *check(view) {
+    for (const host of nodeHosts(view).filter(({ name }) => name === BUNDLE_HOST)) {
+      for (const name of [...UPLOADS, 'custom_worksign_public_keyfile']) {
+        const written = view.text(host, name);
+        if (!written || /^[/~]/.test(written)) continue;
+        const path = resolve(dirname(host.source.path), written);
+        if (!view.project.list(dirname(path))?.some((entry) => entry.name === basename(path)))
+          yield {
+            ...view.where(host, name),
+            message: `${quote(written)} is not here. The playbook needs it when it runs.`,
+          };
+      }
+    }
+  },
+};
+
+export const identityRules: readonly ProfileRule[] = [nodeId, missingUpload];

@@ -58,6 +58,7 @@ table('AAP', [
   [rpm('c1 peers=192.0.2.1', 'e1 ansible_host=192.0.2.1'), /error.*Did you mean "e1"/],
   [rpm('c1\nc2 peers=c1', ''), /error.*dial each other/],
   [rpm('c1 peers=h1', 'h1 node_type=hop node_state=deprovision\ne1 peers=h1'), /error.*No link leads.*"e1"/],
+  [rpm('c1 peers=hops', 'h1.example.com', '[hops]\nh1'), /error.*Is it "h1.example.com"/],
   [rpm('c1', 'c1'), /error.*in both/],
   [rpm('c1 node_type=control', ''), /error.*No node can run jobs/],
   [rpm('', 'e1'), /error.*no host in \[automationcontroller\]/],

@@ -32,10 +32,15 @@ function peerFault(view: Resolved, host: Host, peer: PeerName, nodes: ReadonlyMa
     message,
     fixes: meant && peer.isExact ? changeTo(at, meant) : [],
   });
-  const outside = (each: string): Located =>
-    say(
-      `${quote(each)} is in neither [${CONTROLLERS}] nor [${WORKERS}], so it cannot be a peer, and the install fails. Add it to one, or remove it here.`,
+  const outside = (each: string): Located => {
+    const full = [...nodes.keys()].find((node) => node.startsWith(`${each}.`));
+    const advice = full
+      ? `Is it ${quote(full)}? Write that name in each of its groups.`
+      : 'Add it to one, or remove it here.';
+    return say(
+      `${quote(each)} is in neither [${CONTROLLERS}] nor [${WORKERS}], so it cannot be a peer, and the install fails. ${advice}`,
     );
+  };
   if (name === host.name)
     return isRpm ? say(`${quote(name)} names itself as a peer, which the installer refuses. Remove it.`) : undefined;
   if (nodes.has(name)) return undefined;

@@ -121,3 +121,11 @@ test('the mapping format takes a cost of 0 as the default, and survives some emp
     ).flatMap(({ severity }) => (severity === 'error' || severity === 'warning' ? severity : []));
   expect([severities('tcp-servers'), severities('tcp-listeners')]).toEqual([['warning'], ['error']]);
 });
+
+test('the mapping format takes an empty mapping for an empty list', () => {
+  const rules = (empty) =>
+    diagnosticsOf(
+      workspaceOf({ 'receptor.yaml': `node: { id: a }\ntcp-peers: [{ address: "b:1", allowedpeers: ${empty} }]\n` }),
+    ).map(({ rule }) => rule);
+  expect(rules('{}')).toEqual(rules('[]'));
+});

@@ -52,6 +52,8 @@ function coerce(value: Value, schema: Schema, coercion: Coercion): Value {
   const weak = coercion.layout === 'mapping';
   if (type === 'string') return toText(value, weak);
   if (type === 'integer' || type === 'number') return toNumber(value, type === 'integer', weak);
+  if (type === 'array' && weak && value.type === 'map' && value.entries.size === 0)
+    return { type: 'list', items: [], node: value.node };
   if (type === 'array') return toList(fromJsonText(value, '[', weak), schema.items ?? {}, coercion);
   if (type === 'object') return toMap(fromJsonText(value, '{', weak), schema, coercion);
   const { node } = value;

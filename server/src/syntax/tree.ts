@@ -52,14 +52,6 @@ export function plainScalar(text: string, start: number, end = start + text.leng
   return { kind: 'scalar', start, end, text, style: 'plain', tag: undefined };
 }
 
-export const isBlockScalar = (node: Node): boolean =>
-  node.kind === 'scalar' && (node.style === 'literal' || node.style === 'folded');
-
-export function childrenOf(node: Node): readonly Node[] {
-  if (node.kind === 'sequence') return node.items;
-  return node.kind === 'mapping' ? node.pairs.flatMap(({ key, value }) => [key, value]) : [];
-}
-
 /** Visits `root` and all below it, in the order of the text. Aliases are not followed. */
 export function walk(root: Node, visit: (node: Node) => void): void {
   visit(root);

@@ -1,4 +1,4 @@
-import { implied, type Fact } from '../../../core';
+import { implied, type Fact, type Protocol } from '../../../core';
 import type { Host } from '../build';
 import { setTo } from '../values';
 import type { Resolved } from './resolved';
@@ -21,3 +21,6 @@ export function factOf<T extends string | number | boolean>(
     change: (next) => (assignment && next !== null ? setTo(assignment, spelt(next))[0]?.edits : undefined),
   };
 }
+
+export const protocolOf = (text: string | undefined): Protocol | undefined =>
+  text === 'tcp' || text === 'udp' || text === 'ws' ? text : undefined;

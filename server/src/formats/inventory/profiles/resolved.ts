@@ -14,6 +14,7 @@ export class Resolved {
   readonly project: Project;
   private readonly layersOf: (host: Host) => readonly Layer[];
   private readonly setByPlay = new Map<string, Assignment | undefined>();
+  private readonly hostCache = new Map<string, Host[]>();
   private fileCache: HoldsVariables[] | undefined;
   private hidesVariables: boolean | undefined;
   private layerCache: Layer[] | undefined;
@@ -34,7 +35,10 @@ export class Resolved {
   }
 
   hosts(...groups: readonly string[]): Host[] {
-    return [...new Set(groups.flatMap((name) => hostsOf(this.group(name))))];
+    const key = JSON.stringify(groups);
+    const hosts = this.hostCache.get(key) ?? [...new Set(groups.flatMap((name) => hostsOf(this.group(name))))];
+    this.hostCache.set(key, hosts);
+    return hosts;
   }
 
   /** The header of the first of these groups that has one, or else the top of the inventory. */

@@ -1,19 +1,10 @@
 import { dirname } from 'pathe';
-import {
-  cached,
-  implied,
-  plainListener,
-  plainPeer,
-  type Declared,
-  type NodeFacts,
-  type Place,
-  type Protocol,
-} from '../../../../core';
+import { cached, implied, plainListener, plainPeer, type Declared, type NodeFacts, type Place } from '../../../../core';
 import { listOf, span, stringOf } from '../../../../syntax';
 import type { Host } from '../../build';
 import type { Assignment } from '../../model';
 import { valuePlace } from '../../values';
-import { factOf } from '../facts';
+import { factOf, protocolOf } from '../facts';
 import { scopeOf } from '../profile';
 import type { Resolved } from '../resolved';
 import { CONTROLLERS, flavourOf, RPM, WORKERS, type Flavour } from './flavour';
@@ -119,12 +110,7 @@ export function aapNodes(view: Resolved): NodeFacts[] {
     const listener = {
       ...plainListener(place),
       port: factOf(view, host, flavour.port, view.amount(host, flavour.port, 27199)),
-      protocol: factOf(
-        view,
-        host,
-        flavour.protocol,
-        /^(?:tcp|udp|ws)$/.test(protocol ?? '') ? (protocol as Protocol) : undefined,
-      ),
+      protocol: factOf(view, host, flavour.protocol, protocolOf(protocol)),
     };
     const peers = [...targets].map(([target, said]) =>
       plainPeer({ ...implied(said ?? place, flavour.peers, idOf(target)), written: said !== undefined }),

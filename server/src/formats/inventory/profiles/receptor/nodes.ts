@@ -11,14 +11,13 @@ import {
   type Fact,
   type NodeFacts,
   type PeerFacts,
-  type Protocol,
   type Source,
   type TlsFacts,
 } from '../../../../core';
 import { entriesOf, get, listOf, type Value } from '../../../../syntax';
 import type { Host } from '../../build';
 import { truthOf } from '../../values';
-import { factOf } from '../facts';
+import { factOf, protocolOf } from '../facts';
 import { scopeOf } from '../profile';
 import { scalarText, type Resolved } from '../resolved';
 import { VARIABLES } from './variables';
@@ -31,9 +30,6 @@ export const ID_NAMES: readonly string[] = [
   'ansible_ssh_host',
 ];
 export const BUNDLE_HOST = 'remote-execution';
-
-export const protocolOf = (text: string | undefined): Protocol | undefined =>
-  text === 'tcp' || text === 'udp' || text === 'ws' ? text : undefined;
 
 /** The hosts that the role is evidently meant for. */
 export const nodeHosts: (view: Resolved) => Host[] = cached((view) => {

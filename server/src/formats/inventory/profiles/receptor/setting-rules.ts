@@ -15,9 +15,10 @@ import type { Host } from '../../build';
 import type { Assignment } from '../../model';
 import { isFalsy } from '../../read-yaml';
 import { setTo, truthOf, valuePlace } from '../../values';
+import { protocolOf } from '../facts';
 import type { Located, ProfileRule } from '../profile';
 import { scalarText, type Resolved } from '../resolved';
-import { addressOf, BUNDLE_HOST, nodeHosts, protocolOf } from './nodes';
+import { addressOf, BUNDLE_HOST, nodeHosts } from './nodes';
 
 interface NodeRule extends RuleInfo {
   judge(view: Resolved, host: Host): Iterable<Located>;

@@ -20,6 +20,7 @@ export const SELECTOR: { scheme: string; language?: string; pattern?: string }[]
     '**/{hosts,inventory}',
     '**/{hosts,inventory,inventories,group_vars,host_vars}/**',
   ].map((pattern) => ({ scheme: 'file', pattern })),
+  { scheme: 'meshwright-live' },
 ];
 
 /** Files whose presence is reason enough to start the server. package.json activates on the same. */

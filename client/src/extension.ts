@@ -8,7 +8,7 @@ let server: LanguageServer | undefined;
 export function activate(context: ExtensionContext): void {
   server = new LanguageServer(context);
   registerPreviews(context, server);
-  registerLiveFeatures(context);
+  registerLiveFeatures(context, server);
 }
 
 export async function deactivate(): Promise<void> {

@@ -1,9 +1,11 @@
 import {
   commands,
   Disposable,
+  EventEmitter,
   Uri,
   workspace,
   type Diagnostic,
+  type Event,
   type ExtensionContext,
   type TextDocument,
 } from 'vscode';
@@ -17,6 +19,9 @@ const OPEN_RULE = 'meshwright.openRule';
 export class LanguageServer {
   private starting: Promise<LanguageClient> | undefined;
   private readonly watching: Disposable;
+  private readonly restarts = new EventEmitter<void>();
+  /** It has died, and knows nothing of what it was told. */
+  readonly onDidRestart: Event<void> = this.restarts.event;
 
   constructor(private readonly context: ExtensionContext) {
     const consider = (document: TextDocument): void => {
@@ -55,7 +60,7 @@ export class LanguageServer {
   }
 
   private async start(): Promise<LanguageClient> {
-    const { LanguageClient, TransportKind } = await import('vscode-languageclient/node');
+    const { LanguageClient, State, TransportKind } = await import('vscode-languageclient/node');
     const run = { module: this.context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc };
     const client = new LanguageClient(
       'meshwright',
@@ -67,6 +72,9 @@ export class LanguageServer {
       },
     );
     await client.start();
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Running) this.restarts.fire();
+    });
     return client;
   }
 }

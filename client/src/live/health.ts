@@ -1,68 +1,76 @@
-import { commands, ProgressLocation, window } from 'vscode';
-import { caveatOf, checkHealth, listInstances, type AwxClient } from '../../../server/src/live';
-import type { HealthResult, Instance } from '../../../server/src/protocol';
-import { inert, signalOf } from './prompts';
-import type { LiveSession } from './session';
+import { QuickPickItemKind } from 'vscode';
+import { examine } from '../../../server/src/live';
+import type { HealthResult, Instance, LiveSnapshot } from '../../../server/src/protocol';
+import { choose, joined, Refusal, working } from '../ui';
+import type { Target } from './connections';
+import { sourceOf, type LiveContext } from './context';
+import { liveOf, type AwxServer } from './servers';
 
-async function pick(instances: readonly Instance[]): Promise<readonly Instance[] | undefined> {
-  const choices = instances.map((instance) => ({
-    label: instance.hostname,
-    description: `${instance.type} · ${instance.state}`,
-    chosen: [instance],
-  }));
-  const choice = await window.showQuickPick(
-    [{ label: 'All instances', description: '', chosen: instances }, ...choices],
-    {
-      title: 'Run Health Check',
-      placeHolder: 'AWX takes a node that fails its check out of service',
-    },
-  );
-  return choice?.chosen;
+const membersOf = ({ instances, groups }: LiveSnapshot, group: string): Instance[] => {
+  const members = new Set(groups.find(({ name }) => name === group)?.members);
+  return instances.filter(({ hostname }) => members.has(hostname));
+};
+
+async function chosenBy(
+  { server, instance, group }: Partial<Target>,
+  snapshot: LiveSnapshot,
+  title: string,
+): Promise<readonly Instance[]> {
+  const { instances, groups } = snapshot;
+  if (instance !== undefined) return instances.filter(({ hostname }) => hostname === instance);
+  if (group !== undefined) return membersOf(snapshot, group);
+  if (server) return instances;
+  const separator = (label: string): { label: string; kind: QuickPickItemKind; chosen: Instance[] } => ({
+    label,
+    kind: QuickPickItemKind.Separator,
+    chosen: [],
+  });
+  const choices = [
+    { label: 'All instances', chosen: instances },
+    separator('Instances'),
+    ...instances.map((each) => ({ label: each.hostname, description: joined(each.type, each.state), chosen: [each] })),
+    separator('Instance groups'),
+    ...groups
+      .filter(({ members }) => members.length > 0)
+      .map(({ name }) => ({ label: name, chosen: membersOf(snapshot, name) })),
+  ];
+  return (await choose(title, choices, 'AWX takes a node that fails its check out of service')).chosen;
 }
 
-/** With a button, a notification shows its whole text. */
-async function showFailure(text: string): Promise<void> {
-  if (await window.showErrorMessage(inert(text), 'Show Instances'))
-    await commands.executeCommand('meshwright.instances.focus');
-}
-
-function show(results: readonly HealthResult[]): void {
-  const failed = results.filter(({ healthy }) => !healthy);
-  const sentence = (result: HealthResult): string => {
-    const { hostname, state, errors } = result.instance;
-    return `${hostname} is ${result.healthy ? 'healthy.' : errors ? `${state}: ${errors}` : `${state}.`} ${caveatOf(result)}`.trim();
-  };
-  const [only] = results.length === 1 ? results : [];
-  const unchecked = results.find(({ basis }) => basis === 'not-permitted');
-  if (failed.length > 0) void showFailure(failed.map(sentence).join(' '));
-  else
-    void window.showInformationMessage(
-      inert(
-        only ? sentence(only) : `All ${results.length} instances are healthy. ${unchecked ? caveatOf(unchecked) : ''}`,
-      ),
-    );
-}
-
-export async function runHealthCheck(session: LiveSession, client: AwxClient, hostname?: string): Promise<void> {
+export async function runHealthCheck(
+  context: LiveContext,
+  server: AwxServer,
+  target: Partial<Target>,
+  probe = false,
+): Promise<void> {
+  const { language, reports } = context;
   // A node with no check of its own is judged by its stored state, which must be fresh.
-  const instances = await listInstances(client);
-  const chosen =
-    hostname === undefined ? await pick(instances) : instances.filter((instance) => instance.hostname === hostname);
-  const [first] = chosen ?? [];
-  if (!chosen || !first) return;
-  const title = inert(`Checking ${chosen.length === 1 ? first.hostname : `${chosen.length} instances`}`);
-  await window.withProgress(
-    { location: ProgressLocation.Notification, title, cancellable: true },
-    async (progress, token) => {
-      const onResult = ({ instance }: HealthResult): void => {
-        session.update(instance);
-        if (chosen.length > 1) progress.report({ increment: 100 / chosen.length });
-      };
-      try {
-        show(await checkHealth(client, chosen, { signal: signalOf(token), onResult }));
-      } catch (error) {
-        if (!token.isCancellationRequested) throw error;
-      }
-    },
-  );
+  const reading = await working(`Reading ${server.name}`, (signal) => server.fresh(signal));
+  const chosen = await chosenBy(target, reading.snapshot, probe ? 'Check and Probe' : 'Run Health Check');
+  const [first] = chosen;
+  if (!first) throw new Refusal('There is no instance to check.');
+  const subject = chosen.length === 1 ? first.hostname : `${chosen.length} instances`;
+  const found = await working(`Checking ${subject}`, async (signal, progress) => {
+    const hostnames = chosen.map(({ hostname }) => hostname);
+    const plan = await language.request('meshwright/planHealth', { ...liveOf(reading), hostnames });
+    const onResult = ({ instance }: HealthResult): void => {
+      server.update(instance);
+      if (chosen.length > 1) progress.report({ increment: 100 / chosen.length });
+    };
+    const examination = await examine(reading, reading.snapshot, chosen, plan, { signal, probe, onResult });
+    return language.request('meshwright/diagnoseHealth', { ...liveOf(reading), ...examination });
+  });
+  const failed = found.filter(({ verdict }) => verdict === 'fault');
+  const again = { ...target, ...(chosen.length === 1 && { instance: first.hostname }) };
+  reports.show({
+    title: `Health of ${subject}`,
+    source: sourceOf(server),
+    reports: found,
+    actions: [
+      { title: 'Check Again', run: () => runHealthCheck(context, server, again, probe) },
+      ...(failed.length > 0 && !probe
+        ? [{ title: 'Probe from This Machine', run: () => runHealthCheck(context, server, again, true) }]
+        : []),
+    ],
+  });
 }

@@ -1,55 +1,82 @@
-import { commands, ProgressLocation, window, workspace, type ExtensionContext } from 'vscode';
+import { workspace, type ExtensionContext } from 'vscode';
+import { register } from '../commands';
+import type { LanguageServer } from '../language-server';
+import { ReportView } from '../report-view';
+import { Refusal } from '../ui';
+import { Connections, targetOf, type Target } from './connections';
+import type { LiveContext } from './context';
+import { feedDrift, pair, unpair } from './drift';
 import { runHealthCheck } from './health';
-import { createInstancesView, InstanceItem } from './instances-view';
-import { askLogin, askUrl, inert, messageOf, signalOf } from './prompts';
-import { LiveSession } from './session';
+import { explainError, whereWillItRun, whyJob } from './jobs';
+import { goToFile, openInAwx } from './navigation';
+import { LIVE_SCHEME, PodSpecFiles, showPodSpec } from './pod-specs';
+import { ping, traceroute } from './receptor';
+import { ReceptorServer, type AwxServer } from './servers';
+import { connect, connectReceptor, disconnect, editConnection } from './setup';
 import { ConnectionStore } from './store';
+import { createInstancesView } from './tree';
 
-export function registerLiveFeatures(context: ExtensionContext): void {
-  const store = new ConnectionStore(context);
-  const session = new LiveSession(store);
+type Handler = (argument: unknown) => Promise<void>;
 
-  const connect = async (): Promise<void> => {
-    const url = await askUrl(store.all()[0]?.url);
-    const login = url === undefined ? undefined : await askLogin(url);
-    if (url === undefined || !login) return;
-    const options = { location: ProgressLocation.Notification, title: `Connecting to ${url}`, cancellable: true };
-    await window.withProgress(options, (_, token) => session.connect(url, login, signalOf(token)));
-    await commands.executeCommand('meshwright.instances.focus');
+const trusted =
+  (handler: Handler): Handler =>
+  (argument) => {
+    if (!workspace.isTrusted) throw new Refusal('Meshwright connects to a server only in a trusted workspace.');
+    return handler(argument);
   };
 
-  const check = async (item: unknown): Promise<void> => {
-    if ((await session.loaded()).name === 'disconnected') await connect();
-    else if (session.state.name !== 'connected') await session.refresh();
-    const { state } = session;
-    if ('message' in state) void window.showErrorMessage(inert(state.message));
-    if (state.name === 'connected')
-      await runHealthCheck(session, state.client, item instanceof InstanceItem ? item.instance.hostname : undefined);
-  };
+export function registerLiveFeatures(extension: ExtensionContext, language: LanguageServer): void {
+  const connections = new Connections(new ConnectionStore(extension));
+  const context: LiveContext = { connections, language, reports: new ReportView() };
 
-  const handlers: Record<string, (argument: unknown) => Promise<void>> = {
-    'meshwright.connect': connect,
-    'meshwright.disconnect': () => session.disconnect(),
-    'meshwright.refresh': () => session.refresh(),
-    'meshwright.runHealthCheck': check,
-  };
-  context.subscriptions.push(
-    ...createInstancesView(session),
-    ...Object.entries(handlers).map(([id, handler]) =>
-      commands.registerCommand(id, (argument: unknown) => whenTrusted(() => handler(argument))),
-    ),
-    workspace.onDidGrantWorkspaceTrust(() => session.refresh()),
+  const onAwx = (
+    title: string,
+    run: (server: AwxServer, target: Partial<Target>, argument: unknown) => Promise<void>,
+  ): Handler =>
+    trusted(async (argument) => {
+      if (connections.awx.length === 0) await connect(connections);
+      await run(await connections.pick(connections.awx, argument, title), targetOf(argument), argument);
+    });
+  const onReceptor = (
+    title: string,
+    run: (server: ReceptorServer, node: string | undefined) => Promise<void>,
+  ): Handler =>
+    trusted(async (argument) => {
+      const sockets = connections.servers.filter((server) => server instanceof ReceptorServer);
+      await run(await connections.pick(sockets, argument, title), targetOf(argument).instance);
+    });
+
+  extension.subscriptions.push(
+    context.reports,
+    ...createInstancesView(connections),
+    ...feedDrift(context),
+    workspace.registerFileSystemProvider(LIVE_SCHEME, new PodSpecFiles(context), {
+      isCaseSensitive: true,
+      isReadonly: true,
+    }),
+    workspace.onDidGrantWorkspaceTrust(() => connections.refresh()),
+    ...register({
+      connect: trusted(() => connect(connections)),
+      connectReceptor: trusted(() => connectReceptor(connections)),
+      editConnection: trusted(async (row) =>
+        editConnection(connections, await connections.pick(connections.servers, row, 'Edit Connection')),
+      ),
+      disconnect: trusted(async (row) =>
+        disconnect(connections, await connections.pick(connections.servers, row, 'Remove Connection')),
+      ),
+      refresh: trusted(() => connections.refresh()),
+      runHealthCheck: onAwx('Run Health Check', (server, target) => runHealthCheck(context, server, target)),
+      probe: onAwx('Check and Probe', (server, target) => runHealthCheck(context, server, target, true)),
+      whyJob: onAwx('Why Is This Job Waiting or Failing?', (server, { job }) => whyJob(context, server, job)),
+      whereWillItRun: onAwx('Where Will This Template Run?', (server) => whereWillItRun(context, server)),
+      explainError: () => explainError(context),
+      pair: onAwx('Pair with a Folder', (server, _, folder) => pair(context, server, folder)),
+      unpair: onAwx('Unpair', (server) => unpair(context, server)),
+      goToFile: onAwx('Go to File', (server, target) => goToFile(context, server, target)),
+      openInAwx: onAwx('Open in AWX', openInAwx),
+      showPodSpec: onAwx('Open Live Pod Spec', (server, { group }) => showPodSpec(server, group)),
+      ping: onReceptor('Ping', ping),
+      traceroute: onReceptor('Traceroute', (server, node) => traceroute(context, server, node)),
+    }),
   );
-}
-
-async function whenTrusted(action: () => Promise<void>): Promise<void> {
-  if (!workspace.isTrusted) {
-    void window.showWarningMessage('Meshwright connects to AWX only in a trusted workspace.');
-    return;
-  }
-  try {
-    await action();
-  } catch (error) {
-    if (!(error instanceof Error && error.name === 'AbortError')) void window.showErrorMessage(inert(messageOf(error)));
-  }
 }

@@ -5,9 +5,19 @@ import type { Login } from '../../../server/src/live';
 /** A saved connection, without its secret. */
 export interface Connection {
   readonly id: string;
+  /** Of AWX, or of a receptor control socket. */
   readonly url: string;
+  /** Absent for AWX. */
+  readonly kind?: 'receptor' | undefined;
+  /** Absent: its host. */
+  readonly name?: string | undefined;
   /** Absent for a token. */
   readonly username?: string | undefined;
+  readonly caFile?: string | undefined;
+  /** Any certificate is accepted. */
+  readonly insecure?: boolean | undefined;
+  /** Absent: nothing is changed there, apart from what a health check changes. */
+  readonly writable?: boolean | undefined;
 }
 
 interface Stored {
@@ -15,37 +25,61 @@ interface Stored {
   readonly connections: readonly Connection[];
 }
 
-const KEY = 'connections';
+interface StoredPairings {
+  readonly version: 1;
+  /** A folder's URI, by the connection's id. */
+  readonly folders: Readonly<Record<string, string | undefined>>;
+}
+
+export const newConnection = (fields: Omit<Connection, 'id'>): Connection => ({ id: randomUUID(), ...fields });
+
+export const nameOf = ({ name, kind, url }: Connection): string => name ?? (kind ? url : new URL(url).host);
 
 /** Connections are kept in the extension's own storage, never in settings, which a repository could override. */
 export class ConnectionStore {
-  constructor(private readonly context: ExtensionContext) {}
+  constructor(private readonly context: Pick<ExtensionContext, 'globalState' | 'workspaceState' | 'secrets'>) {}
 
   all(): readonly Connection[] {
-    return this.context.globalState.get<Stored>(KEY)?.connections ?? [];
+    return this.context.globalState.get<Stored>('connections')?.connections ?? [];
   }
 
   async loginOf({ id, username }: Connection): Promise<Login | undefined> {
     const secret = await this.context.secrets.get(id);
-    return secret === undefined
-      ? undefined
-      : username === undefined
-        ? { token: secret }
-        : { username, password: secret };
+    if (secret === undefined) return undefined;
+    return username === undefined ? { token: secret } : { username, password: secret };
   }
 
-  async add(url: string, login: Login): Promise<void> {
-    const connection = { id: randomUUID(), url, username: 'token' in login ? undefined : login.username };
-    await this.context.secrets.store(connection.id, 'token' in login ? login.token : login.password);
-    await this.save([...this.all(), connection]);
+  /** Adds or replaces it. A secret was given for one origin, so it does not outlast a move to another. */
+  async save(connection: Connection, login?: Login): Promise<void> {
+    const all = this.all();
+    const previous = all.find(({ id }) => id === connection.id);
+    const hasMoved = previous && !previous.kind && new URL(previous.url).origin !== new URL(connection.url).origin;
+    if (hasMoved) await this.context.secrets.delete(connection.id);
+    const saved = login ? { ...connection, username: 'token' in login ? undefined : login.username } : connection;
+    await this.write(previous ? all.map((each) => (each === previous ? saved : each)) : [...all, saved]);
+    if (login) await this.context.secrets.store(connection.id, 'token' in login ? login.token : login.password);
   }
 
-  async remove({ id }: Connection): Promise<void> {
-    await this.save(this.all().filter((connection) => connection.id !== id));
-    await this.context.secrets.delete(id);
+  async remove(connection: Connection): Promise<void> {
+    await this.write(this.all().filter(({ id }) => id !== connection.id));
+    await this.context.secrets.delete(connection.id);
+    await this.pair(connection, undefined);
   }
 
-  private async save(connections: readonly Connection[]): Promise<void> {
-    await this.context.globalState.update(KEY, { version: 1, connections } satisfies Stored);
+  folderOf({ id }: Connection): string | undefined {
+    return this.folders()[id];
+  }
+
+  async pair({ id }: Connection, folder: string | undefined): Promise<void> {
+    const folders = { ...this.folders(), [id]: folder };
+    await this.context.workspaceState.update('pairings', { version: 1, folders } satisfies StoredPairings);
+  }
+
+  private folders(): StoredPairings['folders'] {
+    return this.context.workspaceState.get<StoredPairings>('pairings')?.folders ?? {};
+  }
+
+  private async write(connections: readonly Connection[]): Promise<void> {
+    await this.context.globalState.update('connections', { version: 1, connections } satisfies Stored);
   }
 }

@@ -1,4 +1,5 @@
-import { AwxClient, type Login, type User } from '../live';
+import { AwxClient, baseUrl, readAuthorities, type Login, type Session } from '../live';
+import { proxyAgentFor } from '../live/proxy';
 import { CannotRun, warn } from './terminal';
 
 /** The awx CLI's variables, each also under its older name. */
@@ -12,12 +13,23 @@ function loginFromEnvironment(): Login {
   throw new CannotRun('set CONTROLLER_OAUTH_TOKEN, or CONTROLLER_USERNAME and CONTROLLER_PASSWORD');
 }
 
-export async function connect(): Promise<{ client: AwxClient; user: User }> {
+export async function connect(): Promise<Session> {
   const url = setting('HOST');
   if (!url) throw new CannotRun('set CONTROLLER_HOST to the address of your AWX');
   const verifyTls = !/^(?:n|no|f|false|off|0)$/i.test(setting('VERIFY_SSL') ?? '');
-  const client = new AwxClient({ url, login: loginFromEnvironment(), verifyTls });
-  if (!verifyTls && client.base.protocol === 'https:') warn(`the certificate of ${client.base.origin} is not verified`);
+  const isSecure = baseUrl(url).protocol === 'https:';
+  const caFile = ['REQUESTS_CA_BUNDLE', 'CURL_CA_BUNDLE', 'SSL_CERT_FILE']
+    .map((name) => process.env[name])
+    .find(Boolean);
+  const ca = caFile && isSecure && verifyTls ? await readAuthorities(caFile) : undefined;
+  const client = new AwxClient({
+    url,
+    login: loginFromEnvironment(),
+    verifyTls,
+    ca,
+    agent: proxyAgentFor(baseUrl(url)),
+  });
+  if (!verifyTls && isSecure) warn(`the certificate of ${client.base.origin} is not verified`);
   const user = await client.me();
   if (!user.seesAll)
     warn(

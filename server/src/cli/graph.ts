@@ -1,12 +1,11 @@
-import { closest, count, inFile, quote, series } from '../core';
-import { describeMesh, meshOf, type MeshNode } from '../mesh';
-import { pictureOf, wireOf } from '../mesh/render/picture';
+import { closest, count, quote, series } from '../core';
+import { liveWithout, type Files } from '../diagnosis';
+import { graphOf } from '../features';
+import { pictureOf, troublesOf, wireOf } from '../mesh/render/picture';
 import { toSvg } from '../mesh/render/svg';
 import { toCsv, toDot, toMermaid } from '../mesh/render/text-formats';
 import type { Graph, GraphPeer, GraphPlace } from '../protocol';
-import { isWithin } from '../workspace';
-import { openTargets } from './project';
-import { jsonPlace } from './report';
+import { openFiles } from './files';
 import { CannotRun, colours, print, printable, table } from './terminal';
 
 const RENDERERS = {
@@ -21,30 +20,26 @@ const RENDERERS = {
 export interface GraphOptions {
   readonly format: keyof typeof RENDERERS;
   readonly without?: string;
+  readonly live?: boolean;
 }
 
-export async function graph(paths: readonly string[], { format, without }: GraphOptions): Promise<number> {
-  const targets = await openTargets(paths);
-  const [workspace, other] = new Set(targets.map((target) => target.workspace));
-  if (!workspace || other) throw new CannotRun('the paths must lie in one project');
-  const mesh = workspace.ask(meshOf);
-  const shows = ({ sources }: MeshNode): boolean =>
-    sources.some(({ source }) => targets.some(({ path }) => isWithin(path, source.path)));
-  const shown = mesh.groups.filter((group) => group.some(shows)).flat();
-  const lost = new Set(shown.filter(({ name }) => name === without));
-  if (without !== undefined && lost.size === 0) {
-    const meant = closest(
-      without,
-      shown.map(({ name }) => name),
-    );
+export async function graph(paths: readonly string[], { format, without, live }: GraphOptions): Promise<number> {
+  const files = await openFiles(paths);
+  const whole = live ? await liveGraph(files) : graphOf(files);
+  const ids = whole.nodes.map(({ id }) => id);
+  if (without !== undefined && !ids.includes(without)) {
+    const meant = closest(without, ids);
     throw new CannotRun(`no node is named ${quote(without)}.${meant ? ` Did you mean ${meant}?` : ''}`);
   }
-  const locate = (place: Parameters<typeof inFile>[0]): GraphPlace => {
-    const { file, line, column } = jsonPlace(inFile(place));
-    return { file, line, column };
-  };
-  print(RENDERERS[format](describeMesh(mesh, { locate, lost, shows })));
+  print(
+    RENDERERS[format](without === undefined ? whole : live ? liveWithout(whole, without) : graphOf(files, { without })),
+  );
   return 0;
+}
+
+async function liveGraph(files: Files): Promise<Graph> {
+  const { client, user } = await (await import('./connection')).connect();
+  return graphOf(files, { snapshot: await (await import('../live')).readSnapshot(client, user) });
 }
 
 function toText({
@@ -64,7 +59,8 @@ function toText({
           `${colours.bold(title)}\n${table(rows.map((row) => ['', ...row.map((cell) => printable(cell).replaceAll('\n', ' '))]))}`,
         ]
       : [];
-  const at = ({ file, line }: GraphPlace): string => `${file}:${line}`;
+  const at = ({ file, line = 1 }: Partial<GraphPlace>): string =>
+    file === undefined ? 'only in AWX' : `${file}:${line}`;
   const arrow = (peer: GraphPeer & { to?: string }): string[] => [
     `${peer.from} -> ${peer.to ?? peer.host ?? '?'}`,
     wireOf(peer),
@@ -81,14 +77,17 @@ function toText({
   return [
     ...section(
       'Nodes',
-      nodes.map((node) => [node.id, node.type ?? '', node.reachable === false ? 'UNREACHABLE' : '', at(node)]),
+      nodes.map((node) => [node.id, node.type ?? '', troublesOf(node).join(', '), at(node)]),
     ),
     ...section('Links, from the node that dials', links.map(arrow)),
     ...section(
       'Broken links',
       brokenLinks.map((link) => [...arrow(link), link.problem ?? '']),
     ),
-    ...section('Links that the files do not settle', uncertainLinks.map(arrow)),
+    ...section(
+      'Links that the files do not settle',
+      uncertainLinks.map((link) => [...arrow(link), link.live ? 'never formed' : '']),
+    ),
     ...section('Peers outside these files', outsidePeers.map(arrow)),
     ...section(
       'Linked groups (the files show no control node)',

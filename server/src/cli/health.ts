@@ -1,35 +1,51 @@
 import { closest, count, quote } from '../core';
-import { caveatOf, checkHealth, listInstances } from '../live';
-import type { HealthResult, Instance } from '../protocol';
+import { diagnoseHealth, planHealth } from '../diagnosis';
+import { examine, readSnapshot } from '../live';
+import type { Instance, LiveSnapshot } from '../protocol';
 import { connect } from './connection';
+import { exitCodeOf, reportsText } from './diagnosis';
+import { filesHere } from './files';
 import type { LiveOptions } from './instances';
-import { CannotRun, colours, print, printable, printJson, warn } from './terminal';
+import { CannotRun, print, printJson, warn } from './terminal';
 
-function instanceNamed(all: readonly Instance[], name: string): Instance {
-  const found = all.find(({ hostname }) => hostname === name);
-  if (found) return found;
-  const meant = closest(
-    name,
-    all.map(({ hostname }) => hostname),
-  );
+export interface HealthOptions extends LiveOptions {
+  readonly probe?: boolean;
+}
+
+/** An instance, or else the members of a group. */
+function instancesNamed({ instances, groups }: LiveSnapshot, name: string): Instance[] {
+  const own = instances.filter(({ hostname }) => hostname === name);
+  const group = groups.find((each) => each.name === name);
+  if (own.length > 0) return own;
+  if (group?.members.length === 0)
+    throw new CannotRun(
+      `${quote(name)} is ${group.isContainerGroup ? 'a container group' : 'an empty group'}, so it has no instances to check`,
+    );
+  if (group) return instances.filter(({ hostname }) => group.members.includes(hostname));
+  const meant = closest(name, [...instances.map(({ hostname }) => hostname), ...groups.map((each) => each.name)]);
   throw new CannotRun(`AWX shows no instance named ${quote(name)}.${meant ? ` Did you mean ${meant}?` : ''}`);
 }
 
-function describe(result: HealthResult): string {
-  const { hostname, state, enabled, errors } = result.instance;
-  const verdict = result.healthy ? colours.green('healthy') : colours.red(`unhealthy (${printable(state)})`);
-  const details = [errors, caveatOf(result)].filter(Boolean).map((text) => printable(text).replace(/^/gm, '  '));
-  return [`${colours.bold(printable(hostname))}: ${verdict}${enabled ? '' : ', disabled'}`, ...details].join('\n');
-}
-
-export async function health(hosts: readonly string[], { format }: LiveOptions): Promise<number> {
-  const { client } = await connect();
-  const all = await listInstances(client);
-  const chosen = hosts.length > 0 ? [...new Set(hosts)].map((name) => instanceNamed(all, name)) : all;
+export async function health(names: readonly string[], { format, probe }: HealthOptions): Promise<number> {
+  const session = await connect();
+  const snapshot = await readSnapshot(session.client, session.user);
+  const chosen =
+    names.length > 0 ? [...new Set(names.flatMap((name) => instancesNamed(snapshot, name)))] : snapshot.instances;
   if (chosen.length === 0) throw new CannotRun('AWX shows no instances to this login');
   if (process.stderr.isTTY) warn(`checking ${count(chosen.length, 'instance')}, which can take a minute`);
-  const results = await checkHealth(client, chosen);
-  if (format === 'json') printJson({ results });
-  else print(results.map(describe).join('\n'));
-  return Number(results.some(({ healthy }) => !healthy));
+  const plan = planHealth(
+    snapshot,
+    chosen.map(({ hostname }) => hostname),
+  );
+  const examination = await examine(session, snapshot, chosen, plan, { probe });
+  const reports = diagnoseHealth(examination, await filesHere());
+  const byName = new Map(examination.results.map((result) => [result.instance.hostname, result]));
+  const results = reports.map((report) => ({
+    ...byName.get(report.subject),
+    healthy: report.verdict !== 'fault',
+    report,
+  }));
+  if (format === 'json') printJson({ results, probes: examination.probes });
+  else print(reportsText(reports));
+  return exitCodeOf(reports);
 }

@@ -4,6 +4,7 @@ import { loadLate } from '../core/late';
 import { LiveError } from '../live/errors';
 import type { CheckOptions } from './check';
 import type { GraphOptions } from './graph';
+import type { HealthOptions } from './health';
 import type { LiveOptions } from './instances';
 import type { InventoryOptions } from './inventory';
 import { CannotRun, warn } from './terminal';
@@ -15,7 +16,8 @@ const finish = (code: number): void => void (process.exitCode = code);
 
 const ENVIRONMENT = `
 Reads CONTROLLER_HOST, CONTROLLER_OAUTH_TOKEN, CONTROLLER_USERNAME,
-CONTROLLER_PASSWORD and CONTROLLER_VERIFY_SSL, as the awx CLI does.`;
+CONTROLLER_PASSWORD and CONTROLLER_VERIFY_SSL, as the awx CLI does.
+Also HTTPS_PROXY, HTTP_PROXY, NO_PROXY, and a CA file in REQUESTS_CA_BUNDLE.`;
 
 // Each command's code is loaded only when it runs.
 const program = new Command('meshwright')
@@ -64,6 +66,7 @@ program
   .argument('[path...]', 'files or folders (default: .)')
   .addOption(format('text', 'json', 'dot', 'mermaid', 'svg', 'csv'))
   .option('--without <node>', 'take this node out first')
+  .option('--live', "add a live AWX's nodes, links and states")
   .action(async (paths: string[], options: GraphOptions) =>
     finish(await (await import('./graph')).graph(paths, options)),
   );
@@ -77,12 +80,36 @@ program
 
 program
   .command('health')
-  .description("run AWX's health check and wait for its result")
-  .argument('[host...]', 'instances (default: all)')
+  .description("run AWX's health check, and say why a node fails it")
+  .argument('[host...]', 'instances or instance groups (default: all)')
+  .option('--probe', 'also connect to the nodes from this machine: DNS, TCP, TLS and greeting')
   .addOption(format('text', 'json'))
-  .addHelpText('after', `${ENVIRONMENT}\nAWX takes a node that fails its check out of service.`)
-  .action(async (hosts: string[], options: LiveOptions) =>
+  .addHelpText(
+    'after',
+    `${ENVIRONMENT}\nAWX takes a node that fails its check out of service.\nA hop is judged by checking up to three nodes behind it.`,
+  )
+  .action(async (hosts: string[], options: HealthOptions) =>
     finish(await (await import('./health')).health(hosts, options)),
+  );
+
+program
+  .command('why')
+  .description('say why a job waits or failed, or what an error text means')
+  .argument('[job]', "a job's id, or - for a text on standard input (default: all waiting jobs)")
+  .addOption(format('text', 'json'))
+  .addHelpText('after', ENVIRONMENT)
+  .action(async (job: string | undefined, options: LiveOptions) =>
+    finish(await (await import('./why')).why(job, options)),
+  );
+
+program
+  .command('drift')
+  .description('report where the files and a live AWX differ')
+  .argument('[path...]', 'files or folders (default: .)')
+  .addOption(format('text', 'json'))
+  .addHelpText('after', ENVIRONMENT)
+  .action(async (paths: string[], options: LiveOptions) =>
+    finish(await (await import('./drift')).drift(paths, options)),
   );
 
 program

@@ -2,17 +2,8 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { buffer } from 'node:stream/consumers';
 import { dirname, join, normalize, relative, resolve } from 'pathe';
-import { SETTINGS_FILE, type Source } from '../core';
-import {
-  allFilesBelow,
-  decode,
-  filesBelow,
-  isWithin,
-  nodeDisk,
-  Workspace,
-  type Disk,
-  type Unreadable,
-} from '../workspace';
+import { isWithin, SETTINGS_FILE, type Source } from '../core';
+import { allFilesBelow, decode, filesBelow, nodeDisk, Workspace, type Disk, type Unreadable } from '../workspace';
 import { CannotRun } from './terminal';
 
 export const cwd = (): string => normalize(process.cwd());

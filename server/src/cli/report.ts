@@ -1,5 +1,6 @@
 import stringWidth from 'string-width';
-import { count, maskSecrets, type Place, type Severity } from '../core';
+import { count, inFile, maskSecrets, type Place, type Severity } from '../core';
+import type { GraphPlace } from '../protocol';
 import { lineAt, slice } from '../syntax';
 import { rangeOf, type Diagnostic } from '../workspace';
 import { shownPath } from './project';
@@ -37,21 +38,28 @@ export function jsonPlace(place: Place): JsonPlace {
   };
 }
 
+export function graphPlace(place: Place): GraphPlace {
+  const { file, line, column } = jsonPlace(inFile(place));
+  return { file, line, column };
+}
+
 export function where(place: Place): string {
   const { file, line, column } = jsonPlace(place);
   return printable(`${file}:${line}:${column}`);
 }
 
+export const jsonDiagnostic = (diagnostic: Diagnostic): object => ({
+  ...jsonPlace(diagnostic),
+  severity: diagnostic.severity,
+  rule: diagnostic.rule,
+  message: diagnostic.message,
+  related: diagnostic.related.map((each) => ({ ...jsonPlace(each), message: each.message })),
+  fixes: diagnostic.fixes.map(({ title, safe }) => ({ title, safe })),
+});
+
 export const jsonReport = ({ files, diagnostics }: Report): object => ({
   files: files.map(({ path, kind }) => ({ path: shownPath(path), kind })),
-  diagnostics: diagnostics.map((diagnostic) => ({
-    ...jsonPlace(diagnostic),
-    severity: diagnostic.severity,
-    rule: diagnostic.rule,
-    message: diagnostic.message,
-    related: diagnostic.related.map((each) => ({ ...jsonPlace(each), message: each.message })),
-    fixes: diagnostic.fixes.map(({ title, safe }) => ({ title, safe })),
-  })),
+  diagnostics: diagnostics.map(jsonDiagnostic),
 });
 
 /** The line with its fault underlined. Logs are kept, so secrets on it are hidden. */

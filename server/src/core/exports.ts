@@ -1,13 +1,21 @@
-import type { Value } from '../syntax';
+import type { Node, Value } from '../syntax';
 import type { NodeFacts } from './node-facts';
 import { defineQuery, groupBy, sameSet, type Project, type Query } from './project';
-import type { Place } from './source';
+import type { Place, Source } from './source';
 
 /** A place that defines a name. */
 export interface Definition extends Place {
   readonly name: string;
   /** Absent where it is known only at run time. */
   readonly value?: Value | undefined;
+}
+
+/** One entry for an instance group or container group. */
+export interface GroupFacts extends Definition {
+  /** Nothing where the entry leaves them as they are, or AWX picks them. */
+  readonly members: readonly string[] | undefined;
+  /** The string or mapping that holds its pod spec, or the file that is looked up for it. */
+  readonly podSpec: Node | string | undefined;
 }
 
 /** One file's word on what another file is: an ansible.cfg names its inventories. */
@@ -29,6 +37,9 @@ export interface Exports {
   /** Variables whose own truth decides a `when` or an `if`. */
   bareTests: Definition;
   nodes: NodeFacts;
+  instanceGroups: GroupFacts;
+  /** Each override that AWX can read, as it reads it. */
+  podSpecs: { readonly source: Source; readonly value: Value };
   /** A Namespace's manifest, with the Pod Security level that it enforces as its value. */
   namespaces: Definition;
   /** An inventory's word on where a host is. */

@@ -26,3 +26,6 @@ export function bestBy<T>(items: readonly T[], score: (item: T) => number): T[] 
   const top = scores.reduce((a, b) => Math.max(a, b));
   return items.filter((_, index) => scores[index] === top);
 }
+
+export const isWithin = (folder: string, path: string): boolean =>
+  path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);

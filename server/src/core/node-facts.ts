@@ -120,12 +120,21 @@ export interface NodeFacts extends Place {
   readonly work: WorkFacts | undefined;
   /** Whether AWX's own control nodes dial it. A receptor.conf cannot tell. */
   readonly dialledByControl: boolean | undefined;
+  /** Set by a source that patches AWX, where what is left out stays as it is: the settings that it does give. */
+  readonly patches?: {
+    readonly peers: boolean;
+    readonly type: Place | undefined;
+    readonly enabled: Fact<boolean> | undefined;
+    readonly dialledByControl: Fact<boolean> | undefined;
+  };
   /** What gives it a listener, in the source's words: `a "listener_port"`. */
   readonly listenerSetting?: string;
   /** Where the source derives the ID, and so the ID is likelier wrong than the certificate: how to set it. */
   readonly idAdvice?: string;
   /** The edits that make it listen. */
   readonly addListener?: (protocol: Protocol, port: number) => readonly Edit[] | undefined;
+  /** The edits that make it dial, with TLS if it has a client's settings. */
+  readonly addPeer?: (protocol: Protocol, host: string, port: number) => readonly Edit[] | undefined;
 }
 
 /** A fact that a source implies without a setting of its own. */

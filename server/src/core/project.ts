@@ -1,3 +1,4 @@
+import type { Pairing } from '../protocol';
 import type { Exports, Topic } from './exports';
 import type { Document } from './format';
 import type { Settings } from './settings';
@@ -35,6 +36,8 @@ export interface Project {
   /** What all indexed documents export under a topic. */
   all<T extends Topic>(topic: T): readonly Exports[T][];
   settings(path: string): Settings;
+  /** What live servers said, for the folders that the user paired with one. */
+  pairings(): readonly Pairing[];
   ask<Result>(query: Query<Result>, key?: string): Result;
 }
 

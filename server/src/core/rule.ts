@@ -49,6 +49,13 @@ export interface RuleInfo {
   readonly good: string;
 }
 
+/** A finding, with its rule and the document that it is in. */
+export interface Found {
+  readonly rule: RuleInfo;
+  readonly source: Source;
+  readonly finding: Finding;
+}
+
 export interface Rule<Model> extends RuleInfo {
   check(model: Model, project: Project): Iterable<Finding>;
 }

@@ -1,3 +1,4 @@
+import ms from 'ms';
 import type { Value } from '../syntax';
 
 const MAX_QUOTED = 80;
@@ -15,6 +16,12 @@ export function series(words: readonly string[], conjunction: 'and' | 'or', most
 }
 
 export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+
+/** Up to three minutes in seconds, since heartbeats are judged by them. */
+export const duration = (milliseconds: number): string =>
+  milliseconds < 180_000
+    ? count(Math.round(Math.max(0, milliseconds) / 1000), 'second')
+    : ms(milliseconds, { long: true });
 
 const TYPE_NAMES = {
   string: 'a string',

@@ -3,3 +3,5 @@ export * from './completion';
 export * from './hover';
 export * from './rule-page';
 export * from './previews';
+export * from './live';
+export * from './graph';

@@ -13,6 +13,8 @@ export type LiveErrorKind =
 
 /** A failure with a message fit to show. It never holds a secret, nor a server's text about one. */
 export class LiveError extends Error {
+  override readonly name = 'LiveError';
+
   constructor(
     readonly kind: LiveErrorKind,
     message: string,
@@ -25,6 +27,8 @@ export class LiveError extends Error {
 
 const NETWORK: Partial<Record<string, string>> = {
   ECONNREFUSED: 'nothing listens there',
+  ENOENT: 'there is no such socket file',
+  EACCES: 'this user may not open it',
   ENOTFOUND: 'the name does not resolve',
   EAI_AGAIN: 'the name cannot be resolved just now',
   EHOSTUNREACH: 'there is no route to it',
@@ -42,7 +46,7 @@ const CERTIFICATE: Partial<Record<string, string>> = {
 };
 
 export function networkError(origin: string, error: unknown): LiveError {
-  const code = (error as NodeJS.ErrnoException).code ?? 'unknown';
+  const code = codeOf(error);
   if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
     const problem = CERTIFICATE[code] ?? 'is from an authority that this machine does not trust';
     return new LiveError('untrusted', `The certificate of ${origin} ${problem}.`);
@@ -54,3 +58,15 @@ export function networkError(origin: string, error: unknown): LiveError {
     isPassing ? {} : undefined,
   );
 }
+
+/** Nothing in place of some kinds of failure. */
+export async function unless<T>(kinds: readonly LiveErrorKind[], attempt: Promise<T>): Promise<T | undefined> {
+  try {
+    return await attempt;
+  } catch (error) {
+    if (error instanceof LiveError && kinds.includes(error.kind)) return undefined;
+    throw error;
+  }
+}
+
+export const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? 'unknown';

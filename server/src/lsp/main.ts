@@ -7,11 +7,11 @@ import {
   type InitializeResult,
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
-import { complete, effectivePodAt, generatedConfigAt, hover } from '../features';
-import type { Requests } from '../protocol';
+import { complete, hover } from '../features';
 import { rangeOf } from '../workspace';
 import { codeActions } from './code-actions';
 import { toCompletionItem } from './convert';
+import { serveRequests } from './requests';
 import { Session } from './session';
 
 const connection = createConnection();
@@ -64,21 +64,6 @@ connection.onHover((params) => {
 
 connection.onCodeAction((params) => codeActions(session, params));
 
-function serve<M extends keyof Requests>(
-  method: M,
-  handler: (params: Requests[M]['params']) => Requests[M]['result'],
-): void {
-  connection.onRequest(method, (params: Requests[M]['params']): unknown => handler(params));
-}
-
-serve(
-  'meshwright/effectivePod',
-  (params) => session.at(params, ({ workspace, path }, offset) => effectivePodAt(workspace, path, offset)) ?? null,
-);
-
-serve(
-  'meshwright/generatedConfig',
-  (params) => session.at(params, ({ workspace, path }, offset) => generatedConfigAt(workspace, path, offset)) ?? null,
-);
+serveRequests(session);
 
 connection.listen();

@@ -1,13 +1,17 @@
 import { dirname, normalize } from 'pathe';
 import { URI } from 'vscode-uri';
-import { isWithin, nodeDisk, Workspace, type Disk } from '../workspace';
+import { isWithin } from '../core';
+import { nodeDisk, Workspace, type Disk } from '../workspace';
 
 export interface Location {
   readonly workspace: Workspace;
   readonly path: string;
 }
 
-const NO_DISK: Disk = { read: () => 'missing', list: () => undefined };
+export const NO_DISK: Disk = { read: () => 'missing', list: () => undefined };
+
+/** A document that is no file and has this ending is a pod spec, whatever it holds: one from AWX, or the clipboard. */
+const POD_SPEC_SUFFIX = '.pod-spec.yaml';
 
 export const pathOfUri = (uri: string): string => normalize(URI.parse(uri).fsPath);
 
@@ -20,6 +24,10 @@ export class Projects {
 
   all(): Workspace[] {
     return [...this.folders.values(), ...this.loose.values()];
+  }
+
+  inFolders(): Workspace[] {
+    return [...this.folders.values()];
   }
 
   setFolders(uris: readonly string[]): void {
@@ -40,8 +48,9 @@ export class Projects {
     this.spellings.set(path, uri);
     const owner = isFile ? [...this.folders.values()].find(({ root }) => isWithin(root, path)) : undefined;
     const root = dirname(path);
+    const kind = !isFile && path.endsWith(POD_SPEC_SUFFIX) ? 'pod' : undefined;
     const workspace =
-      owner ?? this.loose.get(root) ?? new Workspace(isFile ? nodeDisk(root) : NO_DISK, root, { scan: false });
+      owner ?? this.loose.get(root) ?? new Workspace(isFile ? nodeDisk(root) : NO_DISK, root, { scan: false, kind });
     if (!owner) this.loose.set(root, workspace);
     return { workspace, path };
   }

@@ -41,7 +41,7 @@ export const meshOf: Query<Mesh> = defineQuery({
         }
       }
     }
-    return { nodes, links, outside, groups: componentsOf(neighboursOf(nodes, links)), locate, mayJoin };
+    return { nodes, links, outside, groups: componentsOf(neighboursOf(nodes, links)), locate, rivals, mayJoin };
   },
 });
 

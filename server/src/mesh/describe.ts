@@ -1,4 +1,4 @@
-import { groupBy, type Place } from '../core';
+import { groupBy, type GroupFacts, type Place } from '../core';
 import type { Graph, GraphLink, GraphPeer, GraphPlace } from '../protocol';
 import type { Link, Mesh, MeshNode, OutsidePeer } from './model';
 import { isRoot, reachOf, singlePointsOfFailure } from './reach';
@@ -9,6 +9,7 @@ export interface GraphOptions {
   readonly lost?: ReadonlySet<MeshNode | Link>;
   /** Only the meshes that have such a node are described. */
   readonly shows?: (node: MeshNode) => boolean;
+  readonly instanceGroups?: readonly GroupFacts[];
 }
 
 export function keysOf({ nodes }: Mesh): Map<MeshNode, string> {
@@ -19,7 +20,8 @@ export function keysOf({ nodes }: Mesh): Map<MeshNode, string> {
 }
 
 /** The mesh as plain data. */
-export function describeMesh(mesh: Mesh, { locate, lost = new Set(), shows = () => true }: GraphOptions): Graph {
+export function describeMesh(mesh: Mesh, options: GraphOptions): Graph {
+  const { locate, lost = new Set(), shows = () => true, instanceGroups = [] } = options;
   const reach = reachOf(mesh, lost);
   const shown = new Set(
     mesh.groups
@@ -57,6 +59,11 @@ export function describeMesh(mesh: Mesh, { locate, lost = new Set(), shows = () 
       same.slice(0, 1).map(linkOf),
     );
   };
+  const byName = groupBy(shown, ({ name }) => name);
+  const memberKey = (group: GroupFacts, name: string): string => {
+    const node = byName.get(name)?.find(({ sources: [facts] }) => !mesh.rivals(facts.source.path, group.source.path));
+    return node ? keyOf(node) : name;
+  };
   const before = lost.size > 0 ? reachOf(mesh).reachable : undefined;
   const cutOff = [...shown].filter((node) => before?.get(node) && !reach.reachable.get(node));
   return {
@@ -76,6 +83,9 @@ export function describeMesh(mesh: Mesh, { locate, lost = new Set(), shows = () 
     singlePointsOfFailure: [...singlePointsOfFailure(reach)]
       .filter(([node]) => shown.has(node))
       .map(([node, behind]) => ({ id: node.name, key: keyOf(node), cutsOff: names(behind) })),
+    instanceGroups: instanceGroups.flatMap((group) =>
+      group.members ? [{ name: group.name, members: group.members.map((name) => memberKey(group, name)) }] : [],
+    ),
     ...(before && { without: { ids: names(mesh.nodes.filter((node) => lost.has(node))), cutOff: names(cutOff) } }),
   };
 }

@@ -1,15 +1,8 @@
-import { defineQuery, groupBy, type Query, type RuleInfo, type Source } from '../core';
+import { defineQuery, groupBy, type Found, type Query, type RuleInfo } from '../core';
 import { meshOf } from './build';
-import type { MeshFinding } from './model';
 import { LINK_RULES, WHOLE_MESH_RULES } from './rules';
 
 export const MESH_RULES: readonly RuleInfo[] = [...LINK_RULES, ...WHOLE_MESH_RULES];
-
-interface Found {
-  readonly rule: RuleInfo;
-  readonly source: Source;
-  readonly finding: MeshFinding;
-}
 
 const byPath: Query<ReadonlyMap<string, readonly Found[]>> = defineQuery({
   compute(project) {

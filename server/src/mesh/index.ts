@@ -2,3 +2,8 @@ export { meshOf } from './build';
 export * from './describe';
 export * from './findings';
 export type * from './model';
+export * from './graph';
+export { firstLabel } from './match';
+export { changing, here, see } from './rules/helpers';
+export type * as X509 from './certificates/x509';
+export * from './what-if';

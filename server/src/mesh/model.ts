@@ -1,5 +1,6 @@
 import type { Finding, ListenerFacts, NodeFacts, NodeType, PeerFacts, RuleInfo, Source } from '../core';
 import type { Locator } from './certificates/locate';
+import type { Rivals } from './rivals';
 
 export interface MeshNode {
   readonly id: string | undefined;
@@ -49,6 +50,7 @@ export interface Mesh {
   /** The nodes that matched peers join, working or not. */
   readonly groups: readonly (readonly MeshNode[])[];
   readonly locate: Locator;
+  readonly rivals: Rivals;
   /** False for nodes in rival folders or different scopes. */
   readonly mayJoin: (a: NodeFacts, b: NodeFacts) => boolean;
 }

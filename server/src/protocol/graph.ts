@@ -5,7 +5,8 @@ export interface GraphPlace {
   readonly column: number;
 }
 
-export interface GraphNode extends GraphPlace {
+/** What only a live AWX knows has no place. */
+export interface GraphNode extends Partial<GraphPlace> {
   /** Unique, where an ID may repeat between environments. */
   readonly key: string;
   readonly id: string;
@@ -14,9 +15,11 @@ export interface GraphNode extends GraphPlace {
   readonly reachable?: boolean | undefined;
   /** A control node, or one that AWX is known to dial. */
   readonly root: boolean;
+  /** What AWX says of it. */
+  readonly live?: { readonly state: string; readonly enabled: boolean; readonly down: boolean } | undefined;
 }
 
-export interface GraphPeer extends GraphPlace {
+export interface GraphPeer extends Partial<GraphPlace> {
   readonly from: string;
   readonly fromKey: string;
   /** As dialled. */
@@ -33,6 +36,7 @@ export interface GraphLink extends GraphPeer {
   readonly cost?: number | undefined;
   /** Why it does not form. */
   readonly problem?: string | undefined;
+  readonly live?: 'established' | 'adding';
 }
 
 export interface Graph {
@@ -51,6 +55,21 @@ export interface Graph {
     readonly key: string;
     readonly cutsOff: readonly string[];
   }[];
+  /** Those whose members are known. A member is its node's key, or its name if it is no node here. */
+  readonly instanceGroups: readonly { readonly name: string; readonly members: readonly string[] }[];
   /** What was taken out, and the nodes that could be reached only while it was there. */
   readonly without?: { readonly ids: readonly string[]; readonly cutOff: readonly string[] };
+}
+
+/** Nodes by key, and links by the keys of their two ends with a space between. */
+export interface Outage {
+  readonly nodes: readonly string[];
+  readonly links: readonly string[];
+}
+
+export interface Loss {
+  /** The keys of the other nodes that lose their way to a control node. */
+  readonly cutOff: readonly string[];
+  /** The instance groups that lose all their capacity. */
+  readonly starved: readonly string[];
 }

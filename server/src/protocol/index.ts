@@ -1,3 +1,5 @@
 export type * from './graph';
+export type * from './jobs';
 export type * from './live';
+export type * from './report';
 export type * from './requests';

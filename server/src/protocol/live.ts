@@ -1,3 +1,6 @@
+import type { JobSummary } from './jobs';
+import type { Probe } from './report';
+
 /** An AWX instance. Nothing in this file may hold a secret. */
 export interface Instance {
   readonly id: number;
@@ -19,6 +22,82 @@ export interface Instance {
   readonly lastHealthCheck: string | null;
   /** AWX has no health check for hops and control nodes. */
   readonly checkable: boolean;
+  /** The true capacity lies between these two, as `capacityAdjustment` (0 to 1) says. */
+  readonly cpuCapacity: number;
+  readonly memoryCapacity: number;
+  readonly capacityAdjustment: number;
+  /** The operator made it, and its listener and peers cannot be changed. */
+  readonly managed: boolean;
+  /** True while only its name, type and state have arrived. */
+  readonly outline?: true;
+}
+
+/** Where an instance listens. */
+export interface Address {
+  readonly id: number;
+  /** The instance's. */
+  readonly hostname: string;
+  readonly host: string;
+  readonly port: number;
+  /** `tcp`, `ws` or `wss`. */
+  readonly protocol: string;
+  readonly path: string;
+  /** It resolves only inside the cluster. */
+  readonly internal: boolean;
+  readonly dialledByControl: boolean;
+}
+
+/** It runs from the instance that dials to the one that listens. */
+export interface LiveLink {
+  readonly from: string;
+  readonly to: string;
+  /** With its port. */
+  readonly address: string;
+  /** It has formed once. AWX never takes that back. */
+  readonly established: boolean;
+}
+
+export interface InstanceGroup {
+  readonly id: number;
+  readonly name: string;
+  readonly isContainerGroup: boolean;
+  /** All of them. AWX's own count leaves out those that are not ready or not enabled. */
+  readonly members: readonly string[];
+  readonly capacity: number;
+  readonly consumedCapacity: number;
+  readonly jobsRunning: number;
+  /** 0: no limit. */
+  readonly maxConcurrentJobs: number;
+  readonly maxForks: number;
+  /** Empty for AWX's default pod. */
+  readonly podSpec: string;
+  /** With one, its pods go to the credential's cluster, and as its user. */
+  readonly hasCredential: boolean;
+  readonly modified: string;
+}
+
+/** What AWX said of its mesh at one moment. */
+export interface LiveSnapshot {
+  /** By the server's clock. */
+  readonly takenAt: string;
+  /** False for a user who sees only part: then there are no addresses or links, and absence proves nothing. */
+  readonly complete: boolean;
+  readonly instances: readonly Instance[];
+  readonly addresses: readonly Address[];
+  readonly links: readonly LiveLink[];
+  readonly groups: readonly InstanceGroup[];
+  readonly waiting: readonly JobSummary[];
+}
+
+/** A snapshot that the user has paired with a folder. */
+export interface Pairing {
+  /** A path, or on the wire a URI. */
+  readonly folder: string;
+  /** The connection's name. */
+  readonly name: string;
+  /** In words, such as `2 minutes ago`. */
+  readonly age: string;
+  readonly snapshot: LiveSnapshot;
 }
 
 export interface HealthResult {
@@ -27,4 +106,15 @@ export interface HealthResult {
   /** `checked`: a result newer than our request. Any other means that `instance` is only the stored state. */
   readonly basis: 'checked' | 'not-checkable' | 'not-permitted' | 'timed-out';
   readonly healthy: boolean;
+}
+
+/** All that was gathered to judge some instances. */
+export interface Examination {
+  /** With the results in it. */
+  readonly snapshot: LiveSnapshot;
+  readonly hostnames: readonly string[];
+  /** Of those, and of the nodes that were checked to judge a hop. */
+  readonly results: readonly HealthResult[];
+  /** Absent unless they were asked for. */
+  readonly probes?: readonly Probe[] | undefined;
 }

@@ -1,9 +1,39 @@
+import type { GraphPlace } from './graph';
+import type { Job, Placement } from './jobs';
+import type { Examination, LiveSnapshot, Pairing } from './live';
+import type { HealthPlan, Report } from './report';
+
 /** Our own requests to the language server, by method. Lines and characters count from 0, as in LSP. */
 export interface Requests {
   /** The pod that AWX would launch for the pod spec at, or else nearest to, a position. `null` if the file has none. */
   'meshwright/effectivePod': { params: At; result: string | null };
   /** The receptor.conf that `ansible.receptor` would write for the host at a position. `null` in any other file. */
   'meshwright/generatedConfig': { params: At; result: string | null };
+  /** Replaces all pairings. From then on each one's drift is among the diagnostics. */
+  'meshwright/pair': {
+    params: { readonly pairings: readonly Pairing[] };
+    result: readonly { readonly nodes: number; readonly isAmbiguous: boolean }[];
+  };
+  'meshwright/planHealth': { params: Live & { readonly hostnames: readonly string[] }; result: HealthPlan };
+  'meshwright/diagnoseHealth': { params: Live & Examination; result: readonly Report[] };
+  'meshwright/diagnoseJobs': { params: Live & { readonly jobs: readonly Job[] }; result: readonly Report[] };
+  'meshwright/explainPlacement': {
+    params: Live & { readonly name: string; readonly placement: Placement };
+    result: Report;
+  };
+  'meshwright/explainText': { params: { readonly text: string }; result: Report };
+  /** Where the files define an instance or an instance group. */
+  'meshwright/findDefinition': {
+    params: Live & { readonly kind: 'instance' | 'group'; readonly name: string };
+    result: GraphPlace | null;
+  };
+}
+
+/** In an answer to these, a place's `file` is a URI. */
+export interface Live {
+  readonly snapshot: LiveSnapshot;
+  /** The URI of the folder that is paired with it. Without one, the folder that fits it best is taken. */
+  readonly folder?: string | undefined;
 }
 
 export interface At {

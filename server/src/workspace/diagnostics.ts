@@ -3,16 +3,16 @@ import {
   inFile,
   matchesRule,
   type Edit,
-  type Finding,
   type Fix,
+  type Found,
   type Place,
   type Project,
   type Query,
   type Related,
-  type RuleInfo,
   type Severity,
   type Source,
 } from '../core';
+import { driftFindings } from '../diagnosis';
 import { meshFindings } from '../mesh';
 import { overlaps, span } from '../syntax';
 import { crash } from './registry';
@@ -34,12 +34,6 @@ export interface Diagnostic extends Place {
   readonly related: readonly Related[];
   readonly fixes: readonly FileFix[];
   readonly unnecessary: boolean;
-}
-
-interface Found {
-  readonly rule: RuleInfo;
-  readonly source: Source;
-  readonly finding: Finding;
 }
 
 const NONE: readonly Diagnostic[] = [];
@@ -70,7 +64,11 @@ function findingsOf(project: Project, path: string): Found[] {
       }),
     );
     try {
-      return documents.some(({ format }) => format.feedsMesh) ? [...own, ...project.ask(meshFindings, path)] : own;
+      return [
+        ...own,
+        ...(documents.some(({ format }) => format.feedsMesh) ? project.ask(meshFindings, path) : []),
+        ...(documents.length > 0 && project.pairings().length > 0 ? project.ask(driftFindings, path) : []),
+      ];
     } catch (error) {
       return [...own, ...crashed('comparing nodes', error)];
     }

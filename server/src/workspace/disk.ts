@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { basename, normalize } from 'pathe';
-import type { DirectoryEntry } from '../core';
+import { isWithin, type DirectoryEntry } from '../core';
 import { LIMITS } from '../syntax';
 
 export type Unreadable = 'missing' | 'denied' | 'too-large' | 'private-key' | 'outside';
@@ -11,9 +11,6 @@ export interface Disk {
   /** Nothing if the path is no folder that we may read. */
   list(path: string): DirectoryEntry[] | undefined;
 }
-
-export const isWithin = (folder: string, path: string): boolean =>
-  path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 
 export const isPrivateKey = (path: string): boolean => /\.key$|^id_|(?:priv|key).*\.pem$/i.test(basename(path));
 

@@ -1,4 +1,4 @@
-export { toFileEdit, toFileFix, type Diagnostic, type FileEdit, type FileFix } from './diagnostics';
+export { report, toFileEdit, toFileFix, type Diagnostic, type FileEdit, type FileFix } from './diagnostics';
 export * from './disk';
 export * from './encoding';
 export * from './positions';

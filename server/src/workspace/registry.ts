@@ -1,4 +1,5 @@
 import { exampleFiles, type Format, type RuleInfo } from '../core';
+import { DRIFT_RULES } from '../diagnosis';
 import { formats } from '../formats';
 import { MESH_RULES } from '../mesh';
 
@@ -30,7 +31,10 @@ export interface CatalogueEntry extends RuleInfo {
 /** Every rule, by id. */
 export function catalogue(): CatalogueEntry[] {
   const entries = new Map<string, CatalogueEntry>();
-  for (const { rules, exampleFile } of [...FORMATS, { rules: [...MESH_RULES, crash, fileTooLarge], exampleFile: '' }]) {
+  for (const { rules, exampleFile } of [
+    ...FORMATS,
+    { rules: [...MESH_RULES, ...Object.values(DRIFT_RULES), crash, fileTooLarge], exampleFile: '' },
+  ]) {
     const files = (example: string): Map<string, string> =>
       example ? exampleFiles(example, exampleFile) : new Map<string, string>();
     for (const rule of rules) entries.set(rule.id, { ...rule, badFiles: files(rule.bad), goodFiles: files(rule.good) });

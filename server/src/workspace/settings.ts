@@ -3,6 +3,7 @@ import {
   cached,
   DEFAULT_SETTINGS,
   defineQuery,
+  isWithin,
   sameJson,
   SETTINGS_FILE,
   type Query,
@@ -10,7 +11,6 @@ import {
   type Source,
 } from '../core';
 import { readSettingsFile } from '../formats/config/model';
-import { isWithin } from './disk';
 import { joinPath, patternsOf } from './scan';
 
 export const nearestSettingsFile: Query<Source | undefined> = defineQuery({

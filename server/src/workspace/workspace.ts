@@ -1,5 +1,6 @@
-import { batch, computed, type ReadonlySignal } from '@preact/signals-core';
+import { batch, computed, signal, type ReadonlySignal } from '@preact/signals-core';
 import {
+  DEFAULT_SETTINGS,
   defineQuery,
   sameItems,
   type DirectoryEntry,
@@ -11,6 +12,7 @@ import {
   type Source,
   type Topic,
 } from '../core';
+import type { Pairing } from '../protocol';
 import { LIMITS, span } from '../syntax';
 import { diagnosticsOf, report, type Diagnostic } from './diagnostics';
 import type { Disk, Unreadable } from './disk';
@@ -23,6 +25,8 @@ import { settingsOf } from './settings';
 export interface WorkspaceOptions {
   /** False for a lone file outside any project: its neighbours can be asked for, but are not searched. */
   readonly scan?: boolean;
+  /** What every file is, whatever it holds. */
+  readonly kind?: string | undefined;
 }
 
 const exportsOfFile: Query<readonly unknown[]> = defineQuery({
@@ -53,14 +57,17 @@ const exportsOfAll: Query<readonly unknown[]> = defineQuery({
 export class Workspace implements Project {
   private readonly files: Files;
   private readonly answers = new Map<Query<unknown>, Map<string, ReadonlySignal<unknown>>>();
+  private readonly paired = signal<readonly Pairing[]>([]);
+  private readonly fixed: Settings | undefined;
   private readonly index: Query<readonly string[]>;
   private readonly results: Query<readonly Diagnostic[]>;
 
   constructor(
     disk: Disk,
     readonly root: string,
-    { scan = true }: WorkspaceOptions = {},
+    { scan = true, kind }: WorkspaceOptions = {},
   ) {
+    this.fixed = kind === undefined ? undefined : { ...DEFAULT_SETTINGS, kind };
     this.files = new Files(disk, root);
     this.index = {
       compute: () => [...new Set([...(scan ? this.ask(filesBelow, root) : []), ...this.files.open()])].sort(),
@@ -77,6 +84,14 @@ export class Workspace implements Project {
   /** A file or folder was created, changed or deleted on disk. */
   changed(path: string): void {
     batch(() => this.files.changed(path));
+  }
+
+  pair(pairings: readonly Pairing[]): void {
+    this.paired.value = pairings;
+  }
+
+  pairings(): readonly Pairing[] {
+    return this.paired.value;
   }
 
   /** The same array for as long as nothing that the file's rules asked about has changed. */
@@ -116,7 +131,7 @@ export class Workspace implements Project {
   }
 
   settings(path: string): Settings {
-    return this.ask(settingsOf, path);
+    return this.fixed ?? this.ask(settingsOf, path);
   }
 
   ask<Result>(query: Query<Result>, key = ''): Result {

@@ -35,9 +35,13 @@ const hostOf = (peer: Value): string | undefined =>
 function factsOf(item: Item, instance: Instance, project: Project): NodeFacts {
   const name = get(item.options, 'hostname');
   const place = { source: item.source, at: name?.node ? anchor(name) : item.at };
-  const [port, peers, dialled, type] = ['listener_port', 'peers', 'peers_from_control_nodes', 'node_type'].map(
-    (option) => instance.option(option),
-  );
+  const [port, peers, dialled, type, enabled] = [
+    'listener_port',
+    'peers',
+    'peers_from_control_nodes',
+    'node_type',
+    'enabled',
+  ].map((option) => instance.option(option));
   const listeners = port
     ? [{ ...plainListener(port), port: written(port, 'listener_port', numberOf(port.value)) }]
     : [];
@@ -68,6 +72,12 @@ function factsOf(item: Item, instance: Instance, project: Project): NodeFacts {
     firewall: { items: [], complete: true },
     tls: [],
     work: undefined,
+    patches: {
+      peers: peers !== undefined,
+      type,
+      enabled: enabled && written(enabled, 'enabled', booleanOf(enabled.value)),
+      dialledByControl: dialled && written(dialled, 'peers_from_control_nodes', isDialled),
+    },
     // The flag without a port has a finding of its own.
     dialledByControl: name?.type !== 'string' || (isDialled && !port) ? undefined : isDialled,
   };

@@ -17,7 +17,7 @@ import { bareTestsIn } from './playbook';
 import { isOpaque, looksLikeYaml, readInventoryFile } from './read';
 import { hasInventoryExtension, hasInventoryName, isInventory, isVarsFile, varsPathOf } from './recognise';
 import { memberNote, variableNote } from './explain';
-import { nodesOf, profileRules, profilesOfFile, schemaWith } from './profiles';
+import { meshIn, profileRules, profilesOfFile, schemaWith } from './profiles';
 import { connectionRules } from './rules/connection';
 import { groupRules } from './rules/groups';
 import { hostRules } from './rules/hosts';
@@ -74,7 +74,8 @@ export const inventoryFormat: Format = defineFormat<InventoryFile>({
     ini: !looksLikeYaml(source) && (!/\.ya?ml$/.test(source.path) || /^\[/m.test(source.text)),
   }),
   exports: {
-    nodes: nodesOf,
+    nodes: (file, project) => meshIn(file, project).nodes,
+    instanceGroups: (file, project) => meshIn(file, project).instanceGroups,
     variables: ({ assignments }) => assignments,
     hostAddresses: ({ source, steps }) =>
       steps.flatMap((step) =>

@@ -32,6 +32,7 @@ export const podFormat: Format = defineFormat({
     ...embeddingRules,
     ...[...POD_RULES, podSecurity, overwritten].map(forEachPod),
   ],
+  exports: { podSpecs: ({ source, overrides }) => overrides.map(({ actual }) => ({ source, value: actual.override })) },
   guide: ({ embedding }) => ({
     schema: describedSchema('pod'),
     templates: true,

@@ -13,7 +13,7 @@ import { firstContentLine } from '../../syntax';
 import { addEntry, setField } from './edits';
 import { flag, text } from './entry';
 import { firewallOf } from './firewall';
-import { all, fieldFact, listenerFacts, peerFacts, tlsFacts, tlsNamed, type TlsTable } from './link-facts';
+import { addressText, all, fieldFact, listenerFacts, peerFacts, tlsFacts, tlsNamed, type TlsTable } from './link-facts';
 import { entriesNamed, type ReceptorConfig } from './model';
 import { workTypesNamed } from './roles';
 import { LISTENERS, PEERS, WORK } from './table';
@@ -75,7 +75,9 @@ export function factsOf(config: ReceptorConfig, root: string, loads: boolean): N
   );
   const listeners = entriesNamed(config, ...LISTENERS).map((entry) => listenerFacts(config, entry, table));
   const firewall = firewallOf(config);
-  const [server] = entriesNamed(config, 'tls-server').map((entry) => text(entry, 'name').value);
+  const [server, client] = ['tls-server', 'tls-client'].map(
+    (kind) => entriesNamed(config, kind).map((entry) => text(entry, 'name').value)[0],
+  );
   return {
     ...place,
     ...placeOf(source.path, root),
@@ -98,6 +100,13 @@ export function factsOf(config: ReceptorConfig, root: string, loads: boolean): N
     tls: [...table.values()],
     work: workFacts(config, table, id),
     dialledByControl: undefined,
+    addPeer: (protocol, host, port) =>
+      all(
+        addEntry(config, `${protocol}-peer`, {
+          address: yamlString(addressText(protocol, { host, port, path: '/', secure: Boolean(client) })),
+          ...(client && protocol !== 'udp' && { tls: yamlString(client) }),
+        }),
+      ),
     addListener: (protocol, port) =>
       all(
         addEntry(config, `${protocol}-listener`, {

@@ -122,7 +122,7 @@ export function listenerFacts(config: ReceptorConfig, entry: Entry, table: TlsTa
   };
 }
 
-function addressText(protocol: Protocol, { host, port = 0, path, secure }: Target): string {
+export function addressText(protocol: Protocol, { host, port = 0, path, secure }: Target): string {
   return protocol === 'ws'
     ? `${secure ? 'wss' : 'ws'}://${joinHostPort(host, port)}${path === '/' ? '' : path}`
     : joinHostPort(host, port);

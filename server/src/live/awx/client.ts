@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { LiveError } from '../errors';
 import { exchange, type Reply, type Transport } from '../http';
-import { rowOf, rowsOf, text, type Row } from './json';
+import { rowOf, rowsOf, text, type Row } from '../json';
 
 export type Login = { readonly token: string } | { readonly username: string; readonly password: string };
 
@@ -17,10 +17,20 @@ export interface User {
   readonly seesAll: boolean;
 }
 
+export interface Session {
+  readonly client: AwxClient;
+  readonly user: User;
+}
+
 const RETRY_MS = [250, 1000];
 const MAX_RETRY_AFTER_MS = 5000;
 const MAX_REDIRECTS = 3;
 const MAX_PAGES = 1000;
+const PAGES = {
+  instance: ['#/instances', 'execution/infrastructure/instances'],
+  group: ['#/instance_groups', 'execution/infrastructure/instance-groups'],
+  containerGroup: ['#/instance_groups/container_group', 'execution/infrastructure/instance-groups'],
+} as const;
 
 /** The address that a user typed, without the page or API path that they may have copied with it. */
 export function baseUrl(typed: string): URL {
@@ -47,6 +57,7 @@ export class AwxClient {
   readonly #authorization: string;
   readonly #transport: Transport;
   #root: URL | undefined;
+  #clockAheadMs = 0;
 
   constructor({ url, login, ...transport }: AwxOptions) {
     this.base = baseUrl(url);
@@ -60,6 +71,17 @@ export class AwxClient {
     if (!user) throw this.notAwx();
     const isSuperuser = user.is_superuser === true;
     return { name: text(user.username), isSuperuser, seesAll: isSuperuser || user.is_system_auditor === true };
+  }
+
+  /** By the server's clock, which is the one that its times can be compared with. */
+  now(): string {
+    return new Date(Date.now() + this.#clockAheadMs).toISOString();
+  }
+
+  /** An object's page in the web interface. AAP's gateway has other routes than AWX. */
+  async pageOf(kind: keyof typeof PAGES, id: number): Promise<URL> {
+    const isGateway = (await this.resolve('')).pathname.includes('/api/controller/');
+    return new URL(`${PAGES[kind][isGateway ? 1 : 0]}/${id}/details`, this.base);
   }
 
   /** `path` is below the API's root, or a link from an earlier reply. */
@@ -146,6 +168,7 @@ export class AwxClient {
     };
     const reply = await exchange({ method, url, headers, body: body && JSON.stringify(body), signal }, this.#transport);
     if (reply.status >= 400) throw failure(url, reply);
+    this.#clockAheadMs = Date.parse(reply.headers.date ?? '') - Date.now() || this.#clockAheadMs;
     return reply;
   }
 
@@ -175,6 +198,8 @@ function failure({ origin, pathname }: URL, { status, headers }: Reply): LiveErr
       'forbidden',
       `This login is not permitted to use ${pathname}. It lacks a role, or its token can only read.`,
     );
+  if (status === 407)
+    return new LiveError('unreachable', `The proxy on the way to ${origin} wants a login, or refused the one given.`);
   if (status === 404) return new LiveError('not-found', `${origin} has nothing at ${pathname}.`);
   if (status === 429) {
     const seconds = Number(headers['retry-after']);

@@ -60,12 +60,3 @@ async function checkOnce(
     if (performance.now() > deadline) return result('timed-out', toInstance(row));
   }
 }
-
-const CAVEATS: Record<HealthResult['basis'], string> = {
-  checked: '',
-  'not-checkable': 'AWX has no health check for this type of node, so this is its stored state.',
-  'not-permitted': 'This login may not start a health check, so this is the stored state, which can be minutes old.',
-  'timed-out': 'The health check did not finish in time, so this is the state from before it.',
-};
-
-export const caveatOf = ({ basis }: HealthResult): string => CAVEATS[basis];

@@ -1,6 +1,8 @@
 import type { Instance } from '../../protocol';
+import { number, rowOf, text, type Row } from '../json';
 import type { AwxClient } from './client';
-import { number, rowOf, text, type Row } from './json';
+
+export const INSTANCES = 'instances/?order_by=id';
 
 export const toInstance = (row: Row): Instance => ({
   id: number(row.id),
@@ -16,10 +18,14 @@ export const toInstance = (row: Row): Instance => ({
   lastSeen: text(row.last_seen) || null,
   lastHealthCheck: text(row.last_health_check) || null,
   checkable: 'health_check' in rowOf(row.related),
+  cpuCapacity: number(row.cpu_capacity),
+  memoryCapacity: number(row.mem_capacity),
+  capacityAdjustment: number(row.capacity_adjustment),
+  managed: row.managed === true,
 });
 
 export async function listInstances(client: AwxClient, signal?: AbortSignal): Promise<Instance[]> {
-  return (await client.list('instances/?order_by=id', signal)).map(toInstance);
+  return (await client.list(INSTANCES, signal)).map(toInstance);
 }
 
 export const isHealthy = ({ state, errors }: Instance): boolean => state === 'ready' && errors === '';

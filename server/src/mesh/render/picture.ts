@@ -1,4 +1,4 @@
-import type { Graph, GraphPeer } from '../../protocol';
+import type { Graph, GraphNode, GraphPeer } from '../../protocol';
 
 export interface PictureNode {
   readonly key: string;
@@ -28,15 +28,23 @@ export function wireOf({ protocol, port, tls }: GraphPeer): string {
   return [kind, port].filter((part) => part !== undefined).join(' ');
 }
 
+export const troublesOf = ({ reachable, live }: GraphNode): string[] =>
+  [
+    live && (live.down ? live.state.toUpperCase() : live.state),
+    live?.enabled === false && 'disabled',
+    reachable === false && 'UNREACHABLE',
+  ].filter((note) => typeof note === 'string');
+
 export function pictureOf(graph: Graph): Picture {
   const critical = new Set(graph.singlePointsOfFailure.map(({ key }) => key));
   const outside = graph.outsidePeers.filter(({ host }) => host !== undefined);
   const outsideKey = ({ host = '' }: GraphPeer): string => `outside ${host}`;
-  const own = graph.nodes.map(({ key, id, type, reachable, root }): PictureNode => {
+  const own = graph.nodes.map((node): PictureNode => {
+    const { key, id, type, reachable, root, live } = node;
     const notes = [
       type ?? 'node',
       root && type !== 'control' && 'dialled by AWX',
-      reachable === false && 'UNREACHABLE',
+      ...troublesOf(node),
       critical.has(key) && 'single point of failure',
     ];
     return {
@@ -44,7 +52,7 @@ export function pictureOf(graph: Graph): Picture {
       title: id,
       subtitle: notes.filter(Boolean).join(' · '),
       shape: type ?? 'execution',
-      troubled: reachable === false,
+      troubled: reachable === false || live?.down === true,
       root,
     };
   });

@@ -32,7 +32,7 @@ export function toDot(picture: Picture): string {
       .replace(/\p{Cc}/gu, ' ');
   const nodes = picture.nodes.map(
     ({ key, title, subtitle, shape, troubled }) =>
-      `  ${name(key)} [label="${escape(title)}\\n${subtitle}", ${DOT_SHAPES[shape]}${troubled ? ', color=red' : ''}];`,
+      `  ${name(key)} [label="${escape(title)}\\n${escape(subtitle)}", ${DOT_SHAPES[shape]}${troubled ? ', color=red' : ''}];`,
   );
   const edges = picture.edges.map(
     ({ from, to, label, style }) => `  ${name(from)} -> ${name(to)} [label="${label}"${DOT_EDGES[style]}];`,
@@ -43,10 +43,10 @@ export function toDot(picture: Picture): string {
 export function toMermaid(picture: Picture): string {
   const name = numbering(picture);
   const escape = (text: string): string =>
-    text.replace(/[^\p{L}\p{N} .-]/gu, (char) => `#${char.codePointAt(0) ?? 0};`);
+    text.replace(/[^\p{L}\p{N} .·-]/gu, (char) => `#${char.codePointAt(0) ?? 0};`);
   const nodes = picture.nodes.map(({ key, title, subtitle, shape }) => {
     const [open, close] = MERMAID_SHAPES[shape];
-    return `  ${name(key)}${open}"${escape(title)}<br>${subtitle}"${close}`;
+    return `  ${name(key)}${open}"${escape(title)}<br>${escape(subtitle)}"${close}`;
   });
   const edges = picture.edges.map(
     ({ from, to, label, style }) => `  ${name(from)} ${MERMAID_EDGES[style]}${label && `|"${label}"|`} ${name(to)}`,

@@ -2,6 +2,7 @@ import {
   defineQuery,
   describedSchema,
   propertyOf,
+  type GroupFacts,
   type NodeFacts,
   type Project,
   type Query,
@@ -63,9 +64,10 @@ export function withImpliedGroups(site: Site): Site {
 interface Report {
   readonly findings: ReadonlyMap<string, readonly Located[]>;
   readonly nodes: readonly NodeFacts[];
+  readonly instanceGroups: readonly GroupFacts[];
 }
 
-const NOTHING: Report = { findings: new Map(), nodes: [] };
+const NOTHING: Report = { findings: new Map(), nodes: [], instanceGroups: [] };
 
 const reportOf: Query<Report> = defineQuery({
   compute(project, path) {
@@ -87,13 +89,14 @@ const reportOf: Query<Report> = defineQuery({
     return {
       findings: new Map(rules.map((rule) => [rule.id, [...rule.check(view, profile)]])),
       nodes: profile.nodes?.(view) ?? [],
+      instanceGroups: profile.instanceGroups?.(view) ?? [],
     };
   },
 });
 
-/** An inventory's nodes come from its first file. */
-export const nodesOf = ({ source }: HoldsVariables, project: Project): readonly NodeFacts[] =>
-  scopeOf(siteOf(project, source.path)) === source.path ? project.ask(reportOf, source.path).nodes : [];
+/** An inventory's mesh comes from its first file. */
+export const meshIn = ({ source }: HoldsVariables, project: Project): Omit<Report, 'findings'> =>
+  scopeOf(siteOf(project, source.path)) === source.path ? project.ask(reportOf, source.path) : NOTHING;
 
 const forEachFile = (rule: RuleInfo): Rule<HoldsVariables> => ({
   ...rule,

@@ -1,4 +1,4 @@
-import type { Finding, NodeFacts, Place, RuleInfo, Schema } from '../../../core';
+import type { Finding, GroupFacts, NodeFacts, Place, RuleInfo, Schema } from '../../../core';
 import type { Json } from '../../../syntax';
 import type { Site } from '../variables';
 import type { Resolved } from './resolved';
@@ -23,6 +23,7 @@ export interface Profile {
   /** Groups that the installer makes as it runs, each from these others. */
   readonly impliedGroups?: Readonly<Record<string, readonly string[]>>;
   nodes?(view: Resolved): NodeFacts[];
+  instanceGroups?(view: Resolved): GroupFacts[];
 }
 
 export const defineProfileRule = (rule: ProfileRule): ProfileRule => rule;

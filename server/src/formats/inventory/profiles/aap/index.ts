@@ -2,7 +2,7 @@ import type { Schema } from '../../../../core';
 import { flag, list, oneOf, port, text, usually, type Profile } from '../profile';
 import { CONTAINERIZED, isMarkedAsBoth, RPM } from './flavour';
 import { installRules } from './install-rules';
-import { aapNodes, flavourIn } from './mesh';
+import { aapGroups, aapNodes, flavourIn } from './mesh';
 import { meshRules } from './mesh-rules';
 
 const GROUPS = {
@@ -37,7 +37,7 @@ const SHARED = {
   bundle_install: flag('Installs offline, from the setup bundle.', false),
 };
 
-const common = { rules: [...meshRules, ...installRules], nodes: aapNodes };
+const common = { rules: [...meshRules, ...installRules], nodes: aapNodes, instanceGroups: aapGroups };
 
 export const aapProfiles: readonly Profile[] = [
   {

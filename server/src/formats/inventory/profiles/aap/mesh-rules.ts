@@ -6,7 +6,7 @@ import { setTo, valuePlace } from '../../values';
 import { defineProfileRule, type Located, type ProfileRule } from '../profile';
 import type { Resolved } from '../resolved';
 import { CONTAINERIZED, CONTROLLERS, markedFlavour, RPM, WORKERS } from './flavour';
-import { flavourIn, isRemoved, peerNames, planOf, type PeerName } from './mesh';
+import { flavourIn, GROUP_PREFIX, isRemoved, peerNames, planOf, type PeerName } from './mesh';
 
 export const rpmExample = (worker: string, more = ''): string =>
   `[automationcontroller]\ncontrol1 peers=exec1\n\n[execution_nodes]\nexec1${worker && ` ${worker}`}\n${more && `\n${more}\n`}\n[all:vars]\npg_host=db.example.com\n`;
@@ -164,8 +164,6 @@ const badNodes = defineProfileRule({
   },
 });
 
-const PREFIX = 'instance_group_';
-
 const instanceGroups = defineProfileRule({
   id: 'inventory/aap-instance-group',
   severity: 'error',
@@ -176,8 +174,8 @@ const instanceGroups = defineProfileRule({
   *check(view) {
     const nodes = new Set(view.hosts(CONTROLLERS, WORKERS));
     for (const name of flavourIn(view) === RPM ? view.site.inventory.groups.keys() : []) {
-      if (!name.startsWith(PREFIX)) continue;
-      const [place, own] = [view.placeOf(name), name.slice(PREFIX.length)];
+      if (!name.startsWith(GROUP_PREFIX)) continue;
+      const [place, own] = [view.placeOf(name), name.slice(GROUP_PREFIX.length)];
       if (markedFlavour(view) && (own === CONTROLLERS || [...nodes].some((host) => view.address(host) === own)))
         yield {
           ...place,

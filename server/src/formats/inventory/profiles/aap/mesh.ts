@@ -1,5 +1,14 @@
 import { dirname } from 'pathe';
-import { cached, implied, plainListener, plainPeer, type Declared, type NodeFacts, type Place } from '../../../../core';
+import {
+  cached,
+  implied,
+  plainListener,
+  plainPeer,
+  type Declared,
+  type GroupFacts,
+  type NodeFacts,
+  type Place,
+} from '../../../../core';
 import { listOf, span, stringOf } from '../../../../syntax';
 import type { Host } from '../../build';
 import type { Assignment } from '../../model';
@@ -86,11 +95,25 @@ export const planOf: (view: Resolved) => Plan = cached((view) => {
 
 const given = (text: string | undefined): string | undefined => (text === '' ? undefined : text);
 
+const idOf = (view: Resolved, host: Host): string =>
+  given(view.text(host, 'routable_hostname')) ?? given(view.address(host)) ?? host.name;
+
+export const GROUP_PREFIX = 'instance_group_';
+
+export const aapGroups = (view: Resolved): GroupFacts[] =>
+  [...view.site.inventory.groups.keys()]
+    .filter((name) => name.startsWith(GROUP_PREFIX))
+    .map((name) => ({
+      ...view.placeOf(name),
+      name: name.slice(GROUP_PREFIX.length),
+      members: view.hosts(name).map((host) => idOf(view, host)),
+      podSpec: undefined,
+    }));
+
 export function aapNodes(view: Resolved): NodeFacts[] {
   const { flavour, controllers, dials, unsure } = planOf(view);
   if (!flavour) return [];
-  const idOf = (host: Host): string =>
-    given(view.text(host, 'routable_hostname')) ?? given(view.address(host)) ?? host.name;
+
   const dialled = new Set([...dials.values()].flatMap((targets) => [...targets.keys()]));
   const declared: Declared = {
     refusesTwoWay: flavour === RPM ? 'the installer' : undefined,
@@ -113,14 +136,14 @@ export function aapNodes(view: Resolved): NodeFacts[] {
       protocol: factOf(view, host, flavour.protocol, protocolOf(protocol)),
     };
     const peers = [...targets].map(([target, said]) =>
-      plainPeer({ ...implied(said ?? place, flavour.peers, idOf(target)), written: said !== undefined }),
+      plainPeer({ ...implied(said ?? place, flavour.peers, idOf(view, target)), written: said !== undefined }),
     );
     return {
       ...place,
       kind: 'installer',
       scope: scopeOf(view.site),
       declared,
-      id: implied(place, 'routable_hostname', idOf(host)),
+      id: implied(place, 'routable_hostname', idOf(view, host)),
       type: isController ? 'control' : type === 'hop' || type === 'execution' ? type : undefined,
       runsJobs: isController && type !== undefined ? type === 'hybrid' : undefined,
       loads: true,

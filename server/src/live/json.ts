@@ -9,3 +9,9 @@ export const text = (value: unknown): string => (typeof value === 'string' ? val
 
 /** AWX sends some numbers as strings. */
 export const number = (value: unknown): number => Number(value) || 0;
+
+export const texts = (value: unknown): string[] => (Array.isArray(value) ? value.map(text) : []);
+
+/** The object at a path of keys. */
+export const rowAt = (value: unknown, ...path: readonly string[]): Row =>
+  path.reduce((row, key) => rowOf(row[key]), rowOf(value));

@@ -1,0 +1,66 @@
+import { commands, EventEmitter, workspace, type Event } from 'vscode';
+import { LiveError } from '../../../server/src/live';
+import { choose, Refusal, Row } from '../ui';
+import { AwxServer, ReceptorServer, type Server } from './servers';
+import type { Connection, ConnectionStore } from './store';
+
+/** What a row of the tree stands for. */
+export interface Target {
+  readonly server: Server;
+  readonly instance?: string;
+  readonly group?: string;
+  readonly job?: number;
+}
+
+export const targetOf = (argument: unknown): Partial<Target> =>
+  (argument instanceof Row ? (argument as Row<Target>).options.target : undefined) ?? {};
+
+/** The saved connections, and what was last read from each. */
+export class Connections {
+  servers: readonly Server[] = [];
+  private readonly changes = new EventEmitter<void>();
+  readonly onDidChange: Event<void> = this.changes.event;
+
+  constructor(readonly store: ConnectionStore) {
+    this.sync();
+  }
+
+  get awx(): AwxServer[] {
+    return this.servers.filter((server) => server instanceof AwxServer);
+  }
+
+  /** Follows the store, which another window may have changed. An unchanged connection keeps its reading. */
+  sync(): void {
+    const changed = (): void => this.changes.fire();
+    const serverFor = (connection: Connection): Server =>
+      this.servers.find((each) => JSON.stringify(each.connection) === JSON.stringify(connection)) ??
+      (connection.kind ? new ReceptorServer(connection, changed) : new AwxServer(connection, this.store, changed));
+    this.servers = workspace.isTrusted ? this.store.all().map(serverFor) : [];
+    this.welcome(this.servers.length > 0 ? 'connected' : 'disconnected');
+    changed();
+  }
+
+  async refresh(): Promise<void> {
+    this.sync();
+    await Promise.all(this.servers.map((server) => server.refresh()));
+  }
+
+  /** While nothing is saved, the empty view says why the last try failed. */
+  noteFailure(error: unknown): void {
+    if (this.servers.length === 0 && error instanceof LiveError)
+      this.welcome(error.kind === 'refused' || error.kind === 'forbidden' ? 'refused' : 'unreachable');
+  }
+
+  /** The server of a row, or the only one of some, or the user's choice. */
+  async pick<S extends Server>(among: readonly S[], argument: unknown, title: string): Promise<S> {
+    const { server } = targetOf(argument);
+    const [only, other] = server ? among.filter(({ connection }) => connection.id === server.connection.id) : among;
+    if (!only) throw new Refusal('There is no such connection yet. Add one in the Meshwright sidebar.');
+    const choices = among.map((each) => ({ label: each.name, description: each.connection.url, each }));
+    return other ? (await choose(title, choices, 'Which connection?')).each : only;
+  }
+
+  private welcome(state: 'connected' | 'disconnected' | 'refused' | 'unreachable'): void {
+    void commands.executeCommand('setContext', 'meshwright.connection', state);
+  }
+}

@@ -1,0 +1,135 @@
+import { ago, isHealthy } from '../../../../server/src/live';
+import type { Instance, InstanceGroup, JobSummary, LiveSnapshot } from '../../../../server/src/protocol';
+import { ICONS, joined, Row } from '../../ui';
+import type { Target } from '../connections';
+import type { AwxServer } from '../servers';
+
+type Rows = Row<Target>[];
+
+const TYPES = ['control', 'hybrid', 'hop', 'execution'];
+const byName = new Intl.Collator(undefined, { numeric: true });
+
+const fact = (label: string, description: string | false, icon: string): Rows =>
+  description ? [new Row(label, { description, icon })] : [];
+
+/** What needs attention first. */
+const inOrder = (instances: readonly Instance[]): Instance[] =>
+  instances.toSorted(
+    (a, b) =>
+      Number(isHealthy(a)) - Number(isHealthy(b)) ||
+      TYPES.indexOf(a.type) - TYPES.indexOf(b.type) ||
+      byName.compare(a.hostname, b.hostname),
+  );
+
+export function awxRows(server: AwxServer, snapshot: LiveSnapshot): Rows {
+  const { instances, groups, waiting } = snapshot;
+  const since = (time: string | null): string => {
+    const then = Date.parse(snapshot.takenAt) - Date.parse(time ?? '');
+    if (then < -60_000) return 'in the future: its clock is ahead';
+    return time ? ago(then + Date.now() - (server.readAt ?? Date.now())) : 'never';
+  };
+
+  const details = (instance: Instance): Rows => {
+    const { hostname, type, version, capacity, consumedCapacity, jobsRunning, errors, outline } = instance;
+    if (outline) return [new Row('Loading…', { icon: 'loading~spin' })];
+    const range = `${instance.cpuCapacity} by CPU, ${instance.memoryCapacity} by memory, adjustment ${instance.capacityAdjustment}`;
+    const waits = (established: boolean): string => (established ? '' : ' (never formed)');
+    const diallers = snapshot.links.filter(({ to }) => to === hostname);
+    const memberOf = groups.filter(({ members }) => members.includes(hostname)).map(({ name }) => name);
+    return [
+      ...errors
+        .split('\n')
+        .filter(Boolean)
+        .map((line) => new Row<Target>(line, { tooltip: errors, icon: ICONS.bad })),
+      ...fact('Version', version, 'versions'),
+      ...fact('Capacity', type !== 'hop' && `${consumedCapacity} of ${capacity} in use (${range})`, 'dashboard'),
+      ...fact('Jobs', type !== 'hop' && `${jobsRunning} running`, 'play'),
+      ...fact('Heartbeat', since(instance.lastSeen), 'heart'),
+      ...fact('Health check', instance.checkable && since(instance.lastHealthCheck), 'pulse'),
+      ...fact('Groups', memberOf.join(', '), 'layers'),
+      ...snapshot.addresses
+        .filter((address) => address.hostname === hostname)
+        .flatMap(({ host, port, protocol, internal, dialledByControl }) =>
+          fact(
+            'Listens',
+            joined(
+              `${protocol} ${host}:${port}`,
+              internal && 'internal',
+              dialledByControl && 'peers from control nodes',
+            ),
+            'radio-tower',
+          ),
+        ),
+      ...snapshot.links
+        .filter(({ from }) => from === hostname)
+        .flatMap(({ address, established }) => fact('Dials', address + waits(established), 'arrow-right')),
+      ...diallers.flatMap(({ from, established }) => fact('Dialled by', from + waits(established), 'arrow-left')),
+    ];
+  };
+
+  const instanceRow = (instance: Instance): Row<Target> => {
+    const { hostname, type, state, enabled, capacity, consumedCapacity, errors, outline, managed } = instance;
+    const load = type !== 'hop' && !outline && `${consumedCapacity} of ${capacity} in use`;
+    const description = joined(type, enabled ? state : `${state}, disabled`, load);
+    const trouble = state === 'installed' && !errors ? ICONS.doubtful : ICONS.bad;
+    return new Row(hostname, {
+      description,
+      tooltip: [hostname, description, errors].filter(Boolean).join('\n'),
+      icon: isHealthy(instance) ? (enabled ? ICONS.good : ICONS.off) : trouble,
+      context: ['instance', enabled ? 'enabled' : 'disabled', type, managed ? 'managed' : 'own'].join(' '),
+      target: { server, instance: hostname },
+      children: () => details(instance),
+    });
+  };
+
+  const groupRow = (group: InstanceGroup): Row<Target> => {
+    const { name, isContainerGroup, members, capacity, consumedCapacity, jobsRunning, maxConcurrentJobs, maxForks } =
+      group;
+    const names = new Set(members);
+    const jobs = `${jobsRunning}${maxConcurrentJobs > 0 ? ` of ${maxConcurrentJobs}` : ''} running`;
+    const size = members.length === 0 ? 'empty' : `${members.length} ${members.length === 1 ? 'member' : 'members'}`;
+    const kind = isContainerGroup
+      ? joined('container group', group.podSpec ? 'own pod spec' : 'default pod')
+      : joined(size, `${consumedCapacity} of ${capacity} in use`);
+    return new Row(name, {
+      description: joined(kind, jobs, maxForks > 0 && `at most ${maxForks} forks`),
+      icon: isContainerGroup ? 'package' : capacity === 0 ? ICONS.doubtful : 'layers',
+      context: isContainerGroup ? 'containerGroup' : 'group',
+      target: { server, group: name },
+      children:
+        members.length > 0
+          ? () => inOrder(instances.filter(({ hostname }) => names.has(hostname))).map(instanceRow)
+          : undefined,
+    });
+  };
+
+  const jobRow = ({ id, name, status, explanation, created }: JobSummary): Row<Target> =>
+    new Row(`${id} ${name}`, {
+      description: `${status}, launched ${since(created)}`,
+      tooltip: explanation || undefined,
+      icon: 'watch',
+      context: 'job',
+      target: { server, job: id },
+    });
+
+  const unhealthy = instances.filter((instance) => !isHealthy(instance)).length;
+  const section = (label: string, size: number, children: () => Rows, more?: string | false): Row<Target> =>
+    new Row(label, {
+      description: joined(String(size), more),
+      open: true,
+      children,
+      key: `${label} ${String(size > 0)}`,
+    });
+  return [
+    ...(waiting.length > 0 ? [section('Waiting Jobs', waiting.length, () => waiting.map(jobRow))] : []),
+    section('Instance Groups', groups.length, () =>
+      groups.toSorted((a, b) => byName.compare(a.name, b.name)).map(groupRow),
+    ),
+    section(
+      'Instances',
+      instances.length,
+      () => inOrder(instances).map(instanceRow),
+      unhealthy > 0 && `${unhealthy} unhealthy`,
+    ),
+  ];
+}

@@ -1,0 +1,95 @@
+import { Disposable, EventEmitter, Uri, window, workspace } from 'vscode';
+import { ago, isHealthy } from '../../../../server/src/live';
+import { messageOf } from '../../commands';
+import { ICONS, identified, joined, Row } from '../../ui';
+import type { Connections, Target } from '../connections';
+import { AwxServer, type Server } from '../servers';
+import { awxRows } from './awx';
+import { receptorRows } from './receptor';
+
+/** Pages of details arrive faster than a tree of thousands is worth drawing. */
+const REDRAW_MS = 200;
+
+function notesOn(server: Server): Row<Target>[] {
+  const user = server instanceof AwxServer ? server.reading?.user : undefined;
+  const partial =
+    user && !user.seesAll && `${user.name} is no administrator or auditor, so AWX shows only some instances.`;
+  return [
+    ...(server.failure ? [new Row<Target>(messageOf(server.failure), { icon: ICONS.bad, key: 'failure' })] : []),
+    ...(partial ? [new Row<Target>(partial, { icon: 'info' })] : []),
+    ...((server.reading ?? server.failure) ? [] : [new Row<Target>('Loading…', { icon: 'loading~spin' })]),
+  ];
+}
+
+function serverRow(server: Server): Row<Target> {
+  const { connection, name, failure, readAt } = server;
+  const isAwx = server instanceof AwxServer;
+  const folder = isAwx ? server.folder : undefined;
+  const description = joined(
+    Boolean(failure) && readAt !== undefined && `as of ${ago(Date.now() - readAt)}`,
+    connection.insecure && 'certificate NOT verified',
+    isAwx ? (connection.writable ? 'writes allowed' : 'read-only') : 'receptor',
+    folder !== undefined && `paired with ${Uri.parse(folder).path.replace(/.*\//, '')}`,
+  );
+  const rows = (): Row<Target>[] =>
+    isAwx
+      ? server.reading
+        ? awxRows(server, server.reading.snapshot)
+        : []
+      : server.reading
+        ? receptorRows(server, server.reading)
+        : [];
+  return new Row(name, {
+    key: connection.id,
+    description,
+    tooltip: `${connection.url}\n${description}`,
+    icon: failure ? ICONS.doubtful : connection.insecure ? 'unlock' : 'server-environment',
+    context: isAwx ? `connection awx ${folder === undefined ? 'unpaired' : 'paired'}` : 'connection receptor',
+    target: { server },
+    open: true,
+    children: () => [...notesOn(server), ...rows()],
+  });
+}
+
+const unhealthyIn = (server: Server): number =>
+  (server instanceof AwxServer
+    ? server.reading?.snapshot.instances.filter((instance) => !isHealthy(instance))
+    : server.reading?.nodes.filter(({ via }) => !via)
+  )?.length ?? 0;
+
+/** The live tree. It is read again and again for as long as it can be seen. */
+export function createInstancesView(connections: Connections): Disposable[] {
+  const changes = new EventEmitter<void>();
+  const view = window.createTreeView<Row<Target>>('meshwright.instances', {
+    showCollapseAll: true,
+    treeDataProvider: {
+      onDidChangeTreeData: changes.event,
+      getTreeItem: (row) => row,
+      getChildren: (row) =>
+        identified(row ? (row.options.children?.() ?? []) : connections.servers.map(serverRow), row),
+    },
+  });
+  let redraw: NodeJS.Timeout | undefined;
+  const draw = (): void => {
+    redraw = undefined;
+    const value = connections.servers.reduce((sum, server) => sum + unhealthyIn(server), 0);
+    view.badge = value > 0 ? { value, tooltip: `${value} unhealthy ${value === 1 ? 'node' : 'nodes'}` } : undefined;
+    changes.fire();
+  };
+  let next: NodeJS.Timeout | undefined;
+  const poll = async (): Promise<void> => {
+    clearTimeout(next);
+    if (!view.visible) return;
+    await connections.refresh();
+    const seconds = workspace.getConfiguration('meshwright').get<number>('refreshInterval', 30);
+    clearTimeout(next);
+    if (seconds > 0) next = setTimeout(() => void poll(), seconds * 1000);
+  };
+  void poll();
+  return [
+    view,
+    view.onDidChangeVisibility(poll),
+    connections.onDidChange(() => (redraw ??= setTimeout(draw, REDRAW_MS))),
+    new Disposable(() => [next, redraw].forEach(clearTimeout)),
+  ];
+}

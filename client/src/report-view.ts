@@ -1,0 +1,108 @@
+import { randomBytes } from 'node:crypto';
+import escape from 'escape-html';
+import { commands, Uri, ViewColumn, window, workspace, type Disposable, type WebviewPanel } from 'vscode';
+import type { Cause, Report } from '../../server/src/protocol';
+import { reported } from './commands';
+import { reveal } from './ui';
+
+export interface Action {
+  readonly title: string;
+  readonly run: () => unknown;
+}
+
+export interface Page {
+  readonly title: string;
+  /** Where and when the facts are from. */
+  readonly source?: string;
+  readonly reports: readonly Report[];
+  readonly actionsOf?: (cause: Cause) => readonly Action[];
+  readonly actions?: readonly Action[];
+}
+
+const FOLLOW = 'meshwright.followReport';
+const MARKS = { fine: '✓', fault: '✕', unknown: '?' };
+const ORDER = ['fault', 'unknown', 'fine'];
+
+const STYLE = `
+body { max-width: 56em; padding: 0.5em 1.5em 2em; line-height: 1.5; overflow-wrap: anywhere }
+h1 { font-size: 1.5em; margin-bottom: 0 }
+h2 { font-size: 1.15em; margin: 1.4em 0 0.3em }
+h3 { font-size: 1em; margin: 0 0 0.5em }
+h2 span { font-weight: normal }
+.fault > h2 span { color: var(--vscode-errorForeground) }
+.fine > h2 span { color: var(--vscode-testing-iconPassed) }
+.unknown > h2 span { color: var(--vscode-editorWarning-foreground) }
+.cause { margin: 0.7em 0; padding: 0.7em 1em; border-left: 3px solid var(--vscode-panel-border); background: var(--vscode-textBlockQuote-background) }
+.fault > .cause:first-of-type { border-color: var(--vscode-errorForeground) }
+dl { display: grid; grid-template-columns: 5.5em 1fr; gap: 0.5em; margin: 0 }
+dt, .note { color: var(--vscode-descriptionForeground) }
+dd, dd p, .note { margin: 0 0 0.2em; white-space: pre-wrap }
+.button { display: inline-block; margin: 0.7em 0.6em 0 0; padding: 0.25em 0.9em; border-radius: 2px; text-decoration: none; border: 1px solid var(--vscode-button-border, transparent); background: var(--vscode-button-background); color: var(--vscode-button-foreground) }
+.button:hover { background: var(--vscode-button-hoverBackground); color: var(--vscode-button-foreground) }`;
+
+/** Shows reports beside the editor. The page runs no script, and a link carries only a number. */
+export class ReportView implements Disposable {
+  private panel: WebviewPanel | undefined;
+  private links: (() => unknown)[] = [];
+  private readonly command = commands.registerCommand(FOLLOW, (index: number) => reported(() => this.links[index]?.()));
+
+  show(page: Page): void {
+    this.links = [];
+    const place = { viewColumn: this.panel?.viewColumn ?? ViewColumn.Beside, preserveFocus: true };
+    if (!this.panel) {
+      this.panel = window.createWebviewPanel('meshwright.report', '', place, {
+        enableCommandUris: [FOLLOW],
+        enableFindWidget: true,
+        localResourceRoots: [],
+      });
+      this.panel.onDidDispose(() => (this.panel = undefined));
+    }
+    this.panel.title = page.title;
+    this.panel.webview.html = this.html(page);
+    this.panel.reveal(place.viewColumn, true);
+  }
+
+  dispose(): void {
+    this.command.dispose();
+    this.panel?.dispose();
+  }
+
+  private link(text: string, run: () => unknown, style = ''): string {
+    return `<a class="${style}" href="command:${FOLLOW}?${this.links.push(run) - 1}">${escape(text)}</a>`;
+  }
+
+  private buttons(actions: readonly Action[] = []): string {
+    return actions.map(({ title, run }) => this.link(title, run, 'button')).join('');
+  }
+
+  private cause(cause: Cause, page: Page): string {
+    const part = (label: string, lines: readonly string[]): string =>
+      lines.length > 0 ? `<dt>${label}</dt><dd>${lines.map((line) => `<p>${line}</p>`).join('')}</dd>` : '';
+    const places = cause.places.map((place) => {
+      const name = `${workspace.asRelativePath(Uri.parse(place.file))}:${place.line}`;
+      return `${this.link(name, () => reveal(place))} ${escape(place.message)}`;
+    });
+    const parts =
+      part('Evidence', cause.evidence.map(escape)) + part('To do', cause.advice.map(escape)) + part('See', places);
+    return `<div class="cause"><h3>${escape(cause.title)}</h3><dl>${parts}</dl>${this.buttons(page.actionsOf?.(cause))}</div>`;
+  }
+
+  private html(page: Page): string {
+    const nonce = randomBytes(16).toString('hex');
+    const sections = page.reports
+      .toSorted((a, b) => ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict))
+      .map(({ subject, verdict, summary, causes, notes }) =>
+        [
+          `<section class="${verdict}"><h2>${escape(subject)} <span>${MARKS[verdict]} ${escape(summary)}</span></h2>`,
+          ...causes.map((cause) => this.cause(cause, page)),
+          ...notes.map((note) => `<p class="note">${escape(note)}</p>`),
+          '</section>',
+        ].join(''),
+      );
+    return `<!doctype html><html lang="en"><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'">
+<style nonce="${nonce}">${STYLE}</style></head><body>
+<h1>${escape(page.title)}</h1><p class="note">${escape(page.source ?? '')}</p>${sections.join('')}${this.buttons(page.actions)}
+</body></html>`;
+  }
+}

@@ -1,0 +1,138 @@
+import {
+  ProgressLocation,
+  Selection,
+  ThemeColor,
+  ThemeIcon,
+  TreeItem,
+  TreeItemCollapsibleState,
+  Uri,
+  ViewColumn,
+  window,
+  type InputBoxOptions,
+  type Progress,
+  type QuickPickItem,
+} from 'vscode';
+import type { GraphPlace } from '../../server/src/protocol';
+
+/** The user left a prompt, or cancelled. It ends a command without a word. */
+export class Cancelled extends Error {}
+
+/** A failure whose message is fit to show. */
+export class Refusal extends Error {}
+
+/** Notifications and prompts turn `[text](target)` into a link, which a server's text must never become. */
+export const inert = (text: string): string => text.replaceAll('](', ']\u200b(');
+
+export async function ask(options: InputBoxOptions): Promise<string> {
+  const answer = await window.showInputBox({
+    ignoreFocusOut: true,
+    validateInput: (text) => (text.trim() ? undefined : 'This cannot be empty.'),
+    ...options,
+    prompt: options.prompt && inert(options.prompt),
+  });
+  if (answer === undefined) throw new Cancelled();
+  return answer;
+}
+
+export async function choose<T extends QuickPickItem>(
+  title: string,
+  items: readonly T[] | Promise<readonly T[]>,
+  placeHolder?: string,
+): Promise<T> {
+  const choice = await window.showQuickPick(items, {
+    title,
+    placeHolder,
+    ignoreFocusOut: true,
+    matchOnDescription: true,
+  });
+  if (!choice) throw new Cancelled();
+  return choice;
+}
+
+export async function chooseMany<T extends QuickPickItem>(
+  title: string,
+  items: readonly T[],
+  placeHolder: string,
+): Promise<T[]> {
+  const choices = await window.showQuickPick(items, { title, placeHolder, ignoreFocusOut: true, canPickMany: true });
+  if (!choices) throw new Cancelled();
+  return choices;
+}
+
+export async function confirm(question: string, detail: string, action: string): Promise<void> {
+  if (!(await window.showWarningMessage(question, { modal: true, detail }, action))) throw new Cancelled();
+}
+
+export const tell = (text: string): void => void window.showInformationMessage(inert(text));
+
+export async function working<T>(
+  title: string,
+  task: (signal: AbortSignal, progress: Progress<{ message?: string; increment?: number }>) => Promise<T>,
+): Promise<T> {
+  const options = { location: ProgressLocation.Notification, title: inert(title), cancellable: true };
+  return window.withProgress(options, async (progress, token) => {
+    const controller = new AbortController();
+    token.onCancellationRequested(() => controller.abort());
+    try {
+      return await task(controller.signal, progress);
+    } catch (error) {
+      throw token.isCancellationRequested ? new Cancelled() : error;
+    }
+  });
+}
+
+export async function reveal({ file, line, column }: GraphPlace): Promise<void> {
+  const selection = new Selection(line - 1, column - 1, line - 1, column - 1);
+  await window.showTextDocument(Uri.parse(file), { selection, viewColumn: ViewColumn.One });
+}
+
+export const ICONS: Readonly<Record<'good' | 'bad' | 'doubtful' | 'off', ThemeIcon>> = {
+  good: new ThemeIcon('pass', new ThemeColor('testing.iconPassed')),
+  bad: new ThemeIcon('error', new ThemeColor('problemsErrorIcon.foreground')),
+  doubtful: new ThemeIcon('warning', new ThemeColor('problemsWarningIcon.foreground')),
+  off: new ThemeIcon('circle-slash'),
+};
+
+export interface RowOptions<Target> {
+  /** Tells it from its siblings across refreshes. Its label, unless given. */
+  readonly key?: string;
+  readonly description?: string | undefined;
+  readonly tooltip?: string | undefined;
+  readonly icon?: ThemeIcon | string | undefined;
+  /** What package.json's menus go by. */
+  readonly context?: string;
+  readonly target?: Target;
+  readonly command?: TreeItem['command'];
+  readonly children?: (() => Row<Target>[]) | undefined;
+  readonly open?: boolean;
+}
+
+/** A tree's row. Its children are made only when it is opened. */
+export class Row<Target = never> extends TreeItem {
+  constructor(
+    readonly text: string,
+    readonly options: RowOptions<Target> = {},
+  ) {
+    const { children, open, description, tooltip, icon, context, command } = options;
+    const { None, Collapsed, Expanded } = TreeItemCollapsibleState;
+    super(text, children ? (open ? Expanded : Collapsed) : None);
+    this.description = description;
+    this.tooltip = tooltip ?? [text, description].filter(Boolean).join('\n');
+    this.iconPath = typeof icon === 'string' ? new ThemeIcon(icon) : icon;
+    this.contextValue = context;
+    this.command = command;
+  }
+}
+
+/** Gives rows the ids by which the editor remembers what is open. */
+export function identified<T>(rows: Row<T>[], parent?: Row<T>): Row<T>[] {
+  const seen = new Map<string, number>();
+  for (const row of rows) {
+    const key = row.options.key ?? row.text;
+    seen.set(key, (seen.get(key) ?? 0) + 1);
+    row.id = `${parent?.id ?? ''}/${key} ${seen.get(key) ?? 0}`;
+  }
+  return rows;
+}
+
+export const joined = (...parts: readonly (string | false | undefined)[]): string => parts.filter(Boolean).join(' · ');

@@ -1,0 +1,32 @@
+import { count, groupBy } from '../core';
+import { counterpartsOf, driftOf } from '../diagnosis';
+import { readSnapshot } from '../live';
+import { report } from '../workspace';
+import { connect } from './connection';
+import { openFiles } from './files';
+import type { LiveOptions } from './instances';
+import { jsonDiagnostic, textDiagnostic } from './report';
+import { CannotRun, print, printJson } from './terminal';
+
+export async function drift(paths: readonly string[], { format }: LiveOptions): Promise<number> {
+  const files = await openFiles(paths);
+  const { client, user } = await connect();
+  const snapshot = await readSnapshot(client, user);
+  const ours = counterpartsOf(files, snapshot);
+  if (ours.isAmbiguous)
+    throw new CannotRun('these files hold several meshes that fit this AWX equally well. Name the folder of one');
+  const specs = snapshot.groups.filter(({ name }) => ours.podSpecOf(name));
+  const groups = new Set([...ours.groups, ...specs].map(({ name }) => name));
+  if (ours.nodes.length + groups.size === 0) throw new CannotRun('these files define no node and no instance group');
+  const found = groupBy(driftOf(snapshot, ours), ({ source }) => source.path);
+  const diagnostics = [...found.keys()].sort().flatMap((path) => report(files.project, path, found.get(path) ?? []));
+  const differences = diagnostics.filter(({ severity }) => severity === 'error' || severity === 'warning');
+  const compared = `${count(ours.nodes.length, 'node')} and ${count(groups.size, 'group')}`;
+  const limit = snapshot.complete
+    ? ''
+    : ' This login or this AWX shows no addresses, so ports and peers were not compared.';
+  const summary = `Compared ${compared} with ${client.base.host}: ${count(differences.length, 'difference')}.${limit}`;
+  if (format === 'json') printJson({ complete: snapshot.complete, diagnostics: diagnostics.map(jsonDiagnostic) });
+  else print([...diagnostics.map(textDiagnostic), summary].join('\n\n'));
+  return Number(differences.length > 0);
+}

@@ -1,0 +1,47 @@
+import { inFile, maskSecrets, type Place, type Related } from '../core';
+import type { Cause, GraphPlace, Report } from '../protocol';
+
+/** A cause whose places are still in the engine's terms. */
+export interface Draft extends Omit<Cause, 'places' | 'evidence' | 'advice'> {
+  readonly evidence?: readonly string[];
+  readonly advice?: readonly string[];
+  readonly places?: readonly Related[];
+}
+
+export interface DraftReport extends Omit<Report, 'causes' | 'notes'> {
+  readonly causes?: readonly Draft[];
+  readonly notes?: readonly string[];
+}
+
+const MAX_QUOTED = 1200;
+
+/** A server's or a log's own words. A traceback has its cause at the end, so that is what is kept. */
+export function verbatim(text: string): string {
+  const masked = text
+    .trim()
+    .split(/\r\n?|\n/)
+    .map((line) => maskSecrets(line))
+    .join('\n');
+  return masked.length > MAX_QUOTED ? `…${masked.slice(-MAX_QUOTED)}` : masked;
+}
+
+export const withEvidence = (cause: Draft, ...first: readonly string[]): Draft => ({
+  ...cause,
+  evidence: [...first, ...(cause.evidence ?? [])],
+});
+
+export function finish(
+  { causes = [], notes = [], ...rest }: DraftReport,
+  locate: (place: Place) => GraphPlace,
+): Report {
+  return {
+    ...rest,
+    causes: causes.map(({ evidence = [], advice = [], places = [], ...cause }) => ({
+      ...cause,
+      evidence: [...new Set(evidence)],
+      advice,
+      places: places.map((place) => ({ ...locate(inFile(place)), message: place.message })),
+    })),
+    notes: [...new Set(notes)],
+  };
+}

@@ -1,0 +1,166 @@
+import { NEW_BUNDLE, type Symptom } from './symptom';
+
+const PIN_IMAGES = 'Pin control_plane_ee_image and init_container_image to the version of AWX, never to "latest".';
+
+/** The texts of a node that work does not reach. Only the graph tells their causes apart. */
+export const NO_ROUTE_SYMPTOMS: readonly Symptom[] = [
+  {
+    id: 'not-in-mesh',
+    pattern: /is not in the receptor mesh/i,
+    generic: true,
+    says: ({ node }) => [
+      `No receptor with the exact ID of ${node} has joined the mesh`,
+      'Most often nobody dials it and it dials nobody: give it a listener port and "peers from control nodes", or a peer.',
+      NEW_BUNDLE,
+      'Otherwise see that receptor runs there, that the port is open, and that node.id equals the host name in AWX.',
+    ],
+  },
+  {
+    id: 'unresponsive',
+    pattern: /determined this instance to be unresponsive/i,
+    generic: true,
+    says: ({ node }) => [
+      `AWX has not heard from ${node} for minutes: its receptor stopped, or a hop or link on the way is lost`,
+      'If only this node is lost, restart its receptor. If all behind one hop are, restart that one. If all are, restart the task pod.',
+    ],
+  },
+  {
+    id: 'work-expired',
+    pattern: /Work unit expired on/i,
+    generic: true,
+    says: ({ node }) => [
+      `Work did not reach ${node} in 20 seconds: its receptor stopped, or a hop or link on the way is lost`,
+      'Restart receptor on the node, or on the first hop that does not answer.',
+      'If "receptorctl ping" reaches it, look for a firewall rule on the path, or a control service that is not named "control".',
+    ],
+  },
+];
+
+/** What a health check or the task container says of a node. */
+export const INSTANCE_SYMPTOMS: readonly Symptom[] = [
+  ...NO_ROUTE_SYMPTOMS,
+  {
+    id: 'control-receptor-down',
+    pattern: /Socket path does not exist|unknown flag: --cert-makereq|empty receptor config, skipping/i,
+    says: () => [
+      "The control plane's own receptor is not running, usually because its image does not fit this AWX",
+      PIN_IMAGES,
+      'Then read the log of the "-ee" container in the task pod.',
+    ],
+  },
+  {
+    id: 'unexpected-signature',
+    pattern: /work type did not expect a signature/i,
+    says: ({ node }) => [
+      `AWX signs its work, but ${node} has verifysignature off, or has no work type "ansible-runner" at all`,
+      'Give it one work-command with "worktype: ansible-runner" and "verifysignature: true", and a work-verification with the public key. Then restart receptor.',
+      'A node with only work-kubernetes cannot run AWX jobs: use a container group for that.',
+    ],
+    rules: /signing|refuses-awx-work/,
+    setting: ({ work }) => work?.verifies,
+  },
+  {
+    id: 'missing-signature',
+    pattern: /signature is empty/i,
+    says: ({ node }) => [
+      `Work reaches ${node} unsigned, and its verifysignature refuses that`,
+      'Add work-signing to the control nodes, or turn verifysignature off on every node. AWX cannot mix the two.',
+    ],
+    rules: /signing/,
+    setting: ({ work }) => work?.verifies,
+  },
+  {
+    id: 'clock-ahead',
+    pattern: /token is expired by ([\dhms.]*[hms])?/i,
+    says: ({ node }, [by]) => [
+      `The clock of ${node} is ahead${by ? ` by a little over ${by.replace(/\.\d+/, '')}` : ''}, so each signature has expired when it arrives (clock skew)`,
+      'Synchronise the time (NTP or chrony) on the node and on the control plane.',
+    ],
+  },
+  {
+    id: 'wrong-public-key',
+    pattern: /crypto\/rsa: verification error/i,
+    says: ({ node }) => [
+      `The public key on ${node} does not belong to the key that AWX signs work with, as happens when a redeploy makes a new one`,
+      NEW_BUNDLE,
+      'Keep the Secrets NAME-receptor-work-signing and NAME-receptor-ca when you redeploy AWX.',
+    ],
+    setting: ({ work }) => work?.verifies,
+  },
+  {
+    id: 'unknown-work-type',
+    pattern: /unknown work type/i,
+    says: ({ node }) => [
+      `Receptor on ${node} has no work type "ansible-runner"`,
+      'Add a work-command with that worktype, "command: ansible-runner", "params: worker" and "allowruntimeparams: true". Then restart receptor.',
+    ],
+    setting: ({ id }) => id,
+  },
+  {
+    id: 'runtime-params-off',
+    pattern: /extra params provided but not allowed/i,
+    says: ({ node }) => [
+      `The work-command on ${node} has allowruntimeparams off, and AWX passes parameters with all work`,
+      'Set "allowruntimeparams: true", and restart receptor.',
+    ],
+    rules: /refuses-awx-work/,
+    setting: ({ work }) => work?.verifies,
+  },
+  {
+    id: 'runner-missing',
+    pattern: /exec: \\?"([^"\\\s]+)\\?": executable file not found|fork\/exec (\S+): no such file/i,
+    says: ({ node }, [name, path]) => [
+      `Receptor on ${node} cannot find ${name ?? path ?? ''}. The mesh and the signature work`,
+      "Install ansible-runner so that receptor's user has it on the PATH of the service, or give its full path in the work-command.",
+    ],
+    rules: /bad-command/,
+    setting: ({ work }) => work?.verifies,
+  },
+  {
+    id: 'runner-broken',
+    pattern: /without --worker-info|Worker failed to return keys|Unknown ansible-runner error/i,
+    says: ({ node }) => [
+      `The ansible-runner on ${node} is too old (2.0.1 or earlier), or broken`,
+      'Install a current one for receptor\'s user, and try "ansible-runner worker --worker-info" as that user.',
+    ],
+  },
+  {
+    id: 'output-lost',
+    pattern: /--worker-info output is not a YAML dict, output:\s*$/i,
+    says: () => [
+      "AWX's own clean-up deleted the result before the check had read it. The node may well be healthy",
+      'Run the health check again.',
+    ],
+  },
+  {
+    id: 'unrecognised-node',
+    pattern: /Unrecognized node advertising on mesh:? *([\w.-]*)/i,
+    says: (_, [id]) => [
+      `A receptor has joined as ${id ? `"${id}"` : 'a node'}, and no instance has that host name`,
+      'Make its node.id equal to the host name in AWX, letter case too, or add the instance.',
+    ],
+    rules: /surprising-id/,
+    setting: ({ id }) => id,
+  },
+  {
+    id: 'control-node-stopped',
+    pattern: /Instance received normal shutdown signal/i,
+    says: () => ['This control node was stopped, as in a rollout', 'Finish the rollout, or start the node again.'],
+  },
+  {
+    id: 'redis-down',
+    pattern: /Failed to connect to Redis/i,
+    says: () => [
+      'The Redis of this control node is down',
+      'Read the log of its redis container, and restart the task pod.',
+    ],
+  },
+  {
+    id: 'control-node-outdated',
+    pattern: /reports version/i,
+    says: () => [
+      'This control node is older than another, and so shuts itself down',
+      'Finish the upgrade, so that all control nodes have one version.',
+    ],
+  },
+];

@@ -1,0 +1,76 @@
+import { bestBy, inFile, isWithin, type Place } from '../core';
+import {
+  counterpartsOf,
+  diagnoseHealth,
+  diagnoseJobs,
+  explainPlacement,
+  explainText,
+  planHealth,
+  type Files,
+} from '../diagnosis';
+import { effectivePodAt, filesFor, generatedConfigAt } from '../features';
+import type { GraphPlace, Live, Requests } from '../protocol';
+import { rangeOf, Workspace } from '../workspace';
+import { NO_DISK, pathOfUri, type Projects } from './projects';
+import type { Session } from './session';
+
+type Handlers = { readonly [M in keyof Requests]: (params: Requests[M]['params']) => Requests[M]['result'] };
+
+function placeIn(projects: Projects, place: Place): GraphPlace {
+  const { line, character } = rangeOf(inFile(place)).start;
+  return { file: projects.uriOf(place.source.path), line: line + 1, column: character + 1 };
+}
+
+/** The paired folder's files, or else those of the folder that has most of the live nodes. */
+function filesOf(projects: Projects, { folder, snapshot }: Partial<Live>): Files {
+  const paired = folder === undefined ? undefined : pathOfUri(folder);
+  const locate = (place: Place): GraphPlace => placeIn(projects, place);
+  const all = projects
+    .inFolders()
+    .filter(({ root }) => paired === undefined || isWithin(root, paired))
+    .map((workspace) => filesFor(workspace, [paired ?? workspace.root], locate));
+  const fit = (files: Files): number => {
+    const ours = snapshot && counterpartsOf(files, snapshot);
+    return snapshot?.instances.filter(({ hostname }) => ours?.nodesOf(hostname).length).length ?? 0;
+  };
+  return bestBy(all, fit)[0] ?? filesFor(new Workspace(NO_DISK, '/'), [], locate);
+}
+
+/** Answers our own requests. */
+export function serveRequests(session: Session): void {
+  const { projects, connection, publisher } = session;
+  const handlers: Handlers = {
+    'meshwright/effectivePod': (at) =>
+      session.at(at, ({ workspace, path }, offset) => effectivePodAt(workspace, path, offset)) ?? null,
+    'meshwright/generatedConfig': (at) =>
+      session.at(at, ({ workspace, path }, offset) => generatedConfigAt(workspace, path, offset)) ?? null,
+    'meshwright/pair'({ pairings }) {
+      const all = pairings.map((pairing) => ({ ...pairing, folder: pathOfUri(pairing.folder) }));
+      for (const workspace of projects.inFolders())
+        workspace.pair(all.filter(({ folder }) => isWithin(workspace.root, folder)));
+      publisher.refresh();
+      return pairings.map((pairing) => {
+        const { nodes, isAmbiguous } = counterpartsOf(filesOf(projects, pairing), pairing.snapshot);
+        return { nodes: nodes.length, isAmbiguous };
+      });
+    },
+    'meshwright/planHealth': ({ snapshot, hostnames }) => planHealth(snapshot, hostnames),
+    'meshwright/diagnoseHealth': (params) => diagnoseHealth(params, filesOf(projects, params)),
+    'meshwright/diagnoseJobs': (params) => diagnoseJobs(params.jobs, params.snapshot, filesOf(projects, params)),
+    'meshwright/explainPlacement': (params) =>
+      explainPlacement(params.name, params.placement, params.snapshot, filesOf(projects, params)),
+    'meshwright/explainText': ({ text }) => explainText(text),
+    'meshwright/findDefinition'({ kind, name, ...live }) {
+      const ours = counterpartsOf(filesOf(projects, live), live.snapshot);
+      const spec = ours.podSpecOf(name);
+      const place =
+        kind === 'instance'
+          ? (ours.nodesOf(name)[0] ?? ours.misnamed(name))?.sources[0].id
+          : (ours.groups.find((group) => group.name === name) ??
+            (spec?.value.node && { ...spec, at: spec.value.node }));
+      return place ? placeIn(projects, place) : null;
+    },
+  };
+  for (const [method, handler] of Object.entries(handlers))
+    connection.onRequest(method, (params: never): unknown => handler(params));
+}

@@ -1,8 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { HEALTHY_MESH, LOGIN, SIGNATURE_ERROR, startAwx } from '../support/awx';
 import { startEditor } from '../support/editor';
-import { readFiles } from '../support/folders';
 
 const caseFile = (path) => readFileSync(`test/cases/${path}`, 'utf8');
 
@@ -16,15 +14,12 @@ const FILES = {
 };
 
 describe('a trusted window', () => {
-  let editor, awx;
+  let editor;
   beforeAll(async () => {
-    awx = await startAwx({
-      instances: HEALTHY_MESH.map((spec, index) => (index === 2 ? { ...spec, checkErrors: [SIGNATURE_ERROR] } : spec)),
-    });
     editor = await startEditor(FILES);
   });
   afterEach(({ task }) => task.result?.state === 'fail' && editor.screenshot(`failed ${task.name}`));
-  afterAll(() => Promise.all([editor?.stop(), awx?.close()]));
+  afterAll(() => editor?.stop());
 
   test('lists the faults of files that are not open', async () => {
     await editor.showProblems();
@@ -74,63 +69,6 @@ describe('a trusted window', () => {
     expect(await (await editor.hover('A backend')).innerText()).toContain('tcp-peer');
     await editor.screenshot('hover');
     await editor.page.keyboard.press('Escape');
-  });
-
-  test('has a welcome view for "not connected", "unreachable" and "refused"', async () => {
-    const welcome = (text) => editor.page.locator('.sidebar .welcome-view-content').filter({ hasText: text }).waitFor();
-    await editor.showSidebar();
-    await welcome('Not connected');
-    const gone = await startAwx();
-    await gone.close();
-    await editor.connect(gone.url, LOGIN.token);
-    await welcome('AWX is unreachable');
-    await editor.connect(awx.url, 'wrong-token');
-    await welcome('AWX refused the login');
-    await editor.screenshot('refused');
-    expect(await editor.toast('refused the login').innerText()).not.toContain('wrong-token');
-    await editor.command('Notifications: Clear All Notifications');
-  });
-
-  test('lists the instances, and checks none unasked', async () => {
-    await editor.connect(awx.url, LOGIN.token);
-    for (const { hostname } of HEALTHY_MESH) await editor.treeItem(hostname).waitFor();
-    expect(await editor.treeItem('exec1').getAttribute('aria-label')).toMatch(/execution · ready · 0 of 241/);
-    expect(awx.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
-    await editor.screenshot('instances');
-  });
-
-  test('a health check from the palette shows progress, then the new error', async () => {
-    awx.checkMs = Infinity;
-    await editor.command('Meshwright: Run Health Check');
-    await editor.pick('exec1.example.com');
-    await editor.toast('Checking exec1.example.com').getByRole('button', { name: 'Cancel' }).waitFor();
-    await expect.poll(() => awx.instances[2].health_check_pending).toBe(true);
-    awx.finishChecks();
-    await editor.toast('did not expect a signature').waitFor();
-    await editor.treeItem(/exec1.*unavailable/s).waitFor();
-    await editor.screenshot('health-check');
-    await editor.command('Notifications: Clear All Notifications');
-  });
-
-  test('a health check from the tree can be cancelled', async () => {
-    await editor.treeItem('exec2').hover();
-    await editor.treeItem('exec2').getByRole('button', { name: 'Run Health Check' }).click();
-    await expect.poll(() => awx.instances[3].health_check_pending, { timeout: 10_000 }).toBe(true);
-    await editor.toast('Checking exec2').getByRole('button', { name: 'Cancel' }).click();
-    await editor.page.waitForTimeout(1000);
-    const asked = awx.requests.length;
-    await editor.page.waitForTimeout(3000);
-    expect(awx.requests.length).toBe(asked);
-  });
-
-  test('keeps the connection over a reload, and the secret out of all files', async () => {
-    await editor.command('File: Save All');
-    await editor.page.reload();
-    await editor.treeItem('hop1.example.com').waitFor();
-    const leaks = [...readFiles(`${editor.home}/data`), ...readFiles(editor.folder)].filter(([, text]) =>
-      text.includes(LOGIN.token),
-    );
-    expect(leaks.map(([path]) => path)).toEqual([]);
   });
 });
 

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { chromium, type Locator, type Page } from 'playwright-core';
+import { vi } from 'vitest';
 import { condaTool, systemTool } from '../../scripts/lib/tools';
 import { newFolder, writeFiles } from './files';
 
@@ -121,6 +122,7 @@ function controls(page: Page) {
     await input.fill(text);
     await page.keyboard.press('Enter');
   };
+  const treeItem = (name: string | RegExp) => page.locator('.sidebar').getByRole('treeitem', { name }).first();
   const problem = (text: string) => page.locator('.markers-panel .monaco-list-row').filter({ hasText: text }).first();
 
   return {
@@ -132,7 +134,34 @@ function controls(page: Page) {
     lines: page.locator('.editor-group-container.active .editor-instance .view-lines').first(),
     toast: (text: string | RegExp) =>
       page.locator('.notifications-toasts .notification-list-item').filter({ hasText: text }).first(),
-    treeItem: (name: string | RegExp) => page.locator('.sidebar').getByRole('treeitem', { name }).first(),
+    treeItem,
+    /** The webview that has this text. */
+    async webview(text: string | RegExp) {
+      const find = async () => {
+        for (const frame of page.frames().filter((each) => each.parentFrame()?.parentFrame()))
+          if (
+            await frame
+              .locator('body')
+              .filter({ hasText: text })
+              .isVisible()
+              .catch(() => false)
+          )
+            return frame;
+        throw new Error(`No webview has ${text}`);
+      };
+      return vi.waitFor(find, { timeout: 60_000, interval: 200 });
+    },
+    async menu(name: string | RegExp, title: string) {
+      const entry = page.getByRole('menuitem', { name: title }).first();
+      await until(entry, () => treeItem(name).click({ button: 'right' }));
+      await entry.click({ delay: 150 });
+    },
+    async dialog(button: string) {
+      const box = page.locator('.monaco-dialog-box');
+      const text = await box.innerText();
+      await box.getByRole('button', { name: button }).click();
+      return text;
+    },
     screenshot: (name: string) => page.screenshot({ path: `test-results/${name}.png` }),
     async open(path: string) {
       await quickOpen(path, path.replace(/.*\//, ''));

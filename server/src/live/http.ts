@@ -1,12 +1,15 @@
 import { once } from 'node:events';
 import * as http from 'node:http';
 import * as https from 'node:https';
+import { checkServerIdentity, type PeerCertificate } from 'node:tls';
+import { urlToHttpOptions } from 'node:url';
 import { LiveError, networkError } from './errors';
 
 export interface Transport {
   readonly verifyTls: boolean;
   /** PEM text, to trust in place of the system's authorities. */
   readonly ca?: string | undefined;
+  /** A proxy's. */
   readonly agent?: http.Agent | undefined;
   readonly timeoutMs?: number | undefined;
 }
@@ -41,6 +44,9 @@ export async function exchange({ method, url, headers, body, signal }: Request, 
     agent,
     ca,
     rejectUnauthorized: verifyTls,
+    // Inside a proxy's tunnel, Node would compare the certificate of an IP address with "localhost".
+    checkServerIdentity: (_: string, certificate: PeerCertificate) =>
+      checkServerIdentity(urlToHttpOptions(url).hostname ?? '', certificate),
     signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
   };
   try {
@@ -62,6 +68,6 @@ export async function exchange({ method, url, headers, body, signal }: Request, 
     if (error instanceof LiveError) throw error;
     if (timeout.aborted)
       throw new LiveError('unreachable', `${url.origin} did not answer within ${timeoutMs / 1000} seconds.`);
-    throw networkError(url.origin, error);
+    throw networkError(agent ? `${url.origin} through the proxy` : url.origin, error);
   }
 }

@@ -88,6 +88,7 @@ export const JOB_SYMPTOMS: readonly Symptom[] = [
   },
   {
     id: 'missing-rights',
+    refines: ['kubelet-unreachable'],
     pattern:
       /is forbidden: User \\?"([^"\\]*)\\?" cannot (\w+) resource \\?"([^"\\]*)\\?"(?:.*? in the namespace \\?"([^"\\]*))?|is forbidden: User|Failed to create secret for container group/i,
     says: (

@@ -36,7 +36,7 @@ export function probeAll(targets: readonly ProbeTarget[], patienceMs = PATIENCE_
 async function look(target: ProbeTarget, signal: AbortSignal): Promise<Seen & Pick<Probe, 'ip'>> {
   const sockets: Socket[] = [];
   const open = async (): Promise<Socket> => {
-    const socket = connect(target).on('error', () => undefined);
+    const socket = connect(target.port, target.host).on('error', () => undefined);
     sockets.push(socket);
     await once(socket, 'connect', { signal });
     return socket;

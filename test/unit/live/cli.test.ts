@@ -1,13 +1,7 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { AwxClient, checkHealth, listInstances } from '../../server/src/live';
-import { HEALTHY_MESH, LOGIN, SIGNATURE_ERROR, startAwx } from '../support/awx';
-import { cli } from '../support/folders';
-
-async function awxWith(options = {}) {
-  const awx = await startAwx(options);
-  onTestFinished(() => void awx.close());
-  return awx;
-}
+import { describe, expect, test } from 'vitest';
+import { AwxClient, checkHealth, listInstances } from '../../../server/src/live';
+import { awxWith, ERRORS, HEALTHY_MESH, LOGIN } from '../../support/awx';
+import { cli } from '../../support/folders';
 
 const clientOf = (url, extra = {}) => new AwxClient({ url, login: { token: LOGIN.token }, verifyTls: true, ...extra });
 const failing = (...checkErrors) => [...HEALTHY_MESH.slice(0, 2), { hostname: 'exec1.example.com', checkErrors }];
@@ -35,7 +29,7 @@ describe('instances', () => {
     const env = { CONTROLLER_HOST: awx.url, CONTROLLER_USERNAME: LOGIN.username, CONTROLLER_PASSWORD: LOGIN.password };
     expect(await cli(['instances'], { env })).toMatchObject({
       code: 0,
-      out: expect.stringMatching(/^exec1 +execution +unavailable +0\/241 .* one two$/m),
+      out: expect.stringMatching(/^exec1 +execution +unavailable +0\/0 .* one two$/m),
     });
   });
 
@@ -62,7 +56,7 @@ describe('health', () => {
   });
 
   test('waits for the new result, while the stored state is still ready', async () => {
-    const awx = await awxWith({ instances: failing(SIGNATURE_ERROR), checkMs: 700 });
+    const awx = await awxWith({ instances: failing(ERRORS.signature), checkMs: 700 });
     expect(await cli(['health', 'exec1.example.com'], { env: awx.env })).toMatchObject({
       code: 1,
       out: expect.stringContaining('did not expect a signature'),

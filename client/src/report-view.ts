@@ -80,7 +80,7 @@ export class ReportView implements Disposable {
       lines.length > 0 ? `<dt>${label}</dt><dd>${lines.map((line) => `<p>${line}</p>`).join('')}</dd>` : '';
     const places = cause.places.map((place) => {
       const name = `${workspace.asRelativePath(Uri.parse(place.file))}:${place.line}`;
-      return `${this.link(name, () => reveal(place))} ${escape(place.message)}`;
+      return `${this.link(name, () => reveal(place, this.panel))} ${escape(place.message)}`;
     });
     const parts =
       part('Evidence', cause.evidence.map(escape)) + part('To do', cause.advice.map(escape)) + part('See', places);

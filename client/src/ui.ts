@@ -11,6 +11,7 @@ import {
   type InputBoxOptions,
   type Progress,
   type QuickPickItem,
+  type WebviewPanel,
 } from 'vscode';
 import type { GraphPlace } from '../../server/src/protocol';
 
@@ -81,9 +82,13 @@ export async function working<T>(
   });
 }
 
-export async function reveal({ file, line, column }: GraphPlace): Promise<void> {
+/** Opens a place, in another column than the panel that it was clicked in. */
+export async function reveal({ file, line, column }: GraphPlace, from?: WebviewPanel): Promise<void> {
   const selection = new Selection(line - 1, column - 1, line - 1, column - 1);
-  await window.showTextDocument(Uri.parse(file), { selection, viewColumn: ViewColumn.One });
+  await window.showTextDocument(Uri.parse(file), {
+    selection,
+    viewColumn: from?.viewColumn === ViewColumn.One ? ViewColumn.Two : ViewColumn.One,
+  });
 }
 
 export const ICONS: Readonly<Record<'good' | 'bad' | 'doubtful' | 'off', ThemeIcon>> = {

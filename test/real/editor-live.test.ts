@@ -110,7 +110,7 @@ describe('live features', () => {
     await editor.menu(/^exec1/, 'Go to File');
     await editor.page.locator('.monaco-editor[data-uri$="exec1/receptor.conf"]').first().waitFor();
     await editor.command('Meshwright: Pair a Connection with a Folder');
-    await editor.pick('mesh');
+    await editor.pick(editor.folder);
     await editor.showProblems();
     expect(await editor.problem('listener port 27200').innerText()).toMatch(
       /Live \(127.0.0.1:\d+, under a minute ago\)/,

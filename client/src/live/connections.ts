@@ -18,6 +18,7 @@ export const targetOf = (argument: unknown): Partial<Target> =>
 /** The saved connections, and what was last read from each. */
 export class Connections {
   servers: readonly Server[] = [];
+  private whyNone: 'disconnected' | 'refused' | 'unreachable' = 'disconnected';
   private readonly changes = new EventEmitter<void>();
   readonly onDidChange: Event<void> = this.changes.event;
 
@@ -36,7 +37,12 @@ export class Connections {
       this.servers.find((each) => JSON.stringify(each.connection) === JSON.stringify(connection)) ??
       (connection.kind ? new ReceptorServer(connection, changed) : new AwxServer(connection, this.store, changed));
     this.servers = workspace.isTrusted ? this.store.all().map(serverFor) : [];
-    this.welcome(this.servers.length > 0 ? 'connected' : 'disconnected');
+    if (this.servers.length > 0) this.whyNone = 'disconnected';
+    void commands.executeCommand(
+      'setContext',
+      'meshwright.connection',
+      this.servers.length > 0 ? 'connected' : this.whyNone,
+    );
     changed();
   }
 
@@ -47,8 +53,9 @@ export class Connections {
 
   /** While nothing is saved, the empty view says why the last try failed. */
   noteFailure(error: unknown): void {
-    if (this.servers.length === 0 && error instanceof LiveError)
-      this.welcome(error.kind === 'refused' || error.kind === 'forbidden' ? 'refused' : 'unreachable');
+    if (!(error instanceof LiveError)) return;
+    this.whyNone = error.kind === 'refused' || error.kind === 'forbidden' ? 'refused' : 'unreachable';
+    this.sync();
   }
 
   /** The server of a row, or the only one of some, or the user's choice. */
@@ -58,9 +65,5 @@ export class Connections {
     if (!only) throw new Refusal('There is no such connection yet. Add one in the Meshwright sidebar.');
     const choices = among.map((each) => ({ label: each.name, description: each.connection.url, each }));
     return other ? (await choose(title, choices, 'Which connection?')).each : only;
-  }
-
-  private welcome(state: 'connected' | 'disconnected' | 'refused' | 'unreachable'): void {
-    void commands.executeCommand('setContext', 'meshwright.connection', state);
   }
 }

@@ -51,6 +51,13 @@ function serverRow(server: Server): Row<Target> {
   });
 }
 
+const lookOf = (server: Server): unknown => [
+  serverRow(server).tooltip,
+  server.name,
+  String(server.failure),
+  server instanceof AwxServer ? server.reading?.snapshot : server.reading,
+];
+
 const unhealthyIn = (server: Server): number =>
   (server instanceof AwxServer
     ? server.reading?.snapshot.instances.filter((instance) => !isHealthy(instance))
@@ -70,8 +77,16 @@ export function createInstancesView(connections: Connections): Disposable[] {
     },
   });
   let redraw: NodeJS.Timeout | undefined;
+  let drawn = '';
   const draw = (): void => {
     redraw = undefined;
+    // While the editor reads the tree again, a click on a row's menu does not know its row.
+    const look = JSON.stringify(
+      [Math.floor(Date.now() / 60_000), connections.servers.map(lookOf)],
+      (key, value: unknown) => (/^(?:takenAt|lastSeen|advertisedAt)$/.test(key) ? undefined : value),
+    );
+    if (look === drawn) return;
+    drawn = look;
     const value = connections.servers.reduce((sum, server) => sum + unhealthyIn(server), 0);
     view.badge = value > 0 ? { value, tooltip: `${value} unhealthy ${value === 1 ? 'node' : 'nodes'}` } : undefined;
     changes.fire();

@@ -3,10 +3,11 @@ import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
 /** What each folder of server/src may import. docs/architecture.md gives the reasons. */
-const ENGINE = ['protocol', 'syntax', 'core', 'formats', 'mesh', 'diagnosis', 'workspace', 'features'];
+const ENGINE = ['protocol', 'graph', 'syntax', 'core', 'formats', 'mesh', 'diagnosis', 'workspace', 'features'];
 const above = (layer) => ENGINE.slice(0, ENGINE.indexOf(layer));
 const LAYERS = {
   ...Object.fromEntries(ENGINE.map((layer) => [layer, above(layer)])),
+  syntax: [],
   mesh: above('formats'),
   diagnosis: [...above('formats'), 'mesh'],
   live: ['protocol'],
@@ -58,7 +59,11 @@ export default defineConfig(
     return restrict([`server/src/formats/${format}/**`], [...layerPatterns('formats'), siblings]);
   }),
   restrict(
-    ['client/**'],
+    ['client/webview/**'],
+    [{ regex: 'server/src/(?!(protocol|graph)(/|$))', message: 'The webview may import only protocol and graph.' }],
+  ),
+  restrict(
+    ['client/src/**'],
     [{ regex: 'server/src/(?!(protocol|live)(/|$))', message: 'The client may import only protocol and live.' }],
   ),
   {

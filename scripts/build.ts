@@ -40,6 +40,13 @@ for (const [name, schema] of loadSchemas()) {
 }
 
 await Promise.all([
+  build({
+    bundle: true,
+    minify: !debug,
+    target: 'es2022',
+    entryPoints: { topology: 'client/webview/main.ts' },
+    outdir: 'dist',
+  }),
   build({ ...NODE, entryPoints: ['client/src/extension.ts'], outfile: 'dist/extension.cjs' }),
   build({
     ...NODE,
@@ -55,7 +62,7 @@ await Promise.all([
       // Loaded on first use, by `loadLate`.
       re2: 'server/src/formats/receptor/re2.ts',
       x509: 'server/src/mesh/certificates/x509.ts',
-      layout: 'server/src/mesh/render/layout.ts',
+      layout: 'server/src/graph/layout.ts',
     },
   }),
 ]);

@@ -1,14 +1,25 @@
 import type { ExtensionContext } from 'vscode';
+import { registerAuthoring } from './authoring';
+import { register } from './commands';
 import { LanguageServer } from './language-server';
 import { registerLiveFeatures } from './live';
+import { createMeshView } from './mesh-view';
 import { registerPreviews } from './previews';
+import { registerStatus } from './status';
+import { Topology } from './topology';
 
 let server: LanguageServer | undefined;
 
 export function activate(context: ExtensionContext): void {
   server = new LanguageServer(context);
+  const topology = new Topology(context, server, registerLiveFeatures(context, server));
   registerPreviews(context, server);
-  registerLiveFeatures(context, server);
+  context.subscriptions.push(
+    ...registerAuthoring(context, server),
+    ...registerStatus(server),
+    ...createMeshView(server),
+    ...register({ showTopology: () => topology.show() }),
+  );
 }
 
 export async function deactivate(): Promise<void> {

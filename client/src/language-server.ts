@@ -10,15 +10,21 @@ import {
   type TextDocument,
 } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
-import type { Requests } from '../../server/src/protocol';
+import type { WorkspaceEdit } from 'vscode-languageserver-types';
+import type { Checked, Requests } from '../../server/src/protocol';
 import { CANDIDATE_FILES, isCandidate, SELECTOR } from './candidates';
+import { Refusal } from './ui';
 
+export const SHOW_LINKS = 'meshwright.showLinks';
 const OPEN_RULE = 'meshwright.openRule';
 
 /** Starts the language server at the first file that might be ours. */
 export class LanguageServer {
   private starting: Promise<LanguageClient> | undefined;
   private readonly watching: Disposable;
+  private readonly checks = new EventEmitter<void>();
+  /** It has caught up with a change to the files. */
+  readonly onDidCheck: Event<void> = this.checks.event;
   private readonly restarts = new EventEmitter<void>();
   /** It has died, and knows nothing of what it was told. */
   readonly onDidRestart: Event<void> = this.restarts.event;
@@ -46,6 +52,10 @@ export class LanguageServer {
     });
   }
 
+  get isStarted(): boolean {
+    return this.starting !== undefined;
+  }
+
   client(): Promise<LanguageClient> {
     this.watching.dispose();
     return (this.starting ??= this.start());
@@ -53,6 +63,11 @@ export class LanguageServer {
 
   async request<M extends keyof Requests>(method: M, params: Requests[M]['params']): Promise<Requests[M]['result']> {
     return (await this.client()).sendRequest(method, params);
+  }
+
+  async apply(edit: WorkspaceEdit): Promise<void> {
+    const converted = await (await this.client()).protocol2CodeConverter.asWorkspaceEdit(edit);
+    if (!(await workspace.applyEdit(converted))) throw new Refusal('The editor could not apply the change.');
   }
 
   async stop(): Promise<void> {
@@ -68,9 +83,11 @@ export class LanguageServer {
       { run, debug: { ...run, options: { execArgv: ['--nolazy', '--inspect=6009'] } } },
       {
         documentSelector: SELECTOR,
+        initializationOptions: { linksCommand: SHOW_LINKS },
         middleware: { handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(linkToPreview)) },
       },
     );
+    client.onNotification('meshwright/checked' satisfies Checked, () => this.checks.fire());
     await client.start();
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Running) this.restarts.fire();

@@ -8,6 +8,7 @@ import {
   Uri,
   ViewColumn,
   window,
+  workspace,
   type InputBoxOptions,
   type Progress,
   type QuickPickItem,
@@ -141,3 +142,21 @@ export function identified<T>(rows: Row<T>[], parent?: Row<T>): Row<T>[] {
 }
 
 export const joined = (...parts: readonly (string | false | undefined)[]): string => parts.filter(Boolean).join(' · ');
+
+/** The workspace folder of the active file, or else the first. */
+export function currentFolder(): Uri | undefined {
+  const active = window.activeTextEditor?.document.uri;
+  return ((active && workspace.getWorkspaceFolder(active)) ?? workspace.workspaceFolders?.[0])?.uri;
+}
+
+const SETTLE_MS = 150;
+
+/** Redraws at most once in a while, however often it is asked. One that fails is made up for by the next. */
+export function soon(redraw: () => unknown): () => void {
+  let timer: NodeJS.Timeout | undefined;
+  const run = async (): Promise<void> => {
+    timer = undefined;
+    await redraw();
+  };
+  return () => void (timer ??= setTimeout(() => void run().catch(() => undefined), SETTLE_MS));
+}

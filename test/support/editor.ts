@@ -131,6 +131,10 @@ function controls(page: Page) {
     answer,
     problem,
     pick: (label: string | RegExp) => row(label).click(),
+    async pickMany(...labels: string[]) {
+      for (const label of labels) await row(label).click();
+      await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+    },
     lines: page.locator('.editor-group-container.active .editor-instance .view-lines').first(),
     toast: (text: string | RegExp) =>
       page.locator('.notifications-toasts .notification-list-item').filter({ hasText: text }).first(),

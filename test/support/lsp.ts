@@ -24,7 +24,10 @@ export async function startServer(fixture: string, defaultPath?: string) {
   connection.onNotification('textDocument/publishDiagnostics', (params) => void published.push(params));
   connection.listen();
   const uri = (path: string) => (path.includes(':') ? path : pathToFileURL(join(folder, path)).href);
-  const capabilities = { textDocument: { completion: { completionItem: { snippetSupport: true } } } };
+  const capabilities = {
+    workspace: { workspaceEdit: { resourceOperations: ['create', 'rename'] } },
+    textDocument: { completion: { completionItem: { snippetSupport: true } } },
+  };
   // eslint-disable-next-line @typescript-eslint/no-explicit-any
   const request = (method: string, params): Promise<any> => connection.sendRequest(method, params);
   const notify = (method: string, params) => connection.sendNotification(method, params);
@@ -67,6 +70,21 @@ export async function startServer(fixture: string, defaultPath?: string) {
     /** A file's text after some LSP edits. */
     apply: (path: string, edits) =>
       TextDocument.applyEdits(documents.get(path) ?? TextDocument.create('', '', 0, files.get(path)), edits),
+    /** All files after a workspace edit. */
+    applyAll({ changes = {}, documentChanges = [] }) {
+      const pathOf = (target: string) => decodeURIComponent(target.slice(uri('').length + 1));
+      const result = new Map(files);
+      const plain = Object.entries(changes).map(([target, edits]) => ({ textDocument: { uri: target }, edits }));
+      for (const { kind, textDocument, edits, oldUri, newUri } of [...plain, ...documentChanges]) {
+        const path = textDocument && pathOf(textDocument.uri);
+        if (path)
+          result.set(path, TextDocument.applyEdits(TextDocument.create('', '', 0, result.get(path) ?? ''), edits));
+        for (const [old, text] of kind === 'rename' ? [...result] : [])
+          if (`${old}/`.startsWith(`${pathOf(oldUri)}/`) && result.delete(old))
+            result.set(old.replace(pathOf(oldUri), pathOf(newUri)), text);
+      }
+      return result;
+    },
     atCursor(method: string, extra = {}) {
       const document = documents.get(relative(cursor.path));
       const position = document.positionAt(cursor.offset);

@@ -9,7 +9,7 @@ function at(feature, fixture) {
   return feature(workspaceOf(files), cursor.path, cursor.offset);
 }
 const hovered = (fixture) => at(hover, fixture)?.markdown;
-const labels = (fixture) => at(complete, fixture).map(({ label }) => label);
+const labels = (fixture) => at(complete, fixture).items.map(({ label }) => label);
 
 const SITE = `[web]
 web[1:2]

@@ -25,7 +25,7 @@ const trusted =
     return handler(argument);
   };
 
-export function registerLiveFeatures(extension: ExtensionContext, language: LanguageServer): void {
+export function registerLiveFeatures(extension: ExtensionContext, language: LanguageServer): Connections {
   const connections = new Connections(new ConnectionStore(extension));
   const context: LiveContext = { connections, language, reports: new ReportView() };
 
@@ -79,4 +79,5 @@ export function registerLiveFeatures(extension: ExtensionContext, language: Lang
       traceroute: onReceptor('Traceroute', (server, node) => traceroute(context, server, node)),
     }),
   );
+  return connections;
 }

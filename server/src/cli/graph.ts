@@ -1,9 +1,10 @@
-import { closest, count, quote, series } from '../core';
+import { closest, count, loadLate, quote, series } from '../core';
 import { liveWithout, type Files } from '../diagnosis';
 import { graphOf } from '../features';
-import { pictureOf, troublesOf, wireOf } from '../mesh/render/picture';
-import { toSvg } from '../mesh/render/svg';
-import { toCsv, toDot, toMermaid } from '../mesh/render/text-formats';
+import { pictureOf, troublesOf, wireOf } from '../graph';
+import type * as Layouts from '../graph/layout';
+import { toSvg } from '../graph/svg';
+import { toCsv, toDot, toMermaid } from '../graph/text-formats';
 import type { Graph, GraphPeer, GraphPlace } from '../protocol';
 import { openFiles } from './files';
 import { CannotRun, colours, print, printable, table } from './terminal';
@@ -13,7 +14,7 @@ const RENDERERS = {
   json: (graph: Graph) => JSON.stringify(graph, null, 2),
   dot: (graph: Graph) => toDot(pictureOf(graph)),
   mermaid: (graph: Graph) => toMermaid(pictureOf(graph)),
-  svg: (graph: Graph) => toSvg(pictureOf(graph)),
+  svg: (graph: Graph) => toSvg((loadLate('layout.js') as typeof Layouts).layOut(pictureOf(graph))),
   csv: toCsv,
 };
 

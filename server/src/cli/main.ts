@@ -3,6 +3,7 @@ import { version } from '../../../package.json';
 import { loadLate } from '../core/late';
 import { LiveError } from '../live/errors';
 import type { CheckOptions } from './check';
+import type { DiffOptions } from './diff';
 import type { GraphOptions } from './graph';
 import type { HealthOptions } from './health';
 import type { LiveOptions } from './instances';
@@ -69,6 +70,16 @@ program
   .option('--live', "add a live AWX's nodes, links and states")
   .action(async (paths: string[], options: GraphOptions) =>
     finish(await (await import('./graph')).graph(paths, options)),
+  );
+
+program
+  .command('diff')
+  .description('say what a change does to the mesh')
+  .argument('<base>', 'the folder before the change')
+  .argument('<head>', 'the folder after it')
+  .addOption(format('text', 'markdown', 'json'))
+  .action(async (base: string, head: string, options: DiffOptions) =>
+    finish((await import('./diff')).diff(base, head, options)),
   );
 
 program

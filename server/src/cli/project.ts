@@ -82,6 +82,13 @@ export async function openTargets(args: readonly string[]): Promise<Target[]> {
   });
 }
 
+/** A folder as a project of its own, whatever encloses it. */
+export function openFolder(argument: string): Workspace {
+  const { path, isFolder } = inspect(argument);
+  if (!isFolder) throw new CannotRun(`${argument} is not a folder`);
+  return new Workspace(nodeDisk(path), path);
+}
+
 export function filesOf({ workspace, path, isFolder }: Target): readonly string[] {
   if (!isFolder) return [path];
   return [

@@ -1,4 +1,5 @@
 import type { Node, Value } from '../syntax';
+import type { Mention } from './names';
 import type { NodeFacts } from './node-facts';
 import { defineQuery, groupBy, sameSet, type Project, type Query } from './project';
 import type { Place, Source } from './source';
@@ -36,6 +37,8 @@ export interface Exports {
   hosts: Definition;
   /** Variables whose own truth decides a `when` or an `if`. */
   bareTests: Definition;
+  /** For navigation. Only the editor asks for them. */
+  mentions: Mention;
   nodes: NodeFacts;
   instanceGroups: GroupFacts;
   /** Each override that AWX can read, as it reads it. */

@@ -1,5 +1,7 @@
 import type { Node, Span } from '../syntax';
 import type { Exports, Topic } from './exports';
+import type { Mention, OutlineItem, RenamePlan } from './names';
+import type { Offer, Slot } from './offers';
 import type { Project } from './project';
 import type { Finding, Rule, RuleInfo } from './rule';
 import type { Schema } from './schema/schema';
@@ -23,6 +25,8 @@ export interface Guide {
   readonly rootStart?: number | undefined;
   /** The text is an INI inventory, whose variables the schema's groups describe. */
   readonly ini?: boolean;
+  /** The names that the workspace has for a place. */
+  offers?(slot: Slot): Iterable<Offer>;
 }
 
 /** What a hover says of a place. */
@@ -54,6 +58,9 @@ export interface FormatDefinition<Model> extends FormatBase {
   embedded?(model: Model): Iterable<Embedded>;
   /** What the project says of a place, beyond its schema. */
   note?(model: NoInfer<Model>, offset: number, project: Project): Note | undefined;
+  outline?(model: NoInfer<Model>): readonly OutlineItem[];
+  /** Nothing for a kind of name that it cannot rename. */
+  planRename?(model: NoInfer<Model>, mention: Mention, project: Project, next: string): RenamePlan | undefined;
 }
 
 export interface Check {
@@ -68,6 +75,8 @@ export interface Document {
   readonly checks: readonly Check[];
   readonly embedded: readonly Embedded[];
   noteAt(offset: number, project: Project): Note | undefined;
+  outline(): readonly OutlineItem[];
+  planRename(mention: Mention, project: Project, next: string): RenamePlan | undefined;
   exported<T extends Topic>(topic: T, project: Project): Iterable<Exports[T]>;
 }
 
@@ -88,6 +97,8 @@ export function defineFormat<Model>(definition: FormatDefinition<Model>): Format
         checks: definition.rules.map((rule) => ({ rule, run: (project) => rule.check(model, project) })),
         embedded: [...(definition.embedded?.(model) ?? [])],
         noteAt: (offset, project) => definition.note?.(model, offset, project),
+        outline: () => definition.outline?.(model) ?? [],
+        planRename: (...request) => definition.planRename?.(model, ...request),
         exported: (topic, project) => definition.exports?.[topic]?.(model, project) ?? [],
       };
     }),

@@ -1,4 +1,5 @@
 export * from './address';
+export * from './dialogue';
 export * from './edits';
 export * from './embed';
 export * from './exports';
@@ -6,7 +7,9 @@ export * from './file-mode';
 export * from './folders';
 export * from './format';
 export * from './late';
+export * from './names';
 export * from './node-facts';
+export * from './offers';
 export * from './playbook';
 export * from './project';
 export * from './rule';

@@ -127,6 +127,12 @@ export interface NodeFacts extends Place {
     readonly enabled: Fact<boolean> | undefined;
     readonly dialledByControl: Fact<boolean> | undefined;
   };
+  /** A receptor.conf's entries as text to compare: those that a reload applies, and the others by name. */
+  readonly entries?: () => {
+    readonly reloadable: string;
+    readonly fixed: ReadonlyMap<string, string>;
+    readonly reloadsItself: boolean;
+  };
   /** What gives it a listener, in the source's words: `a "listener_port"`. */
   readonly listenerSetting?: string;
   /** Where the source derives the ID, and so the ID is likelier wrong than the certificate: how to set it. */

@@ -20,6 +20,9 @@ export interface Fix {
   readonly create?: { readonly path: string; readonly text: string };
 }
 
+/** A new file, and the edits that wire it in. Each edit names its source. */
+export type Scaffold = Required<Pick<Fix, 'create' | 'edits'>>;
+
 export interface Related extends Place {
   readonly message: string;
 }

@@ -1,18 +1,7 @@
 import { splitHostPort, splitUrl } from '../core';
-import { componentsOf, cutNodes, neighboursOf, reachedFrom, whatIf } from '../mesh';
+import { componentsOf, cutNodes, neighboursOf, reachedFrom, whatIf } from '../graph';
 import type { Graph, GraphLink, GraphNode, Instance, LiveLink, LiveSnapshot } from '../protocol';
 import { isControl } from './live-mesh';
-
-export const NO_GRAPH: Graph = {
-  nodes: [],
-  links: [],
-  brokenLinks: [],
-  uncertainLinks: [],
-  outsidePeers: [],
-  groups: [],
-  singlePointsOfFailure: [],
-  instanceGroups: [],
-};
 
 const typeOf = (instance: Instance): GraphNode['type'] =>
   isControl(instance) ? 'control' : instance.type === 'hop' ? 'hop' : 'execution';

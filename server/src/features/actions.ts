@@ -1,22 +1,28 @@
 import { dirname, join, relative } from 'pathe';
 import { addItem, applyEdits, fix, insert, SETTINGS_FILE, yamlOf, type Fix, type Project, type Source } from '../core';
-import { child, type Span } from '../syntax';
+import { child, span, type Span } from '../syntax';
 import {
   nearestSettingsFile,
   suppressFile,
   suppressLine,
   toFileFix,
   type Diagnostic,
+  type FileEdit,
   type FileFix,
   type Workspace,
 } from '../workspace';
 
 const MAX_ROUNDS = 10;
 
+export const isJson = (source: Source): boolean =>
+  /^\s*[[{]/.test(source.text) && (source.path.endsWith('.json') || yamlOf(source).json);
+
+/** The pattern that matches one file and no other. */
+export const patternFor = (relativePath: string): string => `/${relativePath}`.replace(/[*?[\\]/g, '\\$&');
+
 /** The ways to silence a finding. JSON has no comments, so there it takes the settings file. */
 export function silencingFixes(project: Project, { source, rule, at }: Diagnostic): FileFix[] {
-  const isJson = /^\s*[[{]/.test(source.text) && (source.path.endsWith('.json') || yamlOf(source).json);
-  const fixes = isJson
+  const fixes = isJson(source)
     ? silenceInSettings(project, source, rule)
     : [
         ...fix(`Silence ${rule} on this line`, false, suppressLine(source, rule, at.start)),
@@ -28,7 +34,7 @@ export function silencingFixes(project: Project, { source, rule, at }: Diagnosti
 function silenceInSettings(project: Project, { path }: Source, rule: string): Fix[] {
   const title = `Silence ${rule} in this file, in ${SETTINGS_FILE}`;
   const source = project.ask(nearestSettingsFile, dirname(path));
-  const pattern = `/${relative(source ? dirname(source.path) : project.root, path)}`.replace(/[*?[\\]/g, '\\$&');
+  const pattern = patternFor(relative(source ? dirname(source.path) : project.root, path));
   const item = `files: [${JSON.stringify(pattern)}]\nrules:\n  ${rule}: off`;
   const section = `overrides:\n  - ${item.replaceAll('\n', '\n    ')}\n`;
   if (!source)
@@ -71,4 +77,18 @@ export function fixAll(workspace: Workspace, path: string): { text: string; appl
       ),
     );
   }
+}
+
+/** Every safe fix of a file as one edit, from the first change to the last. The workspace stays as it was. */
+export function fixAllEdit(workspace: Workspace, source: Source): FileEdit | undefined {
+  const { path, text } = source;
+  const fixed = fixAll(workspace, path)?.text;
+  if (fixed === undefined) return undefined;
+  workspace.setText(path, text);
+  // Whole lines, so that the edit cannot split a CRLF or a surrogate pair.
+  const [before, after] = [text.split(/(?<=\n)/), fixed.split(/(?<=\n)/)];
+  while (before.length > 0 && before.at(-1) === after.at(-1)) for (const lines of [before, after]) lines.pop();
+  const same = before.findIndex((line, index) => line !== after[index]);
+  const start = before.slice(0, same < 0 ? before.length : same).join('').length;
+  return { source, at: span(start, before.join('').length), text: after.join('').slice(start) };
 }

@@ -1,117 +1,134 @@
-import { inFile, propertyOf, typesOf, type Guide, type Place, type Project, type Schema, type Source } from '../core';
+import { inFile, propertyOf, yamlString, type Guide, type Offer, type Place, type Project, type Slot } from '../core';
 import { columnOf, lineEnd, lineStart, parseYaml, span, textOf, type Span } from '../syntax';
 import { cursorsAt, type Cursor } from './cursor';
-import { choicesOf, choiceText, describe, typeText } from './describe';
+import { body, escape, keyProposal, nameProposal, valueProposals, type Proposal } from './proposals';
 import { schemaAt, spotAt, variablesSchema, type Spot } from './schema-path';
 
-export interface Completion extends Place {
-  readonly label: string;
-  readonly kind: 'key' | 'value';
-  readonly detail: string;
-  readonly documentation: string | undefined;
-  /** In LSP's snippet syntax, with all its indentation. It replaces `at`. */
-  readonly snippet: string;
-  /** Lower comes first. */
-  readonly rank: number;
+/** Its snippet replaces its place. */
+export interface Completion extends Proposal, Place {}
+
+export interface Completions {
+  readonly items: readonly Completion[];
+  /** There were too many names, so only those that fit the typed text are here. */
+  readonly isPartial: boolean;
 }
 
-type Proposal = Omit<Completion, 'source' | 'at'>;
-
 const MARK = 'meshwrightcursor';
+const MAX_NAMES = 200;
 
-const escape = (text: string): string => text.replace(/[\\$}]/g, '\\$&');
+/** What completing at one cursor has to hand. */
+interface Request extends Cursor {
+  readonly guide: Guide;
+  /** The word at the cursor, and the line on either side of it. */
+  readonly at: Span;
+  readonly before: string;
+  readonly after: string;
+  offers(slot: Omit<Slot, 'before'>): Offer[];
+}
 
-export function complete(project: Project, path: string, offset: number): Completion[] {
+type Placed = Proposal & { readonly at?: Span };
+
+export function complete(project: Project, path: string, offset: number): Completions {
+  let isPartial = false;
   for (const cursor of cursorsAt(project, path, offset)) {
     const { guide, source } = cursor;
-    const at = wordAt(source.text, cursor.offset);
-    if (!guide || /(?:^|\s)#/.test(source.text.slice(lineStart(source.text, at.start), at.start))) continue;
-    const proposals = guide.ini ? iniProposals(source, at, guide) : yamlProposals(cursor, at, guide);
-    if (proposals.length > 0) return proposals.map((proposal) => ({ ...proposal, ...inFile({ source, at }) }));
+    const { text } = source;
+    const at = wordAt(text, cursor.offset);
+    const [before, after] = [
+      text.slice(lineStart(text, at.start), at.start),
+      text.slice(at.end, lineEnd(text, at.end)),
+    ];
+    if (!guide || /(?:^|\s)#/.test(before)) continue;
+    const offers: Request['offers'] = (slot) => {
+      const all = [
+        ...new Map([...(guide.offers?.({ ...slot, before }) ?? [])].map((offer) => [offer.label, offer])).values(),
+      ];
+      // The half-typed word may itself have defined a name.
+      const others = all.filter(
+        ({ label }) => !label.includes(MARK) && (label !== text.slice(at.start, at.end) || !(slot.isKey || guide.ini)),
+      );
+      const typed = text.slice(at.start, cursor.offset).toLowerCase();
+      isPartial ||= others.length > MAX_NAMES;
+      return others.length > MAX_NAMES
+        ? others.filter(({ label }) => label.toLowerCase().includes(typed)).slice(0, MAX_NAMES)
+        : others;
+    };
+    const request = { ...cursor, guide, at, before, after, offers };
+    const proposals: Placed[] = guide.ini ? iniProposals(request) : yamlProposals(request);
+    const items = [...new Map(proposals.toReversed().map((each) => [each.label, each])).values()].reverse();
+    if (items.length > 0)
+      return {
+        isPartial,
+        items: items.map((proposal) => ({ ...proposal, ...inFile({ source, at: proposal.at ?? at }) })),
+      };
   }
-  return [];
+  return { isPartial, items: [] };
 }
 
 function wordAt(text: string, offset: number): Span {
-  const before =
-    /(?:[\w./][\w./-]*)?$/.exec(text.slice(Math.max(lineStart(text, offset), offset - 200), offset))?.[0] ?? '';
-  const after = /^[\w./-]*/.exec(text.slice(offset, lineEnd(text, offset)))?.[0] ?? '';
+  const line = text.slice(Math.max(lineStart(text, offset), offset - 200), offset);
+  // In a template a dot ends a name. In a quoted one it is part of a host's.
+  const isExpression = /\{[{%](?:(?![}%]\}).)*$/.test(line) && !/\[['"][\w.-]*$/.test(line);
+  const before = (isExpression ? /\w*$/ : /(?:[\w./][\w./-]*)?$/).exec(line)?.[0] ?? '';
+  const after = (isExpression ? /^\w*/ : /^[\w./-]*/).exec(text.slice(offset, lineEnd(text, offset)))?.[0] ?? '';
   return span(offset - before.length, offset + after.length);
 }
 
 /** Completes on a copy in which the half-typed line is valid YAML. */
-function yamlProposals({ source }: Cursor, at: Span, guide: Guide): Proposal[] {
+function yamlProposals(request: Request): Placed[] {
+  const { source, guide, at, before, after } = request;
   const { text } = source;
-  const [before, after] = [text.slice(lineStart(text, at.start), at.start), text.slice(at.end, lineEnd(text, at.end))];
   const isOpenKey = /^\s*(?:- +)*$/.test(before) && /^\s*(?:#.*)?$/.test(after);
   const mended = text.slice(0, at.start) + MARK + (isOpenKey ? ':' : '') + text.slice(at.end);
   const spot = spotAt(parseYaml(mended, { templates: guide.templates }), at.start + 1, guide.rootStart);
+  const path = spot?.path.filter((step) => typeof step === 'string').join('.') ?? '';
+  const chain = spot?.chain ?? [];
   const schema = spot?.scalar.text === MARK ? schemaAt(guide, spot.path, spot) : undefined;
-  if (!spot || !schema) return [];
-  const holder = schema.items ?? schema;
-  if (!spot.mapping || !holder.properties)
-    return spot.mapping && typeof spot.path.at(-1) !== 'number' ? [] : valueProposals(schema);
+  const holder = schema?.items ?? schema;
+  const isItem = typeof spot?.path.at(-1) === 'number';
+  if (!spot?.mapping || spot.scalar.text !== MARK || (isItem && !holder?.properties)) {
+    const names = request.offers({ path, isKey: false, chain }).filter(({ entry }) => !entry);
+    return [...names.map((offer) => valueOffer(offer, request, spot)), ...(schema ? valueProposals(schema) : [])];
+  }
+
   // Only a literal block can take new lines.
   const canBreak =
     isOpenKey &&
     !spot.mapping.flow &&
     (source.embedding?.node.kind !== 'scalar' || source.embedding.node.style === 'literal');
   const place = inFile({ source, at });
-  const dash = schema.items && canBreak ? '- ' : '';
+  const dash = schema?.items && canBreak ? '- ' : '';
   const indent = canBreak ? ' '.repeat(columnOf(place.source.text, place.at.start) + dash.length) : undefined;
-  return keyProposals(holder, spot, guide).map(([name, field]) => ({
-    ...keyProposal(name, field, holder),
-    snippet:
-      dash + escape(name) + (indent !== undefined ? body(field, indent) : /^["']?\s*:|^["']/.test(after) ? '' : ': '),
-  }));
-}
-
-function keyProposals({ properties = {} }: Schema, { mapping }: Spot, { foldsCase }: Guide): [string, Schema][] {
-  const present = new Set(mapping?.pairs.map(({ key }) => (foldsCase ? textOf(key)?.toLowerCase() : textOf(key))));
-  return Object.entries(properties).filter(([name, field]) => !field.doNotSuggest && !present.has(name));
-}
-
-function keyProposal(name: string, field: Schema, holder: Schema): Omit<Proposal, 'snippet'> {
-  const required = holder.required?.includes(name) ?? false;
-  return {
-    label: name,
-    kind: 'key',
-    detail: typeText(field),
-    documentation: describe(name, field, required),
-    rank: required ? 0 : 1,
-  };
-}
-
-/** What follows a key: its required fields too, each with a stop for the cursor. */
-function body(schema: Schema, indent: string): string {
-  const [type] = typesOf(schema);
-  if (type !== 'object' && type !== 'array') return ': ';
-  const item = schema.items ?? schema;
-  const names = item['x-usual'] ?? item.required ?? (item['x-main'] ? [item['x-main']] : []);
-  if (names.length === 0 && item['x-usual']) return ':';
-  const fields = names.map((name, index) => {
-    const field = propertyOf(item, name);
-    const example = field?.examples?.[0] ?? field?.default;
-    return `${name}: ${example === undefined ? `$${index + 1}` : `\${${index + 1}:${escape(choiceText(example))}}`}`;
+  const colon = /^["']?\s*:|^["']/.test(after) ? '' : ': ';
+  const present = new Set(
+    spot.mapping.pairs.map(({ key }) => (guide.foldsCase ? textOf(key)?.toLowerCase() : textOf(key))),
+  );
+  const keys = Object.entries(holder?.properties ?? {})
+    .filter(([name, field]) => !field.doNotSuggest && !present.has(name))
+    .map(([name, field]) => ({
+      ...keyProposal(name, field, holder ?? {}),
+      snippet: dash + escape(name) + (indent === undefined ? colon : body(field, indent)),
+    }));
+  const names = request.offers({ path, isKey: true, chain }).flatMap((offer) => {
+    const { label, entry } = offer;
+    if (!entry) return present.has(label) ? [] : [nameProposal(offer, escape(label) + colon, true)];
+    const fields = Object.entries(entry.fields).map(([name, value]) => `\n${indent ?? ''}  ${name}: ${value}`);
+    return canBreak && propertyOf(holder, entry.key)
+      ? [nameProposal(offer, escape(`${dash}${entry.key}:${fields.join('')}`))]
+      : [];
   });
-  const [first, others] = type === 'array' ? [`${indent}  - `, `${indent}    `] : [`${indent}  `, `${indent}  `];
-  return `:\n${first}${fields.join(`\n${others}`)}`;
+  return [...keys, ...names];
 }
 
-function valueProposals(schema: Schema): Proposal[] {
-  const field = propertyOf(schema, schema['x-main'] ?? '') ?? schema;
-  // A number cannot stand for an entry's main field.
-  const examples = field === schema ? (field.examples ?? []) : [];
-  const values = [...choicesOf(field), ...(typesOf(field)[0] === 'boolean' ? [true, false] : []), ...examples];
-  const labels = new Set([...values, ...(field.default === undefined ? [] : [field.default])].map(choiceText));
-  return [...labels].map((label) => ({
-    label,
-    kind: 'value',
-    detail: field.default !== undefined && label === choiceText(field.default) ? 'default' : '',
-    documentation: undefined,
-    snippet: escape(label),
-    rank: 1,
-  }));
+function valueOffer(offer: Offer, { at }: Request, spot: Spot | undefined): Placed {
+  const scalar = spot?.scalar;
+  if (!scalar || spot.mapping || (!offer.whole && scalar.text !== MARK))
+    return nameProposal(offer, escape(offer.label));
+  const quotes = scalar.style === 'plain' ? 0 : 1;
+  // The scalar is the mended copy's, in which the word has another length.
+  const end = scalar.end - MARK.length + (at.end - at.start);
+  const text = quotes ? offer.label : yamlString(offer.label);
+  return { ...nameProposal(offer, escape(text)), at: span(scalar.start + quotes, end - quotes) };
 }
 
 /** In INI `false` would be text. */
@@ -120,31 +137,31 @@ function asPython(proposal: Proposal): Proposal {
   return { ...proposal, label, snippet: escape(label) };
 }
 
-function iniProposals({ text }: Source, at: Span, guide: Guide): Proposal[] {
+function iniProposals(request: Request): Proposal[] {
+  const { source, guide, at, before, after } = request;
   const schema = variablesSchema(guide) ?? {};
-  const before = text.slice(lineStart(text, at.start), at.start);
-  const valueOf = /(\w+)\s*=\s*$/.exec(before)?.[1];
-  if (valueOf !== undefined) return valueProposals(propertyOf(schema, valueOf) ?? {}).map(asPython);
-  if (/^\s*\[$/.test(before))
-    return Object.entries(guide.schema.properties ?? {}).map(([name, group]) => ({
-      ...keyProposal(name, group, {}),
-      detail: 'group',
-      snippet: name,
-    }));
   if (/^\s*\[[^:\]]+:$/.test(before)) return valueProposals({ enum: ['vars', 'children'] });
-  const header =
-    text
-      .slice(0, at.start)
-      .match(/^[ \t]*\[[^\]\n]*\]/gm)
-      ?.at(-1) ?? '';
-  const takesName = header.endsWith(':vars]')
-    ? before.trim() === ''
-    : !header.endsWith(':children]') && /^\s*[^\s;].*\s$/.test(before);
-  const fields = takesName ? Object.entries(schema.properties ?? {}) : [];
-  return fields
+  const header = /^[ \t]*\[[^\]\n]*\]/m.exec(
+    source.text.slice(Math.max(0, source.text.lastIndexOf('\n[', at.start)), at.start),
+  );
+  const path = /:(vars|children)\]$/.exec(header?.[0] ?? '')?.[1] ?? 'hosts';
+  const isInQuotes = /\{[{%]|["']/.test(before.replace(/"[^"]*"|'[^']*'/g, ''));
+  const isKey =
+    path === 'vars' ? before.trim() === '' : path === 'hosts' && /^\s*[^\s;[].*\s$/.test(before) && !isInQuotes;
+  const equals = isKey && !after.startsWith('=') ? '=' : '';
+  const names = request
+    .offers({ path, isKey, chain: [] })
+    .filter(({ label }) => !isKey || !before.includes(`${label}=`))
+    .map((offer) => nameProposal(offer, escape(offer.label) + equals, isKey));
+  const valueOf = /(\w+)\s*=\s*$/.exec(before)?.[1];
+  if (valueOf !== undefined) return [...valueProposals(propertyOf(schema, valueOf) ?? {}).map(asPython), ...names];
+  const holder = isKey ? schema : /^\s*\[$/.test(before) ? guide.schema : {};
+  const known = Object.entries(holder.properties ?? {})
     .filter(([name, field]) => !field.doNotSuggest && !before.includes(`${name}=`))
     .map(([name, field]) => ({
-      ...keyProposal(name, field, schema),
-      snippet: text[at.end] === '=' ? name : `${name}=`,
+      ...keyProposal(name, field, holder),
+      ...(!isKey && { detail: 'group' }),
+      snippet: name + equals,
     }));
+  return [...known, ...names];
 }

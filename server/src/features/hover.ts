@@ -2,13 +2,21 @@ import { inFile, propertyOf, templatedYamlOf, yamlOf, type Guide, type Note, typ
 import { lineAt, slice, span } from '../syntax';
 import { cursorsAt, type Cursor } from './cursor';
 import { describe } from './describe';
+import { meshNote } from './mesh-places';
 import { schemaAt, spotAt, variablesSchema } from './schema-path';
 
 export interface Hover extends Place {
   readonly markdown: string;
 }
 
+const RULE = '\n\n---\n\n';
+
 export function hover(project: Project, path: string, offset: number): Hover | undefined {
+  const [fromMesh, own] = [meshNote(project, path, offset), documentNote(project, path, offset)];
+  return fromMesh && own ? { ...fromMesh, markdown: fromMesh.markdown + RULE + own.markdown } : (fromMesh ?? own);
+}
+
+function documentNote(project: Project, path: string, offset: number): Hover | undefined {
   for (const cursor of cursorsAt(project, path, offset)) {
     const { guide, source } = cursor;
     const notes = [
@@ -16,7 +24,7 @@ export function hover(project: Project, path: string, offset: number): Hover | u
       cursor.document?.noteAt(cursor.offset, project),
     ].filter((note) => note !== undefined);
     const at = notes.at(-1)?.at;
-    if (at) return { ...inFile({ source, at }), markdown: notes.map(({ markdown }) => markdown).join('\n\n---\n\n') };
+    if (at) return { ...inFile({ source, at }), markdown: notes.map(({ markdown }) => markdown).join(RULE) };
   }
   return undefined;
 }

@@ -1,14 +1,23 @@
 import { CodeActionKind, type CodeAction, type CodeActionParams } from 'vscode-languageserver/node';
-import { silencingFixes } from '../features';
+import { fixAllEdit, silencingFixes } from '../features';
 import { overlaps, span } from '../syntax';
 import { offsetOf, type Diagnostic, type FileFix } from '../workspace';
 import { toDiagnostic, toWorkspaceEdit } from './convert';
 import type { Session } from './session';
 
+export const FIX_ALL = 'source.fixAll.meshwright';
+
 export function codeActions({ projects }: Session, { textDocument, range, context }: CodeActionParams): CodeAction[] {
   const { workspace, path } = projects.locate(textDocument.uri);
   const source = workspace.file(path);
-  if (!source || context.only?.includes(CodeActionKind.QuickFix) === false) return [];
+  if (!source) return [];
+  if (context.only?.some((kind) => `${FIX_ALL}.`.startsWith(`${kind}.`))) {
+    const edit = fixAllEdit(workspace, source);
+    return edit
+      ? [{ title: 'Fix all safe findings', kind: FIX_ALL, edit: toWorkspaceEdit({ edits: [edit] }, projects) }]
+      : [];
+  }
+  if (context.only?.includes(CodeActionKind.QuickFix) === false) return [];
   const asked = span(offsetOf(source, range.start), offsetOf(source, range.end));
   const diagnostics = workspace.diagnostics(path).filter(({ at }) => overlaps(at, asked));
   const action = (diagnostic: Diagnostic, fix: FileFix): CodeAction => ({

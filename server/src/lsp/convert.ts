@@ -1,6 +1,6 @@
 import * as lsp from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
-import { distPath, groupBy, type Place } from '../core';
+import { distPath, groupBy, type Move, type Place } from '../core';
 import type { Completion } from '../features';
 import { rangeOf, type Diagnostic, type FileFix } from '../workspace';
 import type { Projects } from './projects';
@@ -10,6 +10,13 @@ const SEVERITIES = {
   warning: lsp.DiagnosticSeverity.Warning,
   information: lsp.DiagnosticSeverity.Information,
   hint: lsp.DiagnosticSeverity.Hint,
+};
+
+const COMPLETION_KINDS = {
+  key: lsp.CompletionItemKind.Property,
+  value: lsp.CompletionItemKind.Value,
+  name: lsp.CompletionItemKind.Reference,
+  entry: lsp.CompletionItemKind.Snippet,
 };
 
 const pages = new Map<string, string>();
@@ -42,14 +49,19 @@ export function toDiagnostic(diagnostic: Diagnostic, projects: Projects): lsp.Di
 }
 
 export function toWorkspaceEdit(
-  { edits, rename, create }: Omit<FileFix, 'title' | 'safe'>,
+  {
+    edits,
+    rename,
+    create,
+    moves = rename ? [rename] : [],
+  }: Omit<FileFix, 'title' | 'safe'> & { readonly moves?: readonly Move[] },
   projects: Projects,
 ): lsp.WorkspaceEdit {
   const byFile = [...groupBy(edits, ({ source }) => projects.uriOf(source.path))];
   const changes = byFile.map(
     ([uri, own]) => [uri, own.map((edit) => lsp.TextEdit.replace(rangeOf(edit), edit.text))] as const,
   );
-  if (!rename && !create) return { changes: Object.fromEntries(changes) };
+  if (moves.length === 0 && !create) return { changes: Object.fromEntries(changes) };
   const change = (uri: string, own: lsp.TextEdit[]): lsp.TextDocumentEdit =>
     lsp.TextDocumentEdit.create({ uri, version: null }, own);
   const created = create && projects.uriOf(create.path);
@@ -62,7 +74,7 @@ export function toWorkspaceEdit(
             change(created, [lsp.TextEdit.insert({ line: 0, character: 0 }, create.text)]),
           ]
         : []),
-      ...(rename ? [lsp.RenameFile.create(projects.uriOf(rename.from), projects.uriOf(rename.to))] : []),
+      ...moves.map(({ from, to }) => lsp.RenameFile.create(projects.uriOf(from), projects.uriOf(to))),
     ],
   };
 }
@@ -74,7 +86,7 @@ export function toCompletionItem(completion: Completion, takesSnippets: boolean)
   return {
     label,
     detail,
-    kind: kind === 'key' ? lsp.CompletionItemKind.Property : lsp.CompletionItemKind.Value,
+    kind: COMPLETION_KINDS[kind],
     sortText: `${rank}${label}`,
     insertTextMode: lsp.InsertTextMode.asIs,
     insertTextFormat: takesSnippets ? lsp.InsertTextFormat.Snippet : lsp.InsertTextFormat.PlainText,

@@ -1,16 +1,11 @@
 import {
-  CodeActionKind,
   createConnection,
   DidChangeWatchedFilesNotification,
-  MarkupKind,
   TextDocumentSyncKind,
   type InitializeResult,
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
-import { complete, hover } from '../features';
-import { rangeOf } from '../workspace';
-import { codeActions } from './code-actions';
-import { toCompletionItem } from './convert';
+import { PROVIDERS, serveFeatures } from './features';
 import { serveRequests } from './requests';
 import { Session } from './session';
 
@@ -19,16 +14,15 @@ const session = new Session(connection);
 let folders: string[] = [];
 
 // eslint-disable-next-line @typescript-eslint/no-deprecated -- some editors send only rootUri
-connection.onInitialize(({ capabilities, workspaceFolders, rootUri }): InitializeResult => {
+connection.onInitialize(({ capabilities, workspaceFolders, rootUri, initializationOptions }): InitializeResult => {
   session.capabilities = capabilities;
+  session.linksCommand = (initializationOptions as { linksCommand?: string } | null | undefined)?.linksCommand;
   folders = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
   return {
     serverInfo: { name: 'meshwright', version },
     capabilities: {
       textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
-      completionProvider: {},
-      hoverProvider: true,
-      codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
+      ...PROVIDERS,
       workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
     },
   };
@@ -50,20 +44,7 @@ connection.onInitialized(() => {
   });
 });
 
-connection.onCompletion((params) => {
-  const takesSnippets = session.capabilities.textDocument?.completion?.completionItem?.snippetSupport ?? false;
-  return session
-    .at(params, ({ workspace, path }, offset) => complete(workspace, path, offset))
-    ?.map((each) => toCompletionItem(each, takesSnippets));
-});
-
-connection.onHover((params) => {
-  const found = session.at(params, ({ workspace, path }, offset) => hover(workspace, path, offset));
-  return found && { range: rangeOf(found), contents: { kind: MarkupKind.Markdown, value: found.markdown } };
-});
-
-connection.onCodeAction((params) => codeActions(session, params));
-
+serveFeatures(session);
 serveRequests(session);
 
 connection.listen();

@@ -18,6 +18,7 @@ export class Publisher {
     private readonly connection: Connection,
     private readonly projects: Projects,
     private readonly versions: ReadonlyMap<string, { readonly version: number }>,
+    private readonly onCaughtUp: () => void,
   ) {}
 
   /** Starts over. Answers that nothing has affected come from the cache. */
@@ -35,7 +36,8 @@ export class Publisher {
       const until = performance.now() + SLICE_MS;
       let isDone = false;
       while (!isDone && performance.now() < until) isDone = this.work?.next().done ?? true;
-      if (!isDone) this.schedule();
+      if (isDone) this.onCaughtUp();
+      else this.schedule();
     });
   }
 

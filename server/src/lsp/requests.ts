@@ -8,9 +8,18 @@ import {
   planHealth,
   type Files,
 } from '../diagnosis';
-import { effectivePodAt, filesFor, generatedConfigAt } from '../features';
+import {
+  chooseKind,
+  describeRecognition,
+  effectivePodAt,
+  filesFor,
+  generatedConfigAt,
+  graphOf,
+  scaffold,
+} from '../features';
 import type { GraphPlace, Live, Requests } from '../protocol';
 import { rangeOf, Workspace } from '../workspace';
+import { toWorkspaceEdit } from './convert';
 import { NO_DISK, pathOfUri, type Projects } from './projects';
 import type { Session } from './session';
 
@@ -44,6 +53,23 @@ export function serveRequests(session: Session): void {
       session.at(at, ({ workspace, path }, offset) => effectivePodAt(workspace, path, offset)) ?? null,
     'meshwright/generatedConfig': (at) =>
       session.at(at, ({ workspace, path }, offset) => generatedConfigAt(workspace, path, offset)) ?? null,
+    'meshwright/graph': (live) => graphOf(filesOf(projects, live), live),
+    'meshwright/recognition'({ uri }) {
+      const { workspace, path } = projects.locate(uri);
+      return describeRecognition(workspace, path);
+    },
+    'meshwright/chooseKind'({ uri, kind }) {
+      const { workspace, path } = projects.locate(uri);
+      const source = workspace.file(path);
+      const fix = source && chooseKind(workspace, source, kind);
+      return fix ? toWorkspaceEdit(fix, projects) : null;
+    },
+    'meshwright/new'({ near, answers }) {
+      const { workspace, path } = projects.locate(near);
+      const turn = scaffold(workspace, path, answers);
+      if (!('result' in turn)) return turn;
+      return { result: { uri: projects.uriOf(turn.result.create.path), edit: toWorkspaceEdit(turn.result, projects) } };
+    },
     'meshwright/pair'({ pairings }) {
       const all = pairings.map((pairing) => ({ ...pairing, folder: pathOfUri(pairing.folder) }));
       for (const workspace of projects.inFolders())

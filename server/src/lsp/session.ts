@@ -1,5 +1,6 @@
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { ClientCapabilities, Connection, TextDocumentPositionParams } from 'vscode-languageserver/node';
+import type { Checked } from '../protocol';
 import { offsetOf } from '../workspace';
 import { Projects, type Location } from './projects';
 import { Publisher } from './publisher';
@@ -10,9 +11,16 @@ export class Session {
   readonly documents = new Map<string, TextDocument>();
   readonly publisher: Publisher;
   capabilities: ClientCapabilities = {};
+  /** The editor's command that shows some locations, if it has one for our lenses. */
+  linksCommand: string | undefined;
 
   constructor(readonly connection: Connection) {
-    this.publisher = new Publisher(connection, this.projects, this.documents);
+    this.publisher = new Publisher(connection, this.projects, this.documents, () => {
+      void connection.sendNotification('meshwright/checked' satisfies Checked);
+      // A lens counts links in other files.
+      if (this.capabilities.workspace?.codeLens?.refreshSupport)
+        connection.sendRequest('workspace/codeLens/refresh').catch(() => undefined);
+    });
     connection.onDidOpenTextDocument(({ textDocument: { uri, languageId, version, text } }) => {
       this.sync(TextDocument.create(uri, languageId, version, text));
     });

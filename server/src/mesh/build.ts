@@ -11,7 +11,7 @@ import {
   type Query,
 } from '../core';
 import { createLocator, type Locator } from './certificates/locate';
-import { componentsOf, neighboursOf } from './graph';
+import { componentsOf, neighboursOf } from '../graph';
 import { createMatcher } from './match';
 import type { Dial, Link, Mesh, MeshNode, OutsidePeer } from './model';
 import { createRivals } from './rivals';

@@ -1,4 +1,6 @@
-import type { GraphPlace } from './graph';
+import type { WorkspaceEdit } from 'vscode-languageserver-types';
+import type { Answer, Turn } from './dialogue';
+import type { Graph, GraphPlace } from './graph';
 import type { Job, Placement } from './jobs';
 import type { Examination, LiveSnapshot, Pairing } from './live';
 import type { HealthPlan, Report } from './report';
@@ -9,6 +11,16 @@ export interface Requests {
   'meshwright/effectivePod': { params: At; result: string | null };
   /** The receptor.conf that `ansible.receptor` would write for the host at a position. `null` in any other file. */
   'meshwright/generatedConfig': { params: At; result: string | null };
+  /** The mesh of the workspace folder that holds a URI. With a snapshot, AWX's word is laid over it. */
+  'meshwright/graph': { params: Partial<Live>; result: Graph };
+  'meshwright/recognition': { params: { readonly uri: string }; result: Recognised };
+  /** The edit that says what a file is. With no kind, it leaves that to the content again. */
+  'meshwright/chooseKind': { params: { readonly uri: string; readonly kind?: string }; result: WorkspaceEdit | null };
+  /** `near` is a URI in the folder, and the environment, that the new file is for. */
+  'meshwright/new': {
+    params: { readonly near: string; readonly answers: readonly Answer[] };
+    result: Turn<{ readonly uri: string; readonly edit: WorkspaceEdit }>;
+  };
   /** Replaces all pairings. From then on each one's drift is among the diagnostics. */
   'meshwright/pair': {
     params: { readonly pairings: readonly Pairing[] };
@@ -27,6 +39,16 @@ export interface Requests {
     params: Live & { readonly kind: 'instance' | 'group'; readonly name: string };
     result: GraphPlace | null;
   };
+}
+
+/** The server sends it, without parameters, once it has caught up with some change to the files. */
+export type Checked = 'meshwright/checked';
+
+export interface Recognised {
+  /** Absent for a file that is not read. */
+  readonly name: string | undefined;
+  readonly reason: string;
+  readonly choices: readonly { readonly kind: string; readonly name: string }[];
 }
 
 /** In an answer to these, a place's `file` is a URI. */

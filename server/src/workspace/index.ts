@@ -2,7 +2,7 @@ export { report, toFileEdit, toFileFix, type Diagnostic, type FileEdit, type Fil
 export * from './disk';
 export * from './encoding';
 export * from './positions';
-export { formatOf, kindOf, recognition, type Recognition } from './recognise';
+export { formatOf, kindOf, MODELINE, recognition, type Recognition } from './recognise';
 export { catalogue, FORMATS, type CatalogueEntry } from './registry';
 export { allFilesBelow, filesBelow, isCandidate } from './scan';
 export { nearestSettingsFile } from './settings';

@@ -15,7 +15,7 @@ import { isCandidate } from './scan';
 
 /** Such a file may hold a key too. It is opened only where a configuration names it as a certificate. */
 const CERTIFICATE = /\.(?:pem|crt|cer|p12|pfx|der)$/i;
-const MODELINE = /^[ \t]*[#;][ \t]*meshwright:[ \t]*kind[ \t=]+([\w-]+)/m;
+export const MODELINE = /^[ \t]*[#;][ \t]*meshwright:[ \t]*kind[ \t=]+([\w-]+)/m;
 
 /** How a file came to be read as it is. */
 export interface Recognition {

@@ -1,14 +1,11 @@
 import { Disposable, EventEmitter, Uri, window, workspace } from 'vscode';
 import { ago, isHealthy } from '../../../../server/src/live';
 import { messageOf } from '../../commands';
-import { ICONS, identified, joined, Row } from '../../ui';
+import { ICONS, identified, joined, Row, soon } from '../../ui';
 import type { Connections, Target } from '../connections';
 import { AwxServer, type Server } from '../servers';
 import { awxRows } from './awx';
 import { receptorRows } from './receptor';
-
-/** Pages of details arrive faster than a tree of thousands is worth drawing. */
-const REDRAW_MS = 200;
 
 function notesOn(server: Server): Row<Target>[] {
   const user = server instanceof AwxServer ? server.reading?.user : undefined;
@@ -76,10 +73,9 @@ export function createInstancesView(connections: Connections): Disposable[] {
         identified(row ? (row.options.children?.() ?? []) : connections.servers.map(serverRow), row),
     },
   });
-  let redraw: NodeJS.Timeout | undefined;
+
   let drawn = '';
   const draw = (): void => {
-    redraw = undefined;
     // While the editor reads the tree again, a click on a row's menu does not know its row.
     const look = JSON.stringify(
       [Math.floor(Date.now() / 60_000), connections.servers.map(lookOf)],
@@ -104,7 +100,7 @@ export function createInstancesView(connections: Connections): Disposable[] {
   return [
     view,
     view.onDidChangeVisibility(poll),
-    connections.onDidChange(() => (redraw ??= setTimeout(draw, REDRAW_MS))),
-    new Disposable(() => [next, redraw].forEach(clearTimeout)),
+    connections.onDidChange(soon(draw)),
+    new Disposable(() => clearTimeout(next)),
   ];
 }

@@ -4,6 +4,7 @@ import { forEachItem, inAwxRole } from './estate';
 import { instancesOf } from './facts';
 import { groupsOf, lookedUp, podSpecsOf } from './groups';
 import { readAwx, readAwxFile } from './model';
+import { mentionsIn, offersIn, outlineOf } from './names';
 import { advice } from './rules/advice';
 import { groupRules } from './rules/groups';
 import { instanceRules } from './rules/instances';
@@ -37,6 +38,11 @@ export const awxFormat: Format = defineFormat({
   read: readAwxFile,
   rules: [...optionRules, ...instanceRules, ...groupRules, ...referenceRules, advice].map(forEachItem),
   embedded: podSpecsOf,
-  guide: () => ({ schema: describedSchema('awx-as-code'), rebase }),
-  exports: { claims: lookedUp, nodes: instancesOf, instanceGroups: groupsOf },
+  outline: outlineOf,
+  guide: (source, project) => ({
+    schema: describedSchema('awx-as-code'),
+    rebase,
+    offers: (slot) => offersIn(slot, source, project),
+  }),
+  exports: { claims: lookedUp, mentions: mentionsIn, nodes: instancesOf, instanceGroups: groupsOf },
 });

@@ -7,17 +7,21 @@ import {
   type Definition,
   type Exports,
   type Format,
+  type Project,
   type Rule,
   type Source,
 } from '../../core';
 import { readAnsibleCfg } from './ansible-cfg';
 import { scriptsBeside } from './blind-spots';
 import type { Assignment, HoldsVariables, InventoryFile } from './model';
+import { inventoryOutline, mentionsInInventory, mentionsInVars, ownerOf, variableOutline } from './names';
+import { offersInIni, offersInVars, offersInYaml } from './offers';
 import { bareTestsIn } from './playbook';
 import { isOpaque, looksLikeYaml, readInventoryFile } from './read';
-import { hasInventoryExtension, hasInventoryName, isInventory, isVarsFile, varsPathOf } from './recognise';
+import { hasInventoryExtension, hasInventoryName, isInventory, isVarsFile } from './recognise';
 import { memberNote, variableNote } from './explain';
 import { meshIn, profileRules, profilesOfFile, schemaWith } from './profiles';
+import { planGroupRename } from './rename';
 import { connectionRules } from './rules/connection';
 import { groupRules } from './rules/groups';
 import { hostRules } from './rules/hosts';
@@ -35,8 +39,11 @@ export { faultsOfSite, loadAsAnsible } from './command';
 export { explainHost } from './explain';
 export { graphLines, hostListing, listing } from './listing';
 export { generatedConfigAt } from './preview';
-export { playbookFormat } from './playbook';
+export { playbookFormat } from './playbook-format';
 export type { Site } from './variables';
+
+export const profileNameOf = (project: Project, path: string): string | undefined =>
+  profilesOfFile(project, path)[0]?.name;
 
 const VARIABLE_RULES: readonly Rule<HoldsVariables>[] = [
   encodingRule,
@@ -69,11 +76,15 @@ export const inventoryFormat: Format = defineFormat<InventoryFile>({
   rules: [...VARIABLE_RULES, ...shapeRules, ...groupRules, ...hostRules],
   feedsMesh: true,
   note: (file, offset, project) => memberNote(file, offset, project) ?? variableNote(file, offset, project),
-  guide: (source, project) => ({
-    schema: schemaWith(profilesOfFile(project, source.path)[0]),
-    ini: !looksLikeYaml(source) && (!/\.ya?ml$/.test(source.path) || /^\[/m.test(source.text)),
-  }),
+  outline: inventoryOutline,
+  planRename: (_, mention, project, next) => planGroupRename(mention, next, project),
+  guide(source, project) {
+    const ini = !looksLikeYaml(source) && (!/\.ya?ml$/.test(source.path) || /^\[/m.test(source.text));
+    const schema = schemaWith(profilesOfFile(project, source.path)[0]);
+    return { schema, ini, offers: (slot) => (ini ? offersInIni : offersInYaml)(slot, source, project) };
+  },
   exports: {
+    mentions: mentionsInInventory,
     nodes: (file, project) => meshIn(file, project).nodes,
     instanceGroups: (file, project) => meshIn(file, project).instanceGroups,
     variables: ({ assignments }) => assignments,
@@ -104,16 +115,18 @@ export const varsFormat: Format = defineFormat({
   rules: [...VARIABLE_RULES.map(whenLoaded), unreadVarsFile],
   feedsMesh: true,
   note: variableNote,
-  guide: ({ path }, project) => ({
-    schema: propertyOf(propertyOf(schemaWith(profilesOfFile(project, path)[0]), 'all'), 'vars') ?? {},
+  outline: ({ assignments }) => variableOutline(assignments),
+  planRename: (_, mention, project, next) => planGroupRename(mention, next, project),
+  guide: (source, project) => ({
+    schema: propertyOf(propertyOf(schemaWith(profilesOfFile(project, source.path)[0]), 'all'), 'vars') ?? {},
+    offers: (slot) => offersInVars(slot, source, project),
   }),
   exports: {
+    mentions: mentionsInVars,
     variables: ({ assignments }) => assignments,
     hostAddresses({ source, assignments }) {
-      const { kind, entry = '', below } = varsPathOf(source.path) ?? {};
-      return kind === 'host'
-        ? addressesOf(below ? entry : entry.replace(/\.(?:ya?ml|json)$/, ''), source, assignments)
-        : [];
+      const owner = ownerOf(source.path);
+      return owner?.kind === 'host' ? addressesOf(owner.name, source, assignments) : [];
     },
     bareTests,
     blindSpots: ({ source, encrypted }) => (encrypted ? [{ path: source.path, hides: 'variables' } as const] : []),

@@ -1,14 +1,12 @@
 import { basename, dirname, resolve } from 'pathe';
 import {
   anchor,
-  defineFormat,
   isEncrypted,
   loadAnsible,
   optionsOf,
   roleOf,
   tasksOf,
   type Definition,
-  type Format,
   type Project,
   type Source,
   type Task,
@@ -16,6 +14,7 @@ import {
 import {
   entriesOf,
   get,
+  isTemplate,
   listOf,
   parseCondition,
   parseTemplate,
@@ -29,7 +28,7 @@ import { assignmentsOf } from './read-yaml';
 import { varsPathOf } from './recognise';
 
 /** A playbook, a file of a role, or a template. It is read only for the names that it defines and tests. */
-interface Context {
+export interface Context {
   readonly source: Source;
   readonly root: Value | undefined;
   readonly tasks: readonly Task[];
@@ -40,18 +39,20 @@ const TASK_LIKE =
   /^\s*(?:- +)?(?:[\w.]+\.)?(?:hosts|import_playbook|register|set_fact|include_vars|add_host|group_by|vars|when|loop_control):/m;
 const CONDITIONS = ['when', 'failed_when', 'changed_when', 'until'];
 
-function isContext(file: Source): boolean {
+export function isContext(file: Source): boolean {
   const { path, text } = file;
-  if (path.endsWith('.j2')) return text.includes('if ');
+  if (path.endsWith('.j2')) return isTemplate(text);
   if (varsPathOf(path) || !/\.ya?ml$|\/main$/.test(path)) return false;
   return (
     VARS_FOLDER.test(path) ||
     isEncrypted(file) ||
-    (/^- /m.test(text.replace(/^ +(?=- )/m, '')) && TASK_LIKE.test(text) && loadAnsible(file).value.type === 'list')
+    (/^- /m.test(text.replace(/^ +(?=- )/m, '')) &&
+      (TASK_LIKE.test(text) || (/^- name:/m.test(text) && /\{\{|\bgroups\b/.test(text))) &&
+      loadAnsible(file).value.type === 'list')
   );
 }
 
-function read(source: Source): Context {
+export function read(source: Source): Context {
   const root = source.path.endsWith('.j2') || isEncrypted(source) ? undefined : loadAnsible(source).value;
   return { source, root, tasks: tasksOf(root) };
 }
@@ -82,7 +83,7 @@ function named(source: Source, value: Value | undefined): Definition[] {
 }
 
 /** The files that `vars_files` and `include_vars` may load. For a templated path, every one that could match. */
-function loadedFiles(context: Context, project: Project): Source[] {
+export function loadedFiles(context: Context, project: Project): Source[] {
   const { source, tasks } = context;
   const includes = usesOf(context, 'include_vars').flatMap(({ action, options }) => {
     const folder = stringOf(get(options, 'dir'));
@@ -108,7 +109,7 @@ function loadedFiles(context: Context, project: Project): Source[] {
   return [...new Set(paths)].flatMap((path) => project.file(path) ?? []);
 }
 
-function* variables(context: Context, project: Project): Generator<Definition> {
+export function* variables(context: Context, project: Project): Generator<Definition> {
   const { source, root, tasks } = context;
   const keysOnly = (value: Value | undefined): Definition[] =>
     entriesOf(value).flatMap(({ key }) => named(source, key));
@@ -153,9 +154,9 @@ export function bareTestsIn(source: Source, value: Value | undefined, parse = pa
   return found;
 }
 
-function bareTests({ source, root, tasks }: Context): Definition[] {
+export function bareTests({ source, root, tasks }: Context): Definition[] {
   if (!root) {
-    const { uses } = parseTemplate(source.text);
+    const { uses } = parseTemplate(source.text.includes('if ') ? source.text : '');
     return uses
       .filter(({ testedBare }) => testedBare)
       .map(({ name, start, end }) => ({ source, name, at: span(start, end) }));
@@ -166,24 +167,10 @@ function bareTests({ source, root, tasks }: Context): Definition[] {
   return [...conditions, ...bareTestsIn(source, root)];
 }
 
-export const playbookFormat: Format = defineFormat({
-  kind: 'ansible',
-  role: 'context',
-  exampleFile: 'site.yml',
-  recognise: isContext,
-  read,
-  rules: [],
-  exports: {
-    variables,
-    bareTests,
-    groups: (context) => [
-      ...madeAtRunTime(context, 'group_by', ['key', 'parents']),
-      ...madeAtRunTime(context, 'add_host', ['groups', 'group', 'groupname']),
-    ],
-    hosts: (context) => madeAtRunTime(context, 'add_host', ['name', 'hostname', 'host']),
-    blindSpots: (context, project) =>
-      [context.source, ...loadedFiles(context, project)]
-        .filter(isEncrypted)
-        .map(({ path }) => ({ path, hides: 'variables' }) as const),
-  },
-});
+export const groupsMadeIn = (context: Context): Definition[] => [
+  ...madeAtRunTime(context, 'group_by', ['key', 'parents']),
+  ...madeAtRunTime(context, 'add_host', ['groups', 'group', 'groupname']),
+];
+
+export const hostsMadeIn = (context: Context): Definition[] =>
+  madeAtRunTime(context, 'add_host', ['name', 'hostname', 'host']);

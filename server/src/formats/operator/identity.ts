@@ -1,7 +1,7 @@
-import { anchor, type Project, type Rule } from '../../core';
+import { anchor, sourcesOfKind, type Project, type Rule } from '../../core';
 import { entryOf, get, stringOf, type Span } from '../../syntax';
 import { kustomizations, type Overlay } from './kustomize';
-import type { OperatorFile, Resource } from './model';
+import { readOperatorFile, type OperatorFile, type Resource } from './model';
 
 /** A resource as one overlay applies it, or as it stands where none includes it. */
 export interface Identity {
@@ -53,6 +53,12 @@ export function identitiesOf(resource: Resource, project: Project): Identity[] {
     identityOf(resource, overlay),
   );
 }
+
+/** Every resource of a kind in the project, as each overlay applies it. */
+export const identitiesIn = (project: Project, kind: Resource['kind']): Identity[] =>
+  sourcesOfKind(project, 'operator')
+    .flatMap((source) => readOperatorFile(source).resources.filter((resource) => resource.kind === kind))
+    .flatMap((resource) => identitiesOf(resource, project));
 
 /** A field's value, or where it would go. */
 export function placeOfField({ value }: Resource, name: string): Span {

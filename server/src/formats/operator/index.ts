@@ -12,11 +12,14 @@ import { get, pythonLiteral, stringOf, type Value } from '../../syntax';
 import { hopsOf } from './facts';
 import { forEachIdentity } from './identity';
 import { kindOf, readOperatorFile, resourceDocuments, SCHEMAS, type OperatorFile } from './model';
+import { mentionsIn, offersIn, outlineOf, planRename } from './names';
 import { ingressRules } from './rules/ingress';
 import { referenceRules } from './rules/references';
 import { schemaRules } from './rules/schema';
 import { extraSettingsOf, settingRules } from './rules/settings';
 import { badPodField } from './rules/yaml-strings';
+
+export { newMeshIngress } from './scaffold';
 
 /** The setting is a mapping, or Python text: a dictionary, which is YAML too, or a string that holds the YAML. */
 function podSpecIn(host: Source, value: Value | undefined): Source | undefined {
@@ -58,7 +61,10 @@ export const operatorFormat: Format = defineFormat({
     ...[...ingressRules, ...referenceRules].map((rule) => forEachIdentity('AWXMeshIngress', rule)),
   ],
   embedded: podSpecsOf,
-  guide: () => ({
+  outline: outlineOf,
+  planRename,
+  guide: (_, project) => ({
+    offers: (slot) => offersIn(slot, project),
     // One file can hold both kinds, so each document's kind picks its schema.
     schema: {
       properties: Object.fromEntries(Object.entries(SCHEMAS).map(([kind, name]) => [kind, describedSchema(name)])),
@@ -66,5 +72,5 @@ export const operatorFormat: Format = defineFormat({
     rebase: (path, root) => [kindOf(root) ?? '', ...path],
     templates: true,
   }),
-  exports: { nodes: hopsOf },
+  exports: { nodes: hopsOf, mentions: mentionsIn },
 });

@@ -2,7 +2,7 @@ import { dirname, resolve } from 'pathe';
 import { defineQuery, yamlOf, type Project, type Query, type Source } from '../../core';
 import { child, itemsOf, slice, textOf, type Node } from '../../syntax';
 
-const NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+export const KUSTOMIZATION_NAMES: readonly string[] = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 /** What one overlay does to a file that it includes. */
 export interface Overlay {
@@ -49,7 +49,7 @@ export const kustomizations: Query<Kustomizations> = defineQuery({
   compute(project) {
     const sources = project
       .paths()
-      .filter((path) => NAMES.some((name) => path.endsWith(`/${name}`)))
+      .filter((path) => KUSTOMIZATION_NAMES.some((name) => path.endsWith(`/${name}`)))
       .flatMap((path) => project.file(path) ?? []);
     const byFolder = new Map(sources.map((source) => [dirname(source.path), read(source)]));
     const included = new Set([...byFolder.values()].flatMap(({ includes }) => includes));

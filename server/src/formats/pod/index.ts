@@ -1,5 +1,6 @@
 import { defineFormat, describedSchema, yamlRules, type Format } from '../../core';
 import { forEachPod, readPodFile } from './model';
+import { mentionsIn, offersIn, outlineOf, planRename } from './names';
 import { hasPodSpecPath, podDocuments } from './recognise';
 import { conflictingFields } from './rules/conflicts';
 import { embeddingRules } from './rules/embedding';
@@ -14,6 +15,7 @@ import { workerRules } from './rules/worker';
 
 export { namespaceFormat } from './namespace';
 export { launchedPod, launchedPodText } from './print';
+export { newPodSpec } from './scaffold';
 
 const POD_RULES = [...schemaRules, ...nameRules, conflictingFields, ...resourceRules, ...volumeRules, ...workerRules];
 
@@ -32,10 +34,16 @@ export const podFormat: Format = defineFormat({
     ...embeddingRules,
     ...[...POD_RULES, podSecurity, overwritten].map(forEachPod),
   ],
-  exports: { podSpecs: ({ source, overrides }) => overrides.map(({ actual }) => ({ source, value: actual.override })) },
+  outline: outlineOf,
+  planRename,
+  exports: {
+    mentions: mentionsIn,
+    podSpecs: ({ source, overrides }) => overrides.map(({ actual }) => ({ source, value: actual.override })),
+  },
   guide: ({ embedding }) => ({
     schema: describedSchema('pod'),
     templates: true,
+    offers: offersIn,
     rootStart: embedding?.node.kind === 'mapping' ? embedding.node.start : undefined,
   }),
 });

@@ -1,5 +1,6 @@
 import { basename, dirname } from 'pathe';
 import {
+  groupBy,
   implied,
   isLoopback,
   yamlString,
@@ -9,9 +10,9 @@ import {
   type TlsFacts,
   type WorkFacts,
 } from '../../core';
-import { firstContentLine } from '../../syntax';
+import { entriesOf, firstContentLine, toJson } from '../../syntax';
 import { addEntry, setField } from './edits';
-import { flag, text } from './entry';
+import { flag, text, type Entry } from './entry';
 import { firewallOf } from './firewall';
 import { addressText, all, fieldFact, listenerFacts, peerFacts, tlsFacts, tlsNamed, type TlsTable } from './link-facts';
 import { entriesNamed, type ReceptorConfig } from './model';
@@ -65,6 +66,33 @@ function workFacts(config: ReceptorConfig, table: TlsTable, node: Fact<string>):
   };
 }
 
+/** Order, comments and layout make no difference to receptor. */
+function comparable({ entries, layout }: ReceptorConfig): ReturnType<NonNullable<NodeFacts['entries']>> {
+  const textOf = (some: readonly Entry[]): string =>
+    some
+      .map(
+        ({ name, fields }) =>
+          name +
+          JSON.stringify(
+            entriesOf(fields)
+              .map((field) => JSON.stringify([field.name, toJson(field.value)]))
+              .sort(),
+          ),
+      )
+      .sort()
+      .join();
+  const isBackend = ({ name }: Entry): boolean => [...LISTENERS, ...PEERS, 'local-only'].includes(name);
+  const fixed = groupBy(
+    entries.filter((entry) => !isBackend(entry)),
+    ({ name }) => name,
+  );
+  return {
+    reloadable: textOf(entries.filter(isBackend)),
+    fixed: new Map([...fixed].map(([name, same]) => [name, textOf(same)])),
+    reloadsItself: layout === 'mapping',
+  };
+}
+
 export function factsOf(config: ReceptorConfig, root: string, loads: boolean): NodeFacts {
   const { source, complete } = config;
   const [node] = entriesNamed(config, 'node');
@@ -100,6 +128,7 @@ export function factsOf(config: ReceptorConfig, root: string, loads: boolean): N
     tls: [...table.values()],
     work: workFacts(config, table, id),
     dialledByControl: undefined,
+    entries: () => comparable(config),
     addPeer: (protocol, host, port) =>
       all(
         addEntry(config, `${protocol}-peer`, {

@@ -11,6 +11,7 @@ import {
 import { text } from './entry';
 import { factsOf } from './facts';
 import { entriesNamed, readConfig, type ReceptorConfig } from './model';
+import { mentionsIn, offersIn, outlineOf, planRename } from './names';
 import { hasReceptorName, isReceptorConfig } from './recognise';
 import { addressRules } from './rules/addresses';
 import { awxRules } from './rules/awx';
@@ -25,6 +26,7 @@ import { unsupportedInVersion } from './rules/unsupported-in-version';
 import { workRules } from './rules/work';
 
 export { configMapFormat } from './configmap';
+export { newNode } from './scaffold';
 
 const RULES: readonly Rule<ReceptorConfig>[] = [
   encodingRule,
@@ -62,11 +64,19 @@ export const receptorFormat: Format = defineFormat({
   read: readConfig,
   rules: RULES,
   feedsMesh: true,
-  guide(source) {
+  outline: outlineOf,
+  planRename,
+  guide(source, project) {
     const isList = readConfig(source).layout === 'list';
-    return { schema: describedSchema(isList ? 'receptor' : 'receptor-v2'), foldsCase: true, templates: true };
+    return {
+      schema: describedSchema(isList ? 'receptor' : 'receptor-v2'),
+      foldsCase: true,
+      templates: true,
+      offers: (slot) => offersIn(slot, source, project),
+    };
   },
   exports: {
+    mentions: mentionsIn,
     nodes: (config, project) =>
       config.entries.length > 0 ? [factsOf(config, project.root, starts(config, project))] : [],
     // Receptor starts such a pod as it is written, so none of AWX's rules apply to it.

@@ -5,22 +5,18 @@ import {
   inOtherEnvironments,
   quote,
   series,
-  sourcesOfKind,
   type Project,
   type Related,
   type Rule,
 } from '../../../core';
 import { get, listOf, stringOf } from '../../../syntax';
-import { identitiesOf, placeOfField, type Identity } from '../identity';
-import { readOperatorFile, type Kind } from '../model';
+import { identitiesIn, placeOfField, type Identity } from '../identity';
+import type { Kind } from '../model';
 import { awx, ingress, ROUTE } from './examples';
 
 /** The resources of a kind that may be applied to the same cluster. */
 export function neighbours(own: Identity, kind: Kind, project: Project): Identity[] {
-  return sourcesOfKind(project, 'operator')
-    .flatMap((source) => readOperatorFile(source).resources.filter((resource) => resource.kind === kind))
-    .flatMap((resource) => identitiesOf(resource, project))
-    .filter(({ root }) => !inOtherEnvironments(root, own.root));
+  return identitiesIn(project, kind).filter(({ root }) => !inOtherEnvironments(root, own.root));
 }
 
 const mayShareNamespace = (a: Identity, b: Identity): boolean =>
@@ -64,7 +60,7 @@ const undefinedAwx = defineRule<Identity>({
   },
 });
 
-function webHostsOf(server: Identity): (string | undefined)[] {
+export function webHostsOf(server: Identity): (string | undefined)[] {
   const listed = server.isPatched('ingress_hosts') ? [] : listOf(get(server.resource.value, 'spec', 'ingress_hosts'));
   return [
     server.field('hostname'),

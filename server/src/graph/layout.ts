@@ -1,5 +1,5 @@
 import { graphlib, layout as dagreLayout } from '@dagrejs/dagre';
-import { neighboursOf, reachedFrom } from '../graph';
+import { neighboursOf, reachedFrom } from './algorithms';
 import type { Picture, PictureEdge, PictureNode } from './picture';
 
 export interface Point {
@@ -37,9 +37,9 @@ export function layOut({ nodes, edges }: Picture): Layout {
     for (const key of reachedFrom(fresh, neighbours)) order.set(key, order.size);
   }
   const graph = new graphlib.Graph({ multigraph: true });
-  graph.setGraph({ rankdir: 'LR', nodesep: 18, ranksep: 70, marginx: 20, marginy: 20 });
+  graph.setGraph({ rankdir: 'LR', nodesep: 22, ranksep: 90, marginx: 20, marginy: 20 });
   for (const { key, title, subtitle } of nodes)
-    graph.setNode(key, { width: Math.max(title.length * 8.2, subtitle.length * 6.2) + 40, height: 48 });
+    graph.setNode(key, { width: Math.max(title.length * 8.2, subtitle.length * 6.2) + 40, height: 44 });
   const placed = edges.map((edge, index) => {
     const isBackwards = (order.get(edge.from) ?? 0) > (order.get(edge.to) ?? 0);
     const name = { v: isBackwards ? edge.to : edge.from, w: isBackwards ? edge.from : edge.to, name: String(index) };
@@ -53,7 +53,17 @@ export function layOut({ nodes, edges }: Picture): Layout {
     height,
     nodes: nodes.map((node) => ({ ...node, ...(graph.node(node.key) as Box) })),
     edges: placed.map(({ edge, name, isBackwards }) => {
-      const { x, y, points } = graph.edge(name) as Point & { points: Point[] };
+      const { x, y, points: route } = graph.edge(name) as Point & { points: Point[] };
+      const [left, right] = [name.v, name.w].map((key) => graph.node(key) as Box);
+      // From the middle of one side to the middle of the other, where dagre aims at the centres.
+      const points =
+        left && right && left !== right
+          ? [
+              { x: left.x + left.width / 2, y: left.y },
+              ...route.slice(1, -1),
+              { x: right.x - right.width / 2, y: right.y },
+            ]
+          : route;
       return { ...edge, x, y, points: isBackwards ? points.toReversed() : points };
     }),
   };

@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import type { Graph } from '../../protocol';
+import type { Graph } from '../protocol';
 import type { Picture } from './picture';
 
 const DOT_SHAPES = {

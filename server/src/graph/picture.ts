@@ -1,4 +1,4 @@
-import type { Graph, GraphNode, GraphPeer } from '../../protocol';
+import type { Graph, GraphLink, GraphNode, GraphPeer } from '../protocol';
 
 export interface PictureNode {
   readonly key: string;
@@ -8,6 +8,10 @@ export interface PictureNode {
   readonly shape: 'control' | 'hop' | 'execution' | 'outside';
   readonly troubled: boolean;
   readonly root: boolean;
+  /** Losing it cuts others off. */
+  readonly critical: boolean;
+  /** The keys of the graph's nodes that it stands for. */
+  readonly members: readonly string[];
 }
 
 export interface PictureEdge {
@@ -15,6 +19,8 @@ export interface PictureEdge {
   readonly to: string;
   readonly label: string;
   readonly style: 'working' | 'broken' | 'uncertain';
+  /** The graph's links that it stands for. */
+  readonly members: readonly (GraphPeer | GraphLink)[];
 }
 
 /** What every drawing of a graph shows. */
@@ -54,6 +60,8 @@ export function pictureOf(graph: Graph): Picture {
       shape: type ?? 'execution',
       troubled: reachable === false || live?.down === true,
       root,
+      critical: critical.has(key),
+      members: [key],
     };
   });
   const others = [...new Map(outside.map((peer) => [outsideKey(peer), peer.host ?? '']))].map(
@@ -64,6 +72,8 @@ export function pictureOf(graph: Graph): Picture {
       shape: 'outside',
       troubled: false,
       root: false,
+      critical: false,
+      members: [],
     }),
   );
   const edge = (peer: GraphPeer, to: string, style: PictureEdge['style'], note = ''): PictureEdge => ({
@@ -71,13 +81,16 @@ export function pictureOf(graph: Graph): Picture {
     to,
     style,
     label: `${note}${wireOf(peer)}`,
+    members: [peer],
   });
   return {
     nodes: [...own, ...others],
     edges: [
-      ...graph.links.map((link) => edge(link, link.toKey, 'working')),
+      ...graph.links.map((link) => edge(link, link.toKey, 'working', link.live === 'adding' ? 'NEVER FORMED ' : '')),
       ...graph.brokenLinks.map((link) => edge(link, link.toKey, 'broken', 'BROKEN ')),
-      ...graph.uncertainLinks.map((link) => edge(link, link.toKey, 'uncertain', '? ')),
+      ...graph.uncertainLinks.map((link) =>
+        edge(link, link.toKey, 'uncertain', link.live === 'adding' ? 'NEVER FORMED ' : '? '),
+      ),
       ...outside.map((peer) => edge(peer, outsideKey(peer), 'uncertain')),
     ],
   };

@@ -1,0 +1,75 @@
+import {
+  commands,
+  env,
+  FileType,
+  Position,
+  Uri,
+  window,
+  workspace,
+  type Disposable,
+  type ExtensionContext,
+} from 'vscode';
+import type { Location, Position as WirePosition } from 'vscode-languageserver-types';
+import type { GraphPlace } from '../../server/src/protocol';
+import { register } from './commands';
+import { converse } from './dialogue';
+import { SHOW_LINKS, type LanguageServer } from './language-server';
+import { currentFolder, Refusal, reveal } from './ui';
+
+async function writeNew(language: LanguageServer, clicked: unknown): Promise<void> {
+  const active = window.activeTextEditor?.document.uri;
+  const folder = clicked instanceof Uri ? clicked : currentFolder();
+  if (!folder) throw new Refusal('Open a folder first.');
+  const isInside = !(clicked instanceof Uri) && active && workspace.getWorkspaceFolder(active);
+  const near = (isInside ? active : Uri.joinPath(folder, 'new')).toString();
+  const { uri, edit } = await converse('New', (answers) => language.request('meshwright/new', { near, answers }));
+  await language.apply(edit);
+  await (await window.showTextDocument(Uri.parse(uri), { preview: false })).document.save();
+}
+
+let pasted = 0;
+
+async function checkClipboard(language: LanguageServer): Promise<void> {
+  const text = await env.clipboard.readText();
+  if (!text.trim()) throw new Refusal("The clipboard is empty. Copy the pod spec from AWX's form first.");
+  await language.client();
+  // The language server takes a document with this ending for a pod spec.
+  const editor = await window.showTextDocument(
+    Uri.from({ scheme: 'untitled', path: `clipboard-${++pasted}.pod-spec.yaml` }),
+  );
+  await editor.edit((edit) => edit.insert(new Position(0, 0), text));
+  await commands.executeCommand('workbench.panel.markers.view.focus');
+}
+
+/** A copy, so that the user's fixes do not change the extension. */
+async function openExamples({ extensionUri, globalStorageUri }: ExtensionContext): Promise<void> {
+  const copy = Uri.joinPath(globalStorageUri, 'examples').with({ scheme: extensionUri.scheme });
+  const existing = await workspace.fs.stat(copy).then(
+    ({ type }) => type,
+    () => undefined,
+  );
+  if (existing !== FileType.Directory) await workspace.fs.copy(Uri.joinPath(extensionUri, 'examples'), copy);
+  await commands.executeCommand('vscode.openFolder', copy, {
+    forceNewWindow: workspace.workspaceFolders !== undefined,
+  });
+}
+
+export const registerAuthoring = (extension: ExtensionContext, language: LanguageServer): Disposable[] => [
+  ...register({
+    new: (clicked) => writeNew(language, clicked),
+    checkClipboard: () => checkClipboard(language),
+    fixAll: () =>
+      commands.executeCommand('editor.action.sourceAction', { kind: 'source.fixAll.meshwright', apply: 'first' }),
+    openExamples: () => openExamples(extension),
+    reveal: (place) => reveal(place as GraphPlace),
+  }),
+  commands.registerCommand(SHOW_LINKS, async (uri: string, at: WirePosition, ends: Location[]) => {
+    const { protocol2CodeConverter: convert } = await language.client();
+    await commands.executeCommand(
+      'editor.action.showReferences',
+      convert.asUri(uri),
+      convert.asPosition(at),
+      ends.map((end) => convert.asLocation(end)),
+    );
+  }),
+];

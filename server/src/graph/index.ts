@@ -1,0 +1,3 @@
+export * from './algorithms';
+export * from './picture';
+export * from './what-if';

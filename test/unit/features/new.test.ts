@@ -1,0 +1,86 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { scaffold } from '../../../server/src/features';
+import { meshOf } from '../../../server/src/mesh';
+import { startServer } from '../../support/lsp';
+import { applyFix, diagnosticsOf, isLoud, parseFixture, ROOT, workspaceOf } from '../../support/workspace';
+
+const SERVICE = '- control-service: {filename: /run/r.sock}';
+const CONTROL = `#- nodes/control/receptor.conf\n- node: control\n${SERVICE}\n- tcp-listener: {port: 1}\n- work-command: {worktype: local, command: ansible-runner, params: worker, allowruntimeparams: true}\n`;
+const AWX =
+  '#- base/awx.yaml\napiVersion: awx.ansible.com/v1beta1\nkind: AWX\nmetadata: {name: awx}\n#- base/kustomization.yaml\nnamespace: a\nnamePrefix: prod-\nresources:\n  - awx.yaml\n';
+const STARTS = [
+  '#- README.txt\n',
+  CONTROL,
+  `${CONTROL}- work-signing: {privatekey: /k, tokenexpiration: 1m}\n- tls-client: {name: c, cert: /c.crt, key: /c.key, rootcas: /ca.crt}\n`,
+  `#- hop.conf\n- node: hop\n${SERVICE}\n- ws-listener: {port: 80, path: /m, cost: 3, allowedpeers: [a]}\n- udp-listener: {port: 2}\n`,
+  '#- instances.yml\ncontroller_instances:\n  - {hostname: hop, node_type: hop, listener_port: 27199, peers_from_control_nodes: true}\n',
+  AWX,
+  '#- ns.yml\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: awx\n  labels: {pod-security.kubernetes.io/enforce: restricted}\n',
+];
+
+test('whatever the answers, what it writes passes our checks, and every link that it makes forms', () => {
+  fc.assert(
+    fc.property(fc.constantFrom(...STARTS), fc.infiniteStream(fc.nat()), (start, dice) => {
+      let { files } = parseFixture(start);
+      const roll = (sides) => dice.next().value % sides;
+      for (let round = 0; round < 4; round++) {
+        const workspace = workspaceOf(files);
+        for (const answers = []; answers.length < 60;) {
+          const turn = scaffold(workspace, `${ROOT}/new`, answers);
+          if ('result' in turn) {
+            files = applyFix(files, turn.result);
+            break;
+          }
+          const { choices, many, value, problem } = turn['question'];
+          const labels = choices?.map(({ label }) => label);
+          const texts = [
+            ...(problem ? [] : [value ?? '', 'yes', '123', '10.0.0.1']),
+            `n${round}`,
+            `n${round}.example.com`,
+            `a=${round}`,
+            '/srv/a',
+            '27200',
+          ];
+          answers.push(
+            many ? labels.filter(() => roll(2)) : labels ? labels[roll(labels.length)] : texts[roll(texts.length)],
+          );
+        }
+      }
+      const workspace = workspaceOf(files);
+      expect(
+        diagnosticsOf(workspace)
+          .filter(isLoud)
+          .map(({ message }) => message),
+      ).toEqual([]);
+      expect(workspace.ask(meshOf).links.filter(({ state }) => state !== 'working')).toEqual([]);
+      expect(workspace.recognised().length).toBeGreaterThanOrEqual(3);
+    }),
+    { seed: 8, numRuns: 150 },
+  );
+});
+
+async function write(fixture, answers) {
+  const server = await startServer(fixture);
+  const turn = await server.request('meshwright/new', { near: server.uri('new'), answers });
+  return turn.result ? server.applyAll(turn.result.edit) : turn.question;
+}
+
+test('a hop is wired into the file of the node that dials it', async () => {
+  const files = await write(CONTROL, ['Hop node', 'hop1.example.com', 'It listens', '27199', 'control']);
+  expect(files.get('nodes/control/receptor.conf')).toContain('- tcp-peer:\n    address: hop1.example.com:27199');
+  expect(files.get('nodes/hop1/receptor.conf')).toContain('- tcp-listener:\n    port: 27199\n');
+});
+
+test('a mesh ingress joins the AWX under its kustomized name, and the kustomization', async () => {
+  const files = await write(AWX, ['Mesh ingress', 'hop', 'Route', 'mesh.example.com']);
+  expect(files.get('base/hop.yaml')).toContain('deployment_name: prod-awx');
+  expect(files.get('base/kustomization.yaml')).toContain('  - awx.yaml\n  - hop.yaml');
+});
+
+test('an answer that cannot work is asked again, with why', async () => {
+  expect(await write(CONTROL, ['Hop node', 'control'])).toMatchObject({
+    value: 'control',
+    problem: '"control" has a file already.',
+  });
+});

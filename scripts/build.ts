@@ -60,6 +60,7 @@ await Promise.all([
     entryPoints: {
       server: 'server/src/lsp/main.ts',
       // Loaded on first use, by `loadLate`.
+      kubeconfig: 'server/src/live/kubernetes/kubeconfig.ts',
       re2: 'server/src/formats/receptor/re2.ts',
       x509: 'server/src/mesh/certificates/x509.ts',
       layout: 'server/src/graph/layout.ts',

@@ -12,7 +12,7 @@ import {
 import type { Location, Position as WirePosition } from 'vscode-languageserver-types';
 import type { GraphPlace } from '../../server/src/protocol';
 import { register } from './commands';
-import { converse } from './dialogue';
+import { Dialogue } from './dialogue';
 import { SHOW_LINKS, type LanguageServer } from './language-server';
 import { currentFolder, Refusal, reveal } from './ui';
 
@@ -22,7 +22,9 @@ async function writeNew(language: LanguageServer, clicked: unknown): Promise<voi
   if (!folder) throw new Refusal('Open a folder first.');
   const isInside = !(clicked instanceof Uri) && active && workspace.getWorkspaceFolder(active);
   const near = (isInside ? active : Uri.joinPath(folder, 'new')).toString();
-  const { uri, edit } = await converse('New', (answers) => language.request('meshwright/new', { near, answers }));
+  const { uri, edit } = await new Dialogue('New', (answers) =>
+    language.request('meshwright/new', { near, answers }),
+  ).result();
   await language.apply(edit);
   await (await window.showTextDocument(Uri.parse(uri), { preview: false })).document.save();
 }

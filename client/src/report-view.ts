@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import escape from 'escape-html';
-import { commands, Uri, ViewColumn, window, workspace, type Disposable, type WebviewPanel } from 'vscode';
+import { commands, env, Uri, ViewColumn, window, workspace, type Disposable, type WebviewPanel } from 'vscode';
 import type { Cause, Report } from '../../server/src/protocol';
 import { reported } from './commands';
 import { reveal } from './ui';
@@ -35,6 +35,7 @@ h2 span { font-weight: normal }
 .cause { margin: 0.7em 0; padding: 0.7em 1em; border-left: 3px solid var(--vscode-panel-border); background: var(--vscode-textBlockQuote-background) }
 .fault > .cause:first-of-type { border-color: var(--vscode-errorForeground) }
 dl { display: grid; grid-template-columns: 5.5em 1fr; gap: 0.5em; margin: 0 }
+pre { margin: 0.7em 0 0; padding: 0.6em; overflow: auto; background: var(--vscode-textCodeBlock-background) }
 dt, .note { color: var(--vscode-descriptionForeground) }
 dd, dd p, .note { margin: 0 0 0.2em; white-space: pre-wrap }
 .button { display: inline-block; margin: 0.7em 0.6em 0 0; padding: 0.25em 0.9em; border-radius: 2px; text-decoration: none; border: 1px solid var(--vscode-button-border, transparent); background: var(--vscode-button-background); color: var(--vscode-button-foreground) }
@@ -84,7 +85,10 @@ export class ReportView implements Disposable {
     });
     const parts =
       part('Evidence', cause.evidence.map(escape)) + part('To do', cause.advice.map(escape)) + part('See', places);
-    return `<div class="cause"><h3>${escape(cause.title)}</h3><dl>${parts}</dl>${this.buttons(page.actionsOf?.(cause))}</div>`;
+    const { manifest } = cause;
+    const code = manifest === undefined ? '' : `<pre>${escape(manifest)}</pre>`;
+    const copy = manifest === undefined ? [] : [{ title: 'Copy', run: () => env.clipboard.writeText(manifest) }];
+    return `<div class="cause"><h3>${escape(cause.title)}</h3><dl>${parts}</dl>${code}${this.buttons([...copy, ...(page.actionsOf?.(cause) ?? [])])}</div>`;
   }
 
   private html(page: Page): string {

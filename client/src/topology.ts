@@ -29,11 +29,16 @@ export class Topology {
 
   private async create(): Promise<void> {
     const { extensionUri: root } = this.extension;
-    const panel = window.createWebviewPanel('meshwright.topology', 'Topology', ViewColumn.Beside, {
-      enableScripts: true,
-      retainContextWhenHidden: true,
-      localResourceRoots: ['dist', 'client/media'].map((path) => Uri.joinPath(root, path)),
-    });
+    const panel = window.createWebviewPanel(
+      'meshwright.topology',
+      'Topology',
+      { viewColumn: ViewColumn.Beside, preserveFocus: true },
+      {
+        enableScripts: true,
+        retainContextWhenHidden: true,
+        localResourceRoots: ['dist', 'client/media'].map((path) => Uri.joinPath(root, path)),
+      },
+    );
     this.panel = panel;
     const { webview } = panel;
     const redraw = soon(() => this.send());

@@ -25,10 +25,12 @@ export class Refusal extends Error {}
 /** Notifications and prompts turn `[text](target)` into a link, which a server's text must never become. */
 export const inert = (text: string): string => text.replaceAll('](', ']\u200b(');
 
-export async function ask(options: InputBoxOptions): Promise<string> {
+/** `problem` is why the text that it starts with was not taken. It shows until that is changed. */
+export async function ask(options: InputBoxOptions, problem?: string): Promise<string> {
   const answer = await window.showInputBox({
     ignoreFocusOut: true,
-    validateInput: (text) => (text.trim() ? undefined : 'This cannot be empty.'),
+    validateInput: (text) =>
+      problem && text === options.value ? inert(problem) : text.trim() ? undefined : 'This cannot be empty.',
     ...options,
     prompt: options.prompt && inert(options.prompt),
   });
@@ -160,3 +162,9 @@ export function soon(redraw: () => unknown): () => void {
   };
   return () => void (timer ??= setTimeout(() => void run().catch(() => undefined), SETTLE_MS));
 }
+
+/** The workspace's folders, and one more choice with no folder. */
+export const workspaceFolderChoices = (other: string): (QuickPickItem & { uri?: Uri })[] => [
+  ...(workspace.workspaceFolders ?? []).map(({ name, uri }) => ({ label: name, description: uri.fsPath, uri })),
+  { label: other },
+];

@@ -28,7 +28,7 @@ const QUIET = {
   'security.workspace.trust.startupPrompt': 'never',
 };
 
-/** code-server with meshwright.vsix installed, in Chromium, on a folder with these files. */
+/** code-server with meshwright.vsix installed, in Chromium, on a folder with these files. In `env` it is `$FOLDER`. */
 export async function startEditor(files, { trusted = true, settings = {}, env = {} } = {}) {
   const home = newFolder();
   const folder = join(home, 'mesh');
@@ -40,7 +40,8 @@ export async function startEditor(files, { trusted = true, settings = {}, env = 
   writeFiles(folder, files);
   const prefix = condaTool('code-server');
   const node = join(prefix, 'bin/node');
-  const options = { env: { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: '{}', ...env } };
+  const own = Object.entries<string>(env).map(([name, value]) => [name, value.replace('$FOLDER', folder)]);
+  const options = { env: { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: '{}', ...Object.fromEntries(own) } };
   const base = [
     join(prefix, 'share/code-server/out/node/entry.js'),
     ...[

@@ -105,7 +105,7 @@ test('completion and hover answer anywhere in text that is cut short', () => {
       const cut = text.replace('\ufeff', '').slice(0, at % (text.length + 1));
       const workspace = workspaceOf(new Map(files).set(path, cut));
       const answers = [
-        ...complete(workspace, `${ROOT}/${path}`, cut.length),
+        ...complete(workspace, `${ROOT}/${path}`, cut.length).items,
         hover(workspace, `${ROOT}/${path}`, cut.length) ?? [],
       ].flat();
       for (const answer of answers) expectInside(answer.at, cut);

@@ -46,6 +46,15 @@ export class Connections {
     changed();
   }
 
+  /** A server as it is saved now. An edit of its connection has made a new one. */
+  current({ connection, name }: AwxServer): AwxServer {
+    const server = this.awx.find(
+      (each) => each.connection.id === connection.id && each.connection.url === connection.url,
+    );
+    if (!server) throw new Refusal(`The connection ${name} has been removed or moved.`);
+    return server;
+  }
+
   async refresh(): Promise<void> {
     this.sync();
     await Promise.all(this.servers.map((server) => server.refresh()));

@@ -1,5 +1,6 @@
 import type { LanguageServer } from '../language-server';
 import type { ReportView } from '../report-view';
+import type { ChosenCluster } from './cluster/chosen';
 import type { Connections } from './connections';
 import type { AwxServer } from './servers';
 
@@ -8,6 +9,7 @@ export interface LiveContext {
   readonly connections: Connections;
   readonly language: LanguageServer;
   readonly reports: ReportView;
+  readonly cluster: ChosenCluster;
 }
 
 export const sourceOf = ({ name, connection }: AwxServer): string =>

@@ -1,7 +1,7 @@
 import { Disposable, Uri, window, workspace } from 'vscode';
 import { ago } from '../../../server/src/live';
 import type { Pairing, Requests } from '../../../server/src/protocol';
-import { Cancelled, choose, Refusal, tell, working } from '../ui';
+import { Cancelled, choose, currentFolder, Refusal, tell, working, workspaceFolderChoices } from '../ui';
 import type { LiveContext } from './context';
 import type { AwxServer } from './servers';
 
@@ -39,16 +39,12 @@ export function feedDrift({ connections, language }: LiveContext): Disposable[] 
 }
 
 async function pickFolder(): Promise<Uri> {
-  const roots = workspace.workspaceFolders ?? [];
   const { uri } = await choose(
     'Pair with a Folder',
-    [
-      ...roots.map((root) => ({ label: root.name, description: root.uri.fsPath, uri: root.uri })),
-      { label: 'A subfolder…', uri: undefined },
-    ],
+    workspaceFolderChoices('A subfolder…'),
     'The folder that has the files of this mesh',
   );
-  const options = { canSelectFolders: true, canSelectFiles: false, defaultUri: roots[0]?.uri };
+  const options = { canSelectFolders: true, canSelectFiles: false, defaultUri: currentFolder() };
   const folder = uri ?? (await window.showOpenDialog(options))?.[0];
   if (!folder) throw new Cancelled();
   if (!workspace.getWorkspaceFolder(folder)) throw new Refusal('That folder is outside this workspace.');

@@ -2,6 +2,7 @@ import { QuickPickItemKind } from 'vscode';
 import { examine } from '../../../server/src/live';
 import type { HealthResult, Instance, LiveSnapshot } from '../../../server/src/protocol';
 import { choose, joined, Refusal, working } from '../ui';
+import { makeChange, repairsOf } from './changes';
 import type { Target } from './connections';
 import { sourceOf, type LiveContext } from './context';
 import { liveOf, type AwxServer } from './servers';
@@ -66,7 +67,11 @@ export async function runHealthCheck(
     title: `Health of ${subject}`,
     source: sourceOf(server),
     reports: found,
+    actionsOf: (cause) => repairsOf(context, server, cause),
     actions: [
+      ...(chosen.length === 1 && !first.enabled
+        ? [{ title: 'Enable It', run: () => makeChange(context, server, { type: 'enable', hostname: first.hostname }) }]
+        : []),
       { title: 'Check Again', run: () => runHealthCheck(context, server, again, probe) },
       ...(failed.length > 0 && !probe
         ? [{ title: 'Probe from This Machine', run: () => runHealthCheck(context, server, again, true) }]

@@ -1,18 +1,25 @@
 import { workspace, type ExtensionContext } from 'vscode';
+import type { Intent } from '../../../server/src/protocol';
 import { register } from '../commands';
 import type { LanguageServer } from '../language-server';
 import { ReportView } from '../report-view';
 import { Refusal } from '../ui';
+import { getBundle } from './bundle';
+import { makeChange, pickInstance } from './changes';
+import { ChosenCluster } from './cluster/chosen';
+import { DryRuns } from './cluster/dry-run';
+import { checkIngress, connectFromCluster } from './cluster/resources';
+import { createClusterView } from './cluster/view';
 import { Connections, targetOf, type Target } from './connections';
 import type { LiveContext } from './context';
 import { feedDrift, pair, unpair } from './drift';
 import { runHealthCheck } from './health';
 import { explainError, whereWillItRun, whyJob } from './jobs';
 import { goToFile, openInAwx } from './navigation';
-import { LIVE_SCHEME, PodSpecFiles, showPodSpec } from './pod-specs';
+import { PodSpecFiles } from './pod-specs';
 import { ping, traceroute } from './receptor';
 import { ReceptorServer, type AwxServer } from './servers';
-import { connect, connectReceptor, disconnect, editConnection } from './setup';
+import { connect, connectReceptor, disconnect, editConnection, setWritable } from './setup';
 import { ConnectionStore } from './store';
 import { createInstancesView } from './tree';
 
@@ -27,7 +34,14 @@ const trusted =
 
 export function registerLiveFeatures(extension: ExtensionContext, language: LanguageServer): Connections {
   const connections = new Connections(new ConnectionStore(extension));
-  const context: LiveContext = { connections, language, reports: new ReportView() };
+  const context: LiveContext = {
+    connections,
+    language,
+    reports: new ReportView(),
+    cluster: new ChosenCluster(extension),
+  };
+  const podSpecs = new PodSpecFiles(context);
+  const dryRuns = new DryRuns(context);
 
   const onAwx = (
     title: string,
@@ -37,6 +51,10 @@ export function registerLiveFeatures(extension: ExtensionContext, language: Lang
       if (connections.awx.length === 0) await connect(connections);
       await run(await connections.pick(connections.awx, argument, title), targetOf(argument), argument);
     });
+  const onNode = (type: Extract<Intent, { hostname: string }>['type']): Handler =>
+    onAwx('Change a Node', async (server, { instance }) =>
+      makeChange(context, server, { type, hostname: instance ?? (await pickInstance(server)) }),
+    );
   const onReceptor = (
     title: string,
     run: (server: ReceptorServer, node: string | undefined) => Promise<void>,
@@ -50,10 +68,9 @@ export function registerLiveFeatures(extension: ExtensionContext, language: Lang
     context.reports,
     ...createInstancesView(connections),
     ...feedDrift(context),
-    workspace.registerFileSystemProvider(LIVE_SCHEME, new PodSpecFiles(context), {
-      isCaseSensitive: true,
-      isReadonly: true,
-    }),
+    ...podSpecs.register(),
+    ...dryRuns.register(),
+    ...createClusterView(context.cluster),
     workspace.onDidGrantWorkspaceTrust(() => connections.refresh()),
     ...register({
       connect: trusted(() => connect(connections)),
@@ -74,7 +91,30 @@ export function registerLiveFeatures(extension: ExtensionContext, language: Lang
       unpair: onAwx('Unpair', (server) => unpair(context, server)),
       goToFile: onAwx('Go to File', (server, target) => goToFile(context, server, target)),
       openInAwx: onAwx('Open in AWX', openInAwx),
-      showPodSpec: onAwx('Open Live Pod Spec', (server, { group }) => showPodSpec(server, group)),
+      showPodSpec: onAwx('Open Live Pod Spec', (server, { group }) => podSpecs.show(server, group)),
+      allowWrites: onAwx('Allow Writes', ({ connection }) => setWritable(connections, connection, true)),
+      makeReadOnly: onAwx('Make Read-Only', ({ connection }) => setWritable(connections, connection, false)),
+      addNode: onAwx('Add a Node', (server) => makeChange(context, server, { type: 'add' })),
+      addToGroup: onAwx('Add Nodes to the Group', (server, { group = '' }) =>
+        makeChange(context, server, { type: 'join', group }),
+      ),
+      enableNode: onNode('enable'),
+      disableNode: onNode('disable'),
+      drainNode: onNode('drain'),
+      adjustCapacity: onNode('capacity'),
+      changePeers: onNode('peers'),
+      changeListener: onNode('port'),
+      removeNode: onNode('remove'),
+      downloadBundle: onAwx('Download Install Bundle', async (server, { instance }) =>
+        getBundle(context, server, instance ?? (await pickInstance(server))),
+      ),
+      chooseContext: trusted(() => context.cluster.choose()),
+      forgetContext: () => context.cluster.forget(),
+      refreshCluster: trusted(() => context.cluster.refresh()),
+      connectFromCluster: trusted((row) => connectFromCluster(context, row)),
+      checkIngress: trusted((row) => checkIngress(context, row)),
+      dryRun: trusted(() => dryRuns.ofActiveEditor()),
+      checkContainerGroup: onAwx('Check a Container Group', (server, { group }) => dryRuns.ofGroup(server, group)),
       ping: onReceptor('Ping', ping),
       traceroute: onReceptor('Traceroute', (server, node) => traceroute(context, server, node)),
     }),

@@ -1,6 +1,7 @@
 import { env, window } from 'vscode';
 import { listFailedJobs, listTemplates, placementOfTemplate, readJob, readJobs } from '../../../server/src/live';
 import { ask, choose, Refusal, working } from '../ui';
+import { repairsOf } from './changes';
 import { sourceOf, type LiveContext } from './context';
 import { liveOf, type AwxReading, type AwxServer } from './servers';
 
@@ -29,8 +30,14 @@ export async function whyJob(context: LiveContext, server: AwxServer, given?: nu
       ? readJobs(reading.client, reading.snapshot.waiting, signal)
       : [await readJob(reading.client, id, signal)],
   );
-  const reports = await context.language.request('meshwright/diagnoseJobs', { ...liveOf(reading), jobs });
-  context.reports.show({ title: `Diagnosis of ${subject}`, source: sourceOf(server), reports });
+  const [seen, unseen] = await context.cluster.withPods(jobs, reading.snapshot);
+  const reports = await context.language.request('meshwright/diagnoseJobs', { ...liveOf(reading), jobs: seen });
+  context.reports.show({
+    title: `Diagnosis of ${subject}`,
+    source: `${sourceOf(server)}${unseen}`,
+    reports,
+    actionsOf: (cause) => repairsOf(context, server, cause),
+  });
 }
 
 export async function whereWillItRun(context: LiveContext, server: AwxServer): Promise<void> {
@@ -43,7 +50,12 @@ export async function whereWillItRun(context: LiveContext, server: AwxServer): P
   const { id, label: name } = await choose('Where Will This Template Run?', choices);
   const placement = await working(`Reading ${name}`, (signal) => placementOfTemplate(reading.client, id, signal));
   const report = await context.language.request('meshwright/explainPlacement', { ...liveOf(reading), name, placement });
-  context.reports.show({ title: `Where ${name} runs`, source: sourceOf(server), reports: [report] });
+  context.reports.show({
+    title: `Where ${name} runs`,
+    source: sourceOf(server),
+    reports: [report],
+    actionsOf: (cause) => repairsOf(context, server, cause),
+  });
 }
 
 /** The selection, or else the clipboard. It needs no connection. */

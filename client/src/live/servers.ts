@@ -48,12 +48,12 @@ export abstract class Watched<Reading> {
 export interface AwxReading extends Session, Live {}
 
 export async function openSession(
-  { url, caFile, insecure }: Connection,
+  { url, caFile, insecure, writable }: Connection,
   login: Login,
   signal?: AbortSignal,
 ): Promise<Session> {
   const ca = caFile === undefined ? undefined : await readAuthorities(caFile);
-  const client = new AwxClient({ url, login, ca, verifyTls: !insecure });
+  const client = new AwxClient({ url, login, ca, writable, verifyTls: !insecure });
   return { client, user: await client.me(signal) };
 }
 

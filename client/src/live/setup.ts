@@ -18,7 +18,7 @@ const problemOf =
     }
   };
 
-async function askUrl(value?: string): Promise<string> {
+export async function askUrl(value?: string): Promise<string> {
   const prompt = 'The address of AWX or Ansible Automation Platform';
   const placeHolder = 'https://awx.example.com';
   return baseUrl(await ask({ title: TITLE, prompt, placeHolder, value, validateInput: problemOf(baseUrl) })).href;
@@ -35,7 +35,7 @@ async function askSocket(value?: string): Promise<string> {
   return typed.trim();
 }
 
-async function askLogin(url: string): Promise<Login> {
+export async function askLogin(url: string): Promise<Login> {
   const { label } = await choose(
     TITLE,
     [
@@ -128,6 +128,11 @@ export async function editConnection(connections: Connections, { connection }: S
   };
   const awxOnly = [
     {
+      label: 'Writes',
+      description: connection.writable ? 'allowed' : 'off',
+      run: () => setWritable(connections, connection, !connection.writable),
+    },
+    {
       label: 'Login',
       description: username ?? 'token',
       run: async () => testAndSave(connections, connection, await askLogin(url)),
@@ -144,6 +149,18 @@ export async function editConnection(connections: Connections, { connection }: S
     ...(kind ? [] : awxOnly),
   ]);
   await choice.run();
+}
+
+export async function setWritable(connections: Connections, connection: Connection, writable: boolean): Promise<void> {
+  if (writable)
+    await confirm(
+      `Allow changes to ${nameOf(connection)}?`,
+      `This connection to ${connection.url} is read-only. With writes on, each change is still shown before it is made.`,
+      'Allow Writes',
+    );
+  await connections.store.save({ ...connection, writable });
+  connections.sync();
+  void connections.refresh();
 }
 
 export async function disconnect(connections: Connections, { connection }: Server): Promise<void> {

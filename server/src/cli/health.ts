@@ -2,6 +2,7 @@ import { closest, count, quote } from '../core';
 import { diagnoseHealth, planHealth } from '../diagnosis';
 import { examine, readSnapshot } from '../live';
 import type { Instance, LiveSnapshot } from '../protocol';
+import { checkInCluster } from './cluster';
 import { connect } from './connection';
 import { exitCodeOf, reportsText } from './diagnosis';
 import { filesHere } from './files';
@@ -18,34 +19,37 @@ function instancesNamed({ instances, groups }: LiveSnapshot, name: string): Inst
   const group = groups.find((each) => each.name === name);
   if (own.length > 0) return own;
   if (group?.members.length === 0)
-    throw new CannotRun(
-      `${quote(name)} is ${group.isContainerGroup ? 'a container group' : 'an empty group'}, so it has no instances to check`,
-    );
+    throw new CannotRun(`the group ${quote(name)} is empty, so it has no instances to check`);
   if (group) return instances.filter(({ hostname }) => group.members.includes(hostname));
   const meant = closest(name, [...instances.map(({ hostname }) => hostname), ...groups.map((each) => each.name)]);
   throw new CannotRun(`AWX shows no instance named ${quote(name)}.${meant ? ` Did you mean ${meant}?` : ''}`);
 }
 
-export async function health(names: readonly string[], { format, probe }: HealthOptions): Promise<number> {
+export async function health(names: readonly string[], { format, probe, context }: HealthOptions): Promise<number> {
   const session = await connect();
   const snapshot = await readSnapshot(session.client, session.user);
+  const files = await filesHere();
+  const inCluster = await checkInCluster(names, snapshot, files, context);
+  const isInstance = (name: string): boolean => snapshot.instances.some(({ hostname }) => hostname === name);
+  const rest = names.filter((name) => isInstance(name) || !inCluster.has(name));
   const chosen =
-    names.length > 0 ? [...new Set(names.flatMap((name) => instancesNamed(snapshot, name)))] : snapshot.instances;
-  if (chosen.length === 0) throw new CannotRun('AWX shows no instances to this login');
+    names.length > 0 ? [...new Set(rest.flatMap((name) => instancesNamed(snapshot, name)))] : snapshot.instances;
+  if (chosen.length + inCluster.size === 0) throw new CannotRun('AWX shows no instances to this login');
   if (process.stderr.isTTY) warn(`checking ${count(chosen.length, 'instance')}, which can take a minute`);
   const plan = planHealth(
     snapshot,
     chosen.map(({ hostname }) => hostname),
   );
   const examination = await examine(session, snapshot, chosen, plan, { probe });
-  const reports = diagnoseHealth(examination, await filesHere());
+  const reports = diagnoseHealth(examination, files);
   const byName = new Map(examination.results.map((result) => [result.instance.hostname, result]));
   const results = reports.map((report) => ({
     ...byName.get(report.subject),
     healthy: report.verdict !== 'fault',
     report,
   }));
-  if (format === 'json') printJson({ results, probes: examination.probes });
-  else print(reportsText(reports));
-  return exitCodeOf(reports);
+  const all = [...reports, ...inCluster.values()];
+  if (format === 'json') printJson({ results, probes: examination.probes, cluster: [...inCluster.values()] });
+  else print(reportsText(all));
+  return exitCodeOf(all);
 }

@@ -4,6 +4,7 @@ import { colours, print, printable, printJson, table } from './terminal';
 
 export interface LiveOptions {
   readonly format: 'text' | 'json';
+  readonly context?: string;
 }
 
 export async function instances({ format }: LiveOptions): Promise<number> {

@@ -8,10 +8,13 @@ import type { GraphOptions } from './graph';
 import type { HealthOptions } from './health';
 import type { LiveOptions } from './instances';
 import type { InventoryOptions } from './inventory';
+import type { PodOptions } from './pod';
 import { CannotRun, warn } from './terminal';
 
 const format = (...choices: readonly string[]): Option =>
   new Option('--format <format>', 'output format').choices(choices).default(choices[0]);
+
+const context = new Option('--context <name>', 'the context of the kubeconfig (default: its current one)');
 
 const finish = (code: number): void => void (process.exitCode = code);
 
@@ -59,7 +62,10 @@ program
   .command('pod')
   .description('print the pod that AWX would launch for a pod spec')
   .argument('<file>', 'a pod spec, or - for standard input')
-  .action(async (file: string) => finish(await (await import('./pod')).pod(file)));
+  .option('--dry-run', 'ask the cluster of KUBECONFIG whether the pod would start, and create nothing')
+  .addOption(context)
+  .addOption(format('text', 'json'))
+  .action(async (file: string, options: PodOptions) => finish(await (await import('./pod')).pod(file, options)));
 
 program
   .command('graph')
@@ -94,6 +100,7 @@ program
   .description("run AWX's health check, and say why a node fails it")
   .argument('[host...]', 'instances or instance groups (default: all)')
   .option('--probe', 'also connect to the nodes from this machine: DNS, TCP, TLS and greeting')
+  .addOption(context)
   .addOption(format('text', 'json'))
   .addHelpText(
     'after',
@@ -107,6 +114,7 @@ program
   .command('why')
   .description('say why a job waits or failed, or what an error text means')
   .argument('[job]', "a job's id, or - for a text on standard input (default: all waiting jobs)")
+  .addOption(context)
   .addOption(format('text', 'json'))
   .addHelpText('after', ENVIRONMENT)
   .action(async (job: string | undefined, options: LiveOptions) =>

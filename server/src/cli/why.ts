@@ -2,18 +2,19 @@ import { count, quote } from '../core';
 import { diagnoseJobs, explainText } from '../diagnosis';
 import { readJob, readJobs, readSnapshot } from '../live';
 import type { Report } from '../protocol';
+import { withPods } from './cluster';
 import { connect } from './connection';
-import { exitCodeOf, reportsText } from './diagnosis';
+import { printReports } from './diagnosis';
 import { filesHere } from './files';
 import type { LiveOptions } from './instances';
 import { readSource } from './project';
-import { CannotRun, print, printJson, warn } from './terminal';
+import { CannotRun, print, warn } from './terminal';
 
-export async function why(job: string | undefined, { format }: LiveOptions): Promise<number> {
-  const reports = job === '-' ? [await aboutInput()] : await aboutJobs(job);
-  if (format === 'json') printJson({ reports });
-  else print(reports.length > 0 ? reportsText(reports) : 'No job is waiting.');
-  return exitCodeOf(reports);
+export async function why(job: string | undefined, { format, context }: LiveOptions): Promise<number> {
+  const reports = job === '-' ? [await aboutInput()] : await aboutJobs(job, context);
+  if (reports.length > 0 || format === 'json') return printReports(reports, format);
+  print('No job is waiting.');
+  return 0;
 }
 
 async function aboutInput(): Promise<Report> {
@@ -22,7 +23,7 @@ async function aboutInput(): Promise<Report> {
   return explainText(text);
 }
 
-async function aboutJobs(job: string | undefined): Promise<Report[]> {
+async function aboutJobs(job: string | undefined, context: string | undefined): Promise<Report[]> {
   if (job !== undefined && !/^\d{1,15}$/.test(job))
     throw new CannotRun(`${quote(job)} is no job id. Give its number, or - to explain the text on standard input`);
   const { client, user } = await connect();
@@ -30,5 +31,5 @@ async function aboutJobs(job: string | undefined): Promise<Report[]> {
   const jobs = job === undefined ? await readJobs(client, snapshot.waiting) : [await readJob(client, Number(job))];
   if (job === undefined && jobs.length < snapshot.waiting.length)
     warn(`${count(snapshot.waiting.length, 'job')} waited, and the oldest ${jobs.length} are explained`);
-  return diagnoseJobs(jobs, snapshot, await filesHere());
+  return diagnoseJobs(await withPods(jobs, snapshot, context), snapshot, await filesHere());
 }

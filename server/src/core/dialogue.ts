@@ -19,6 +19,12 @@ export function converse<T extends object>(dialogue: Asking<T | Refused>, answer
   return 'refusal' in step.value ? step.value : { result: step.value };
 }
 
+export function* about<T>(field: string, asking: Asking<T>): Asking<T> {
+  let step = asking.next();
+  while (!step.done) step = asking.next(yield { ...step.value, field });
+  return step.value;
+}
+
 export function* askText(prompt: string, judge: Judge<string>, value?: string): Asking<string> {
   for (let question: Question = { prompt, value }; ;) {
     const answer = String(yield question).trim();

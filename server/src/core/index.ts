@@ -12,6 +12,7 @@ export * from './node-facts';
 export * from './offers';
 export * from './playbook';
 export * from './project';
+export * from './quantity';
 export * from './rule';
 export * from './rules/encoding';
 export * from './rules/yaml';

@@ -5,3 +5,7 @@ export * from './jobs';
 export { explainPlacement } from './jobs/placement';
 export { explainText } from './text';
 export * from './overlay';
+export { planChange } from './changes';
+export { diagnoseIngress } from './cluster/ingress';
+export * from './cluster/pod';
+export { referencesIn } from './cluster/references';

@@ -9,7 +9,7 @@ const typeOf = (instance: Instance): GraphNode['type'] =>
 const stateOf = ({ state, enabled }: Instance): GraphNode['live'] => ({ state, enabled, down: state !== 'ready' });
 
 /** The files' graph with AWX's word on each node and link, and with those that only AWX knows. */
-export function withLive(graph: Graph, snapshot: LiveSnapshot): Graph {
+export function withLive(graph: Pick<Graph, keyof typeof NO_FILES>, snapshot: LiveSnapshot): Graph {
   const { instances, complete } = snapshot;
   const byName = new Map(instances.map((instance) => [instance.hostname, instance]));
   const keys = new Map(graph.nodes.toReversed().map(({ id, key }) => [id, key]));
@@ -73,6 +73,10 @@ export function withLive(graph: Graph, snapshot: LiveSnapshot): Graph {
     complete,
   );
 }
+
+const NO_FILES = { nodes: [], links: [], brokenLinks: [], uncertainLinks: [], outsidePeers: [] };
+
+export const liveGraphOf = (snapshot: LiveSnapshot): Graph => withLive(NO_FILES, snapshot);
 
 /** Works out what follows from the nodes and links. */
 function measured(graph: Omit<Graph, 'groups' | 'singlePointsOfFailure'>, isWhole: boolean): Graph {

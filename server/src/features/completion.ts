@@ -79,8 +79,14 @@ function yamlProposals(request: Request): Placed[] {
   const { source, guide, at, before, after } = request;
   const { text } = source;
   const isOpenKey = /^\s*(?:- +)*$/.test(before) && /^\s*(?:#.*)?$/.test(after);
-  const mended = text.slice(0, at.start) + MARK + (isOpenKey ? ':' : '') + text.slice(at.end);
-  const spot = spotAt(parseYaml(mended, { templates: guide.templates }), at.start + 1, guide.rootStart);
+  const spotWith = (prefix: string): Spot | undefined => {
+    const mended = text.slice(0, at.start) + prefix + MARK + (isOpenKey ? ':' : '') + text.slice(at.end);
+    return spotAt(parseYaml(mended, { templates: guide.templates }), at.start + prefix.length + 1, guide.rootStart);
+  };
+  const plain = spotWith('');
+  // Below a list, a new item may be begun without its dash.
+  const lacksDash = !plain && isOpenKey && before.trim() === '';
+  const spot = lacksDash ? spotWith('- ') : plain;
   const path = spot?.path.filter((step) => typeof step === 'string').join('.') ?? '';
   const chain = spot?.chain ?? [];
   const schema = spot?.scalar.text === MARK ? schemaAt(guide, spot.path, spot) : undefined;
@@ -97,7 +103,7 @@ function yamlProposals(request: Request): Placed[] {
     !spot.mapping.flow &&
     (source.embedding?.node.kind !== 'scalar' || source.embedding.node.style === 'literal');
   const place = inFile({ source, at });
-  const dash = schema?.items && canBreak ? '- ' : '';
+  const dash = (lacksDash || schema?.items) && canBreak ? '- ' : '';
   const indent = canBreak ? ' '.repeat(columnOf(place.source.text, place.at.start) + dash.length) : undefined;
   const colon = /^["']?\s*:|^["']/.test(after) ? '' : ': ';
   const present = new Set(

@@ -11,3 +11,4 @@ export * from './recognition';
 export * from './rename';
 export * from './symbols';
 export * from './scaffold';
+export * from './cluster';

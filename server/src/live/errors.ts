@@ -6,6 +6,7 @@ export type LiveErrorKind =
   | 'forbidden'
   | 'not-found'
   | 'rejected'
+  | 'conflict'
   | 'busy'
   | 'server-error'
   | 'not-awx'
@@ -20,6 +21,8 @@ export class LiveError extends Error {
     message: string,
     /** Worth another try, after this many milliseconds if the server said so. */
     readonly retry?: { readonly afterMs?: number },
+    /** Of a refused write: the server's reason for each field. */
+    readonly fields?: ReadonlyMap<string, string>,
   ) {
     super(message);
   }

@@ -11,6 +11,8 @@ export interface Transport {
   readonly ca?: string | undefined;
   /** A proxy's. */
   readonly agent?: http.Agent | undefined;
+  /** A kubeconfig's own agent and certificates. */
+  readonly options?: https.RequestOptions;
   readonly timeoutMs?: number | undefined;
 }
 
@@ -39,14 +41,15 @@ export async function exchange({ method, url, headers, body, signal }: Request, 
   const { verifyTls, ca, agent, timeoutMs = TIMEOUT_MS } = transport;
   const timeout = AbortSignal.timeout(timeoutMs);
   const options = {
-    method,
-    headers,
     agent,
     ca,
+    ...transport.options,
+    method,
+    headers,
     rejectUnauthorized: verifyTls,
     // Inside a proxy's tunnel, Node would compare the certificate of an IP address with "localhost".
     checkServerIdentity: (_: string, certificate: PeerCertificate) =>
-      checkServerIdentity(urlToHttpOptions(url).hostname ?? '', certificate),
+      checkServerIdentity(transport.options?.servername ?? urlToHttpOptions(url).hostname ?? '', certificate),
     signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
   };
   try {

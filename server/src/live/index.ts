@@ -9,3 +9,8 @@ export * from './awx/placement';
 export * from './awx/snapshot';
 export * from './errors';
 export * from './receptor/control';
+export * from './awx/bundle';
+export * from './awx/changes';
+export * from './kubernetes/awx';
+export { Cluster, contextsIn, homeKubeconfig, kubeconfigFiles } from './kubernetes/client';
+export * from './kubernetes/pod';

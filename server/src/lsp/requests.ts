@@ -2,11 +2,15 @@ import { bestBy, inFile, isWithin, type Place } from '../core';
 import {
   counterpartsOf,
   diagnoseHealth,
+  diagnoseIngress,
   diagnoseJobs,
+  diagnosePod,
   explainPlacement,
   explainText,
+  planChange,
   planHealth,
   type Files,
+  type TriedPod,
 } from '../diagnosis';
 import {
   chooseKind,
@@ -15,10 +19,12 @@ import {
   filesFor,
   generatedConfigAt,
   graphOf,
+  podSpecNear,
+  podToTry,
   scaffold,
 } from '../features';
-import type { GraphPlace, Live, Requests } from '../protocol';
-import { rangeOf, Workspace } from '../workspace';
+import type { GraphPlace, Live, PodSpecAt, Refused, Requests } from '../protocol';
+import { nodeDisk, rangeOf, Workspace } from '../workspace';
 import { toWorkspaceEdit } from './convert';
 import { NO_DISK, pathOfUri, type Projects } from './projects';
 import type { Session } from './session';
@@ -43,6 +49,14 @@ function filesOf(projects: Projects, { folder, snapshot }: Partial<Live>): Files
     return snapshot?.instances.filter(({ hostname }) => ours?.nodesOf(hostname).length).length ?? 0;
   };
   return bestBy(all, fit)[0] ?? filesFor(new Workspace(NO_DISK, '/'), [], locate);
+}
+
+function triedPod(session: Session, at: PodSpecAt, subject: string): TriedPod | Refused {
+  const source =
+    'text' in at
+      ? { path: session.projects.locate(at.uri).path, text: at.text, encoding: 'utf-8' as const }
+      : session.at(at, ({ workspace, path }, offset) => podSpecNear(workspace, path, offset));
+  return source ? podToTry(source, subject) : { refusal: 'This file has no container-group pod spec.' };
 }
 
 /** Answers our own requests. */
@@ -86,6 +100,28 @@ export function serveRequests(session: Session): void {
     'meshwright/explainPlacement': (params) =>
       explainPlacement(params.name, params.placement, params.snapshot, filesOf(projects, params)),
     'meshwright/explainText': ({ text }) => explainText(text),
+    'meshwright/planChange': ({ snapshot, intent, answers }) => planChange(snapshot, intent, answers),
+    'meshwright/checkFolder'({ uri }) {
+      const root = pathOfUri(uri);
+      const workspace = new Workspace(nodeDisk(root), root);
+      return workspace
+        .paths()
+        .flatMap((path) => workspace.diagnostics(path))
+        .filter(({ severity }) => severity === 'error' || severity === 'warning')
+        .map((found) => ({ ...placeIn(projects, found), message: found.message }));
+    },
+    'meshwright/podTrial'(at) {
+      const tried = triedPod(session, at, '');
+      return 'refusal' in tried ? tried : tried.trial;
+    },
+    'meshwright/diagnosePod'({ subject, facts, hasCredential, ...at }) {
+      const tried = triedPod(session, at, subject);
+      return 'refusal' in tried
+        ? tried
+        : diagnosePod({ ...tried, hasCredential }, facts, (place) => placeIn(projects, place));
+    },
+    'meshwright/diagnoseIngress': ({ facts, ...live }) =>
+      diagnoseIngress(facts, live.snapshot, filesOf(projects, live)),
     'meshwright/findDefinition'({ kind, name, ...live }) {
       const ours = counterpartsOf(filesOf(projects, live), live.snapshot);
       const spec = ours.podSpecOf(name);

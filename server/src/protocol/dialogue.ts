@@ -9,6 +9,8 @@ export interface Question {
   readonly many?: boolean;
   /** The text to start from. */
   readonly value?: string | undefined;
+  /** The field of AWX that it fills, so that a refusal of that field can be shown beside it. */
+  readonly field?: string;
   /** Why the last answer to this question was not taken. */
   readonly problem?: string | undefined;
 }

@@ -1,3 +1,5 @@
+import type { JobPod, Look } from './cluster';
+
 export interface JobSummary {
   readonly id: number;
   /** `job`, `project_update`, `workflow_job` and so on. */
@@ -35,6 +37,8 @@ export interface Job extends JobSummary {
   readonly image: string;
   /** Of a job that waits. */
   readonly placement?: Placement;
+  /** Of one that runs in a container group, where a cluster was asked. */
+  readonly pod?: Look<JobPod>;
   /** Of one that failed: the tasks that did, and the end of its output. */
   readonly failures: readonly { readonly task: string; readonly host: string; readonly message: string }[];
   readonly output: string;

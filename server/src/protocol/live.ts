@@ -28,6 +28,8 @@ export interface Instance {
   readonly capacityAdjustment: number;
   /** The operator made it, and its listener and peers cannot be changed. */
   readonly managed: boolean;
+  /** The ids of the addresses that it dials. */
+  readonly peers: readonly number[];
   /** True while only its name, type and state have arrived. */
   readonly outline?: true;
 }
@@ -73,13 +75,14 @@ export interface InstanceGroup {
   readonly podSpec: string;
   /** With one, its pods go to the credential's cluster, and as its user. */
   readonly hasCredential: boolean;
-  readonly modified: string;
 }
 
 /** What AWX said of its mesh at one moment. */
 export interface LiveSnapshot {
   /** By the server's clock. */
   readonly takenAt: string;
+  /** What its job pods are labelled with. */
+  readonly installId: string;
   /** False for a user who sees only part: then there are no addresses or links, and absence proves nothing. */
   readonly complete: boolean;
   readonly instances: readonly Instance[];

@@ -1,3 +1,4 @@
+import type { Intent } from './changes';
 import type { GraphPlace } from './graph';
 
 export interface ReportPlace extends GraphPlace {
@@ -12,6 +13,10 @@ export interface Cause {
   readonly evidence: readonly string[];
   readonly advice: readonly string[];
   readonly places: readonly ReportPlace[];
+  /** What can be done about it in AWX. */
+  readonly repairs?: readonly { readonly title: string; readonly intent: Intent }[];
+  /** Text to copy as it is: Kubernetes objects that mend it, or a command. */
+  readonly manifest?: string;
 }
 
 /** The answer to a "why?". */

@@ -1,9 +1,11 @@
 import type { WorkspaceEdit } from 'vscode-languageserver-types';
-import type { Answer, Turn } from './dialogue';
+import type { Change, Intent } from './changes';
+import type { IngressFacts, PodFacts, PodTrial } from './cluster';
+import type { Answer, Refused, Turn } from './dialogue';
 import type { Graph, GraphPlace } from './graph';
 import type { Job, Placement } from './jobs';
 import type { Examination, LiveSnapshot, Pairing } from './live';
-import type { HealthPlan, Report } from './report';
+import type { HealthPlan, Report, ReportPlace } from './report';
 
 /** Our own requests to the language server, by method. Lines and characters count from 0, as in LSP. */
 export interface Requests {
@@ -34,6 +36,22 @@ export interface Requests {
     result: Report;
   };
   'meshwright/explainText': { params: { readonly text: string }; result: Report };
+  'meshwright/planChange': {
+    params: Live & { readonly intent: Intent; readonly answers: readonly Answer[] };
+    result: Turn<Change>;
+  };
+  /** The errors and warnings in a folder on disk, in or outside the workspace. */
+  'meshwright/checkFolder': { params: { readonly uri: string }; result: readonly ReportPlace[] };
+  'meshwright/podTrial': { params: PodSpecAt; result: PodTrial | Refused };
+  'meshwright/diagnosePod': {
+    params: PodSpecAt & {
+      readonly subject: string;
+      readonly facts: PodFacts;
+      readonly hasCredential?: boolean | undefined;
+    };
+    result: Report | Refused;
+  };
+  'meshwright/diagnoseIngress': { params: Partial<Live> & { readonly facts: IngressFacts }; result: Report };
   /** Where the files define an instance or an instance group. */
   'meshwright/findDefinition': {
     params: Live & { readonly kind: 'instance' | 'group'; readonly name: string };
@@ -43,6 +61,9 @@ export interface Requests {
 
 /** The server sends it, without parameters, once it has caught up with some change to the files. */
 export type Checked = 'meshwright/checked';
+
+/** The pod spec nearest to a position, or else the text of a document that need not be open. */
+export type PodSpecAt = At | { readonly uri: string; readonly text: string };
 
 export interface Recognised {
   /** Absent for a file that is not read. */

@@ -57,7 +57,10 @@ export function read(state, api, url: URL, user) {
   const seesAll = user.is_superuser || user.is_system_auditor;
   if (kind === 'me') return page([user], url);
   if (kind === 'ping')
-    return json(200, { instance_groups: state.groups.map(({ name, members }) => ({ name, instances: members })) });
+    return json(200, {
+      install_uuid: 'be0095d4',
+      instance_groups: state.groups.map(({ name, members }) => ({ name, instances: members })),
+    });
   if (kind === 'mesh_visualizer') {
     const nodes = state.instances.map(({ id, hostname, node_type, node_state, enabled }) => ({
       id,

@@ -16,6 +16,7 @@ describe('a name from the workspace', () => {
     [own('- tcp-peer:\n    address: "hop1:2$0"'), 'hop1:27199', 'address: "hop1:27199"\n'],
     [own('- ws-peer: {address: w$0}'), 'ws://hop1:8080/mesh', '{address: ws://hop1:8080/mesh}'],
     [own('- tcp-p$0'), 'tcp-peer hop1:27199', '- tcp-peer:\n    address: hop1:27199\n    tls: mesh\n    cost: 2\n'],
+    [own('tcp-l$0'), 'tcp-listener', '\n- tcp-listener:\n    port: '],
     [own('- tcp-peer:\n    tls: $0'), 'mesh', 'tls: mesh\n'],
     [own('- tcp-listener:\n    allowedpeers:\n      - $0'), 'hop1', '      - hop1\n'],
     [own('- tcp-listener:\n    nodecost:\n      h$0'), 'hop1', '      hop1: \n'],

@@ -1,10 +1,11 @@
-import { Disposable, EventEmitter, Uri, window, workspace } from 'vscode';
+import { EventEmitter, Uri, window, type Disposable } from 'vscode';
 import { ago, isHealthy } from '../../../../server/src/live';
 import { messageOf } from '../../commands';
 import { ICONS, identified, joined, Row, soon } from '../../ui';
 import type { Connections, Target } from '../connections';
 import { AwxServer, type Server } from '../servers';
 import { awxRows } from './awx';
+import { whileVisible } from './polling';
 import { receptorRows } from './receptor';
 
 function notesOn(server: Server): Row<Target>[] {
@@ -41,7 +42,9 @@ function serverRow(server: Server): Row<Target> {
     description,
     tooltip: `${connection.url}\n${description}`,
     icon: failure ? ICONS.doubtful : connection.insecure ? 'unlock' : 'server-environment',
-    context: isAwx ? `connection awx ${folder === undefined ? 'unpaired' : 'paired'}` : 'connection receptor',
+    context: isAwx
+      ? `connection awx ${folder === undefined ? 'unpaired' : 'paired'} ${connection.writable ? 'writable' : 'locked'}`
+      : 'connection receptor',
     target: { server },
     open: true,
     children: () => [...notesOn(server), ...rows()],
@@ -87,20 +90,5 @@ export function createInstancesView(connections: Connections): Disposable[] {
     view.badge = value > 0 ? { value, tooltip: `${value} unhealthy ${value === 1 ? 'node' : 'nodes'}` } : undefined;
     changes.fire();
   };
-  let next: NodeJS.Timeout | undefined;
-  const poll = async (): Promise<void> => {
-    clearTimeout(next);
-    if (!view.visible) return;
-    await connections.refresh();
-    const seconds = workspace.getConfiguration('meshwright').get<number>('refreshInterval', 30);
-    clearTimeout(next);
-    if (seconds > 0) next = setTimeout(() => void poll(), seconds * 1000);
-  };
-  void poll();
-  return [
-    view,
-    view.onDidChangeVisibility(poll),
-    connections.onDidChange(soon(draw)),
-    new Disposable(() => clearTimeout(next)),
-  ];
+  return [view, ...whileVisible(view, () => connections.refresh()), connections.onDidChange(soon(draw))];
 }

@@ -32,10 +32,19 @@ const controlNodeDown = (scene: Scene, instance: Instance): Draft => ({
 
 function unlinked(scene: Scene, { hostname }: Instance): Draft | undefined {
   const { live } = scene;
-  if (live.routes().has(hostname) || live.controls.length === 0) return undefined;
+  const routes = live.routes();
+  if (routes.has(hostname) || live.controls.length === 0) return undefined;
   const [address] = live.addressesOf(hostname);
   const neighbours = [...new Set(live.neighbours.get(hostname))];
   const places = definitionOf(scene, hostname);
+  const canDial = scene.snapshot.addresses.some((other) => !other.internal && routes.has(other.hostname));
+  const repairs = [
+    {
+      title: address ? 'Peer It from the Control Nodes' : 'Give It a Listener, and Peer It from the Control Nodes',
+      intent: { type: 'dial-from-control', hostname },
+    } as const,
+    ...(canDial ? [{ title: 'Add a Peer', intent: { type: 'peers', hostname } } as const] : []),
+  ];
   if (neighbours.length > 0)
     return {
       id: 'island',
@@ -46,6 +55,7 @@ function unlinked(scene: Scene, { hostname }: Instance): Draft | undefined {
         NEW_BUNDLE,
       ],
       places,
+      repairs,
     };
   if (!address)
     return {
@@ -56,6 +66,7 @@ function unlinked(scene: Scene, { hostname }: Instance): Draft | undefined {
       ],
       advice: [`Give it a listener port (27199 is usual) and turn ${FROM_CONTROL} on, or give it a peer.`, NEW_BUNDLE],
       places,
+      repairs,
     };
   return {
     id: 'nobody-dials',
@@ -66,6 +77,7 @@ function unlinked(scene: Scene, { hostname }: Instance): Draft | undefined {
       'If the control nodes cannot reach that port, give it a peer instead, and run its bundle again.',
     ],
     places,
+    repairs,
   };
 }
 

@@ -6,6 +6,7 @@ import { namesOf } from '../live-mesh';
 import { finish, verbatim, withEvidence, type Draft, type DraftReport } from '../report';
 import { nodeTrouble, whereItRan, whyFailed } from './failure';
 import { describePlacement, isPartial, prospectsOf } from './placement';
+import { podTrouble } from './pod';
 
 type Outcome = Omit<DraftReport, 'subject'>;
 
@@ -42,14 +43,10 @@ function outcomeOf(scene: Scene, job: Job): Outcome {
   }
   if (status === 'successful') return { verdict: 'fine', summary: 'succeeded, so there is nothing to explain' };
   if (status === 'canceled') return { verdict: 'fine', summary: 'was canceled' };
-  const causes = [...nodeTrouble(scene, job), ...inherited(scene, job)];
-  const pod = job.inContainer ? ['A job also reads running while its pod waits for a node or an image.'] : [];
-  return {
-    verdict: causes.length > 0 ? 'fault' : 'fine',
-    summary: status,
-    causes,
-    notes: [...whereItRan(job), ...pod],
-  };
+  const pod = podTrouble(scene, job);
+  const causes = [...pod.causes, ...nodeTrouble(scene, job), ...inherited(scene, job)];
+  const verdict = causes.length > 0 ? 'fault' : pod.isUnseen ? 'unknown' : 'fine';
+  return { verdict, summary: status, causes, notes: [...whereItRan(job), ...pod.notes] };
 }
 
 function whyPending(scene: Scene, job: Job): Outcome {

@@ -79,6 +79,9 @@ function memberObstacles(scene: Scene, name: string, workers: readonly Instance[
   if (disabled.length > 0)
     causes.unshift({
       id: 'node-disabled',
+      repairs: disabled
+        .slice(0, 3)
+        .map(({ hostname }) => ({ title: `Enable ${hostname}`, intent: { type: 'enable', hostname } })),
       title: `${which(disabled)} disabled.`,
       advice: [`Enable ${disabled.length === 1 ? 'it' : 'one of them'}, or add another node to the group.`, RELAUNCH],
     });
@@ -116,6 +119,7 @@ function prospectOf(scene: Scene, name: string, impact: number, onControl: boole
   if (members.length === 0)
     return blocked({
       id: 'group-empty',
+      repairs: [{ title: 'Add a Node to the Group', intent: { type: 'join', group: name } }],
       title: `The group ${quote(name)} is empty: it has no instances.`,
       evidence: ['An empty group never falls back to "default", however idle other nodes are.'],
       advice: ['Add an execution node to it. A waiting job then starts by itself.', RELAUNCH],

@@ -34,6 +34,7 @@ const WAYS: readonly Option<Record<string, Json>>[] = [
 export function* newMeshIngress(project: Project): Asking<Scaffold> {
   const servers = identitiesIn(project, 'AWX').filter(({ name }) => name);
   const hops = identitiesIn(project, 'AWXMeshIngress');
+  const ids = project.all('nodes').map(({ id }) => id.value ?? undefined);
   const labelOf = ({ name = '', root }: Identity): string => `${name} (${root.slice(project.root.length + 1)})`;
   const server =
     servers.length > 1
@@ -49,20 +50,20 @@ export function* newMeshIngress(project: Project): Asking<Scaffold> {
   const name = yield* askText(
     'Its name, which is its node ID',
     (text) =>
-      (project.file(pathOf(text)) ?? [...hops, ...servers].find((other) => other.name === text))
+      project.file(pathOf(text)) !== undefined || ids.includes(text) || servers.some((other) => other.name === text)
         ? 'That name is taken.'
-        : /^[a-z]/.test(text)
+        : /^[a-z].{0,46}$/.test(text)
           ? judgeKubernetesName(text)
-          : 'Start it with a lower-case letter.',
+          : 'Start it with a lower-case letter, and keep it to 47 characters.',
     'inbound-hop',
   );
   const way = yield* askOne('What exposes it?', WAYS);
-  const taken = [...servers.flatMap(webHostsOf), ...hops.map((hop) => hop.field('external_hostname'))].map((host) =>
-    host?.toLowerCase(),
+  const taken = [...servers.flatMap(webHostsOf), ...hops.map((hop) => hop.field('external_hostname')), ...ids].map(
+    (host) => host?.toLowerCase(),
   );
   const host = yield* askText('The host name that outside nodes dial', (text) =>
     taken.includes(text.toLowerCase())
-      ? 'AWX or another mesh ingress has that name.'
+      ? 'AWX or another node has that name.'
       : isIpAddress(text)
         ? 'An ingress routes by name, so an address cannot work.'
         : judgeHostName(text),

@@ -13,6 +13,9 @@ function pruned(value: Value, schema: Schema | undefined): Value {
 
 export interface LaunchedPod {
   readonly pod: Json;
+  /** The same with its text, and the override that it comes from. */
+  readonly effective: Value;
+  readonly override: Value | undefined;
   /** Why AWX cannot use the override, and launches its default pod. */
   readonly ignored: Related | undefined;
 }
@@ -27,9 +30,12 @@ export function launchedPod(source: Source, launch?: Launch): LaunchedPod | unde
     ...problems,
     ...nonMappings.map((value) => ({ at: anchor(value), message: 'It is not a mapping.' })),
   ];
-  const pod = effectivePod(problem ? undefined : overrides[0]?.actual.override, launch);
+  const override = problem ? undefined : overrides[0]?.actual.override;
+  const effective = pruned(effectivePod(override, launch), validatorFor('pod').schema);
   return {
-    pod: toJson(pruned(pod, validatorFor('pod').schema)),
+    pod: toJson(effective),
+    effective,
+    override,
     ignored: problem && { source, at: problem.at, message: problem.message },
   };
 }

@@ -142,8 +142,11 @@ const entryText = ([name, fields]: Entry): string =>
 export function* newNode(type: 'execution' | 'hop', project: Project, near: string): Asking<Scaffold> {
   const nodes = nodesNear(project, { path: near });
   const isTaken = (id: string): boolean =>
-    nodes.some((node) => node.kind === 'receptor' && node.id.value?.toLowerCase() === id.toLowerCase()) ||
-    project.file(pathFor(id, nodes, project)) !== undefined;
+    nodes.some(
+      ({ kind, id: own, addresses }) =>
+        (kind === 'receptor' || kind === 'ingress') &&
+        [own.value?.toLowerCase(), ...addresses].includes(id.toLowerCase()),
+    ) || project.file(pathFor(id, nodes, project)) !== undefined;
   const id = yield* askText('Its host name, which is its node ID and its name in AWX', (text) =>
     isTaken(text) ? `${quote(text)} has a file already.` : judgeHostName(text),
   );

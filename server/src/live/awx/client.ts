@@ -2,12 +2,15 @@ import { setTimeout } from 'node:timers/promises';
 import { LiveError } from '../errors';
 import { exchange, type Reply, type Transport } from '../http';
 import { rowOf, rowsOf, text, type Row } from '../json';
+import { failure } from './failure';
 
 export type Login = { readonly token: string } | { readonly username: string; readonly password: string };
 
 export interface AwxOptions extends Transport {
   readonly url: string;
   readonly login: Login;
+  /** Without it, the only write that is sent is the start of a health check. */
+  readonly writable?: boolean | undefined;
 }
 
 export interface User {
@@ -56,10 +59,12 @@ export class AwxClient {
   readonly base: URL;
   readonly #authorization: string;
   readonly #transport: Transport;
+  readonly #writable: boolean;
   #root: URL | undefined;
   #clockAheadMs = 0;
 
-  constructor({ url, login, ...transport }: AwxOptions) {
+  constructor({ url, login, writable = false, ...transport }: AwxOptions) {
+    this.#writable = writable;
     this.base = baseUrl(url);
     this.#authorization = authorization(login);
     this.#transport = transport;
@@ -108,8 +113,15 @@ export class AwxClient {
     return rows;
   }
 
+  /** A file, which AWX labels as HTML. */
+  async download(path: string, signal?: AbortSignal): Promise<Buffer> {
+    return (await this.read(await this.resolve(path, signal), signal)).body;
+  }
+
   /** Never tried twice: the first try may have taken effect. */
   async write(method: 'POST' | 'PATCH', path: string, body?: object, signal?: AbortSignal): Promise<Row> {
+    if (!this.#writable && !/^instances\/\d+\/health_check\/$/.test(path))
+      throw new LiveError('forbidden', `The connection to ${this.base.host} is read-only.`);
     const reply = await this.send(method, await this.resolve(path, signal), body, signal);
     return reply.status === 204 ? {} : this.json(reply);
   }
@@ -167,7 +179,7 @@ export class AwxClient {
       ...(method !== 'GET' && { 'Content-Type': 'application/json' }),
     };
     const reply = await exchange({ method, url, headers, body: body && JSON.stringify(body), signal }, this.#transport);
-    if (reply.status >= 400) throw failure(url, reply);
+    if (reply.status >= 400) throw failure(url, reply, this.#authorization.replace(/^\w+ /, ''));
     this.#clockAheadMs = Date.parse(reply.headers.date ?? '') - Date.now() || this.#clockAheadMs;
     return reply;
   }
@@ -187,31 +199,4 @@ export class AwxClient {
       `${this.base.origin} answered with something other than AWX's JSON, such as a proxy's or a login page.`,
     );
   }
-}
-
-/** AWX's own text for a 401 says that no credentials were sent, even when wrong ones were, so it is not shown. */
-function failure({ origin, pathname }: URL, { status, headers }: Reply): LiveError {
-  if (status === 401)
-    return new LiveError('refused', `${origin} refused the login. Check the token, or the user name and password.`);
-  if (status === 403)
-    return new LiveError(
-      'forbidden',
-      `This login is not permitted to use ${pathname}. It lacks a role, or its token can only read.`,
-    );
-  if (status === 407)
-    return new LiveError('unreachable', `The proxy on the way to ${origin} wants a login, or refused the one given.`);
-  if (status === 404) return new LiveError('not-found', `${origin} has nothing at ${pathname}.`);
-  if (status === 429) {
-    const seconds = Number(headers['retry-after']);
-    return new LiveError(
-      'busy',
-      `${origin} is getting too many requests. Try again later.`,
-      seconds >= 0 ? { afterMs: seconds * 1000 } : {},
-    );
-  }
-  if (status >= 500) {
-    const advice = status === 500 ? 'Its log has the cause.' : 'AWX may be down or restarting.';
-    return new LiveError('server-error', `${origin} failed with status ${status}. ${advice}`, {});
-  }
-  return new LiveError('rejected', `${origin} rejected the request for ${pathname} with status ${status}.`);
 }

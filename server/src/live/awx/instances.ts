@@ -22,6 +22,7 @@ export const toInstance = (row: Row): Instance => ({
   memoryCapacity: number(row.mem_capacity),
   capacityAdjustment: number(row.capacity_adjustment),
   managed: row.managed === true,
+  peers: Array.isArray(row.peers) ? row.peers.map(number) : [],
 });
 
 export async function listInstances(client: AwxClient, signal?: AbortSignal): Promise<Instance[]> {

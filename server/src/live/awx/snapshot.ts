@@ -22,6 +22,7 @@ export async function readSnapshot(
   const instances = new Map(outline.map((instance) => [instance.id, instance]));
   let snapshot: LiveSnapshot = {
     takenAt: client.now(),
+    installId: '',
     complete: seesAll,
     instances: [],
     addresses: [],
@@ -49,7 +50,7 @@ export async function readSnapshot(
   await Promise.all([
     readDetails(),
     readAddresses(),
-    listGroups(client, signal).then((groups) => add({ groups })),
+    readGroups(client, signal).then(add),
     listWaitingJobs(client, signal).then((waiting) => add({ waiting })),
   ]);
   // One that is still in outline was removed meanwhile.
@@ -75,11 +76,14 @@ const toAddress = (row: Row, hostname: string): Address => ({
   dialledByControl: row.peers_from_control_nodes === true,
 });
 
-async function listGroups(client: AwxClient, signal?: AbortSignal): Promise<InstanceGroup[]> {
+async function readGroups(
+  client: AwxClient,
+  signal?: AbortSignal,
+): Promise<Pick<LiveSnapshot, 'groups' | 'installId'>> {
   const [rows, ping] = await Promise.all([client.list('instance_groups/', signal), client.get('ping/', signal)]);
   // `ping/` names every group's members in one reply.
   const members = new Map(rowsOf(ping.instance_groups).map((group) => [text(group.name), texts(group.instances)]));
-  return rows.map((row) => ({
+  const groups = rows.map((row): InstanceGroup => ({
     id: number(row.id),
     name: text(row.name),
     isContainerGroup: row.is_container_group === true,
@@ -91,6 +95,6 @@ async function listGroups(client: AwxClient, signal?: AbortSignal): Promise<Inst
     maxForks: number(row.max_forks),
     podSpec: text(row.pod_spec_override),
     hasCredential: number(row.credential) > 0,
-    modified: text(row.modified),
   }));
+  return { groups, installId: text(ping.install_uuid) };
 }

@@ -1,6 +1,5 @@
-import { anchor, changeTo, defineRule, didYouMean, quote, type Rule } from '../../../core';
+import { anchor, changeTo, defineRule, didYouMean, quantityOf, quote, type Rule } from '../../../core';
 import { entriesOf, get, type Entry } from '../../../syntax';
-import { quantityOf } from '../quantity';
 import { REJECTED, valuesOfType, type PodSpec } from '../spec';
 import { withWorker } from './examples';
 

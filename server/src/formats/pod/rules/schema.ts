@@ -1,6 +1,16 @@
-import { changeTo, defineRule, explainFault, placeOf, quote, type Finding, type Rule, type Site } from '../../../core';
+import {
+  changeTo,
+  defineRule,
+  explainFault,
+  placeOf,
+  quantityOf,
+  quote,
+  repairQuantity,
+  type Finding,
+  type Rule,
+  type Site,
+} from '../../../core';
 import { entryOf, get, stringOf, textOf } from '../../../syntax';
-import { quantityOf, repairQuantity } from '../quantity';
 import { REJECTED, typeOf, type PodSpec } from '../spec';
 import { withSpec, withWorker } from './examples';
 import { octalFix } from './volumes';

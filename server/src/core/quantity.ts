@@ -1,4 +1,4 @@
-import type { Value } from '../../syntax';
+import type { Value } from '../syntax';
 
 const QUANTITY = /^([-+]?(?:\d+\.?\d*|\.\d*))(Ki|Mi|Gi|Ti|Pi|Ei|[numkMGTPE]|[eE][-+]?\d+)?$/;
 const DECIMAL: Record<string, number> = { n: -9, u: -6, m: -3, k: 3, M: 6, G: 9, T: 12, P: 15, E: 18 };

@@ -1,0 +1,94 @@
+import { EventEmitter, window, type Disposable } from 'vscode';
+import { ago, type Overview } from '../../../../server/src/live';
+import type { AwxResource, ClusterPod, Look, MeshIngress } from '../../../../server/src/protocol';
+import { messageOf } from '../../commands';
+import { ICONS, identified, joined, Row } from '../../ui';
+import { whileVisible } from '../tree/polling';
+import type { ChosenCluster } from './chosen';
+
+export type Resource = AwxResource | MeshIngress;
+type Rows = Row<Resource>[];
+
+function rowsOf<T>(look: Look<readonly T[]>, none: string, rowOf: (item: T) => Row<Resource>): Rows {
+  if (look === 'denied') return [new Row('Not checked: this login may not list them', { icon: 'lock' })];
+  return look === 'missing' || look.found.length === 0 ? [new Row(none)] : look.found.map(rowOf);
+}
+
+const podRow = ({ name, namespace, phase, isReady, restarts, troubles, jobId }: ClusterPod): Row<Resource> =>
+  new Row(jobId ? `Job ${jobId}` : name, {
+    key: name,
+    description: joined(troubles[0]?.reason ?? phase, jobId && namespace, restarts > 0 && `${restarts} restarts`),
+    tooltip:
+      troubles.length > 0
+        ? [name, ...troubles.map(({ reason, message }) => `${reason}: ${message}`)].join('\n')
+        : undefined,
+    icon:
+      isReady || phase === 'Succeeded'
+        ? ICONS.good
+        : troubles.length > 0 || phase === 'Failed'
+          ? ICONS.bad
+          : ICONS.doubtful,
+  });
+
+const overviewRows = ({ servers, ingresses, jobPods }: Overview): Rows => [
+  ...rowsOf(
+    servers,
+    'No AWX resource',
+    (awx) =>
+      new Row(awx.name, {
+        description: `AWX in ${awx.namespace}`,
+        icon: 'server-environment',
+        context: 'awx',
+        target: awx,
+        open: true,
+        children: () => rowsOf(awx.pods, 'No control pod', podRow),
+      }),
+  ),
+  new Row('Mesh Ingresses', {
+    open: true,
+    children: () =>
+      rowsOf(
+        ingresses,
+        'None',
+        (hop) =>
+          new Row(hop.name, {
+            description: joined(hop.namespace, hop.host),
+            icon: 'arrow-swap',
+            context: 'ingress',
+            target: hop,
+          }),
+      ),
+  }),
+  new Row('Job Pods', { open: true, children: () => rowsOf(jobPods, 'None', podRow) }),
+];
+
+export function createClusterView(cluster: ChosenCluster): Disposable[] {
+  const changes = new EventEmitter<void>();
+  const roots = (): Rows => [
+    ...(cluster.failure ? [new Row<Resource>(messageOf(cluster.failure), { icon: ICONS.bad })] : []),
+    ...(cluster.reading
+      ? overviewRows(cluster.reading)
+      : cluster.stored && !cluster.failure
+        ? [new Row<Resource>('Loading…')]
+        : []),
+  ];
+  const view = window.createTreeView<Row<Resource>>('meshwright.cluster', {
+    treeDataProvider: {
+      onDidChangeTreeData: changes.event,
+      getTreeItem: (row) => row,
+      getChildren: (row) => identified(row ? (row.options.children?.() ?? []) : roots(), row),
+    },
+  });
+  let drawn = '';
+  const draw = (): void => {
+    const { stored, failure, readAt, reading } = cluster;
+    view.description = joined(
+      stored?.context,
+      Boolean(failure) && readAt !== undefined && `as of ${ago(Date.now() - readAt)}`,
+    );
+    const look = JSON.stringify([stored, String(failure), reading]);
+    if (look !== drawn) changes.fire();
+    drawn = look;
+  };
+  return [view, cluster.onDidChange(draw), ...whileVisible(view, () => cluster.refresh())];
+}

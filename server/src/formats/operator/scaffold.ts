@@ -34,7 +34,7 @@ const WAYS: readonly Option<Record<string, Json>>[] = [
 export function* newMeshIngress(project: Project): Asking<Scaffold> {
   const servers = identitiesIn(project, 'AWX').filter(({ name }) => name);
   const hops = identitiesIn(project, 'AWXMeshIngress');
-  const ids = project.all('nodes').map(({ id }) => id.value ?? undefined);
+  const ids = project.all('nodes').flatMap(({ id, addresses }) => [id.value ?? undefined, ...addresses]);
   const labelOf = ({ name = '', root }: Identity): string => `${name} (${root.slice(project.root.length + 1)})`;
   const server =
     servers.length > 1

@@ -32,7 +32,8 @@ export async function ask(options: InputBoxOptions, problem?: string): Promise<s
     validateInput: (text) =>
       problem && text === options.value ? inert(problem) : text.trim() ? undefined : 'This cannot be empty.',
     ...options,
-    prompt: options.prompt && inert(options.prompt),
+    // The editor validates only once something is typed, so the problem stands in the prompt too.
+    prompt: inert([problem, options.prompt].join(' ').trim()) || undefined,
   });
   if (answer === undefined) throw new Cancelled();
   return answer;

@@ -11,6 +11,8 @@ const PACKAGES = {
   ansible: ['ansible-core=2.20'],
   'code-server': ['code-server'],
   kubernetes: ['kubernetes-server=1.34', 'etcd'],
+  neovim: ['nvim>=0.11'],
+  'pre-commit': ['pre-commit'],
 } as const;
 
 const run = (program: string, args: readonly string[]): void => void execFileSync(program, args, { stdio: 'inherit' });
@@ -38,6 +40,17 @@ export function condaTool(name: keyof typeof PACKAGES): string {
   ]);
   writeFileSync(stamp, '');
   return prefix;
+}
+
+/** The folder of an npm package that is no dependency of ours, which is installed outside the checkout on first use. */
+export function npmTool(name: string, version: string): string {
+  const prefix = join(CACHE, `${name}-${version}`);
+  const stamp = join(prefix, '.installed');
+  if (!existsSync(stamp)) {
+    run('npm', ['install', '--silent', '--ignore-scripts', '--prefix', prefix, `${name}@${version}`]);
+    writeFileSync(stamp, '');
+  }
+  return join(prefix, 'node_modules', name);
 }
 
 /** The path of a program on the PATH. As root on Debian, its package is installed if it is missing. */

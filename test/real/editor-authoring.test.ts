@@ -68,7 +68,8 @@ describe('from an empty folder', () => {
   });
 
   test('a peer leads to its listener, and a lens to its peers', async () => {
-    await editor.goToLine((await text()).split('\n').findIndex((line) => line.includes('address:')) + 1, 16);
+    const lines = readFileSync(join(editor.folder, 'nodes/exec1/receptor.conf'), 'utf8').split('\n');
+    await editor.goToLine(lines.findIndex((line) => line.includes('address:')) + 1, 16);
     await editor.hover('The link forms');
     await editor.page.keyboard.press('Escape');
     await editor.command('Go to Definition');

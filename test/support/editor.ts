@@ -158,7 +158,9 @@ function controls(page: Page) {
     },
     async menu(name: string | RegExp, title: string) {
       const entry = page.getByRole('menuitem', { name: title }).first();
-      await until(entry, () => treeItem(name).click({ button: 'right' }));
+      // The last, since Workspace Mesh may list a node of the same name above.
+      const item = page.locator('.sidebar').getByRole('treeitem', { name }).last();
+      await until(entry, () => item.click({ button: 'right' }));
       await entry.click({ delay: 150 });
     },
     async dialog(button: string) {

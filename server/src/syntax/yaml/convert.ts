@@ -1,7 +1,34 @@
 import { CST, isAlias, isMap, isPair, isScalar, type Pair as YamlPair, type ParsedNode } from 'yaml';
 import { LIMITS } from '../limits';
-import { plainScalar, span, type Node, type Pair, type Scalar, type ScalarStyle, type Span } from '../tree';
+import {
+  itemsOf,
+  pairsOf,
+  plainScalar,
+  span,
+  type Mapping,
+  type Node,
+  type Pair,
+  type Scalar,
+  type ScalarStyle,
+  type Sequence,
+  type Span,
+} from '../tree';
 import type { SyntaxProblem } from './problems';
+
+export const OPTIONS = { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, resolveKnownTags: false } as const;
+
+/** Some entries of a block collection, parsed on their own. */
+export interface Run {
+  /** Where it was last put, so that the nodes above an edit are shared with the version before. */
+  node: Mapping | Sequence;
+  readonly size: number;
+  readonly hasAliases: boolean;
+}
+
+/** Where the parser was shown a stand-in for a run. */
+export interface Hole extends Span {
+  readonly run: Run;
+}
 
 /** What one document's conversion reads and collects. */
 export interface Conversion {
@@ -17,6 +44,14 @@ export interface Conversion {
   /** Nodes so far, and how many of them came through aliases. */
   size: number;
   aliased: number;
+  readonly holes: ReadonlyMap<number, Hole>;
+  /** Those whose stand-in proved to be an entry of a block collection. */
+  readonly filled: Hole[];
+}
+
+export function newConversion(original: string, parsed: string, holes = new Map<number, Hole>()): Conversion {
+  const lists = { problems: [], delimited: [], templates: [], repeatedAnchors: [], filled: [] };
+  return { original, parsed, holes, ...lists, anchors: new Map(), size: 0, aliased: 0 };
 }
 
 export class LimitExceeded extends Error {
@@ -109,14 +144,60 @@ function convertCollection(
     const converted = next(key);
     return { key: converted, value: value ? next(value) : plainScalar('', converted.end) };
   };
+  const mayFill = !inFlow && !flow && state.holes.size > 0 && depth < LIMITS.nesting / 2;
   if (isMap(node)) {
-    const pairs = node.items.map(pair);
+    const pairs = mayFill
+      ? node.items.flatMap((item) => pairsIn(fill(item.key.range[0], 'mapping', state)) ?? pair(item))
+      : node.items.map(pair);
     return { kind: 'mapping', start, end: flow ? flowEnd : (pairs.at(-1)?.value.end ?? start), pairs, flow, tag };
   }
-  const items = (node.items as unknown[]).map((item): Node => {
+  const element = (item: unknown): Node => {
     if (!isPair(item)) return next(item as ParsedNode);
     const only = pair(item as YamlPair<ParsedNode, ParsedNode | null>);
     return { kind: 'mapping', start: only.key.start, end: only.value.end, pairs: [only], flow, tag: undefined };
-  });
+  };
+  const standsFor = (item: ParsedNode): Node | undefined =>
+    isScalar(item) ? fill(item.range[0] - '- '.length, 'sequence', state) : undefined;
+  const items = mayFill
+    ? node.items.flatMap((item) => itemsIn(standsFor(item)) ?? element(item))
+    : node.items.map(element);
   return { kind: 'sequence', start, end: flow ? flowEnd : (items.at(-1)?.end ?? start), items, flow, tag };
+}
+
+const pairsIn = (node: Node | undefined): readonly Pair[] | undefined => node && pairsOf(node);
+const itemsIn = (node: Node | undefined): readonly Node[] | undefined => node && itemsOf(node);
+
+/** The run whose stand-in starts here, in its place. */
+function fill(start: number, kind: Node['kind'], state: Conversion): Node | undefined {
+  const hole = state.holes.get(start);
+  if (hole?.run.node.kind !== kind) return undefined;
+  const { run } = hole;
+  state.filled.push(hole);
+  state.size += run.size;
+  if (run.hasAliases || run.node.start !== start) run.node = moved(run.node, start - run.node.start, state);
+  return run.node;
+}
+
+/** A copy at another offset, with its aliases tied to the anchors above that. */
+function moved<T extends Node>(node: T, by: number, state: Conversion): T;
+function moved(node: Node, by: number, state: Conversion): Node {
+  const start = node.start + by;
+  const end = node.end + by;
+  switch (node.kind) {
+    case 'scalar':
+      return { kind: 'scalar', start, end, text: node.text, style: node.style, tag: node.tag };
+    case 'alias':
+      return convertAlias(state.parsed.slice(start + 1, end), span(start, end), state);
+    case 'mapping': {
+      const pairs = node.pairs.map(({ key, value }) => ({
+        key: moved(key, by, state),
+        value: moved(value, by, state),
+      }));
+      return { kind: 'mapping', start, end, pairs, flow: node.flow, tag: node.tag };
+    }
+    case 'sequence': {
+      const items = node.items.map((item) => moved(item, by, state));
+      return { kind: 'sequence', start, end, items, flow: node.flow, tag: node.tag };
+    }
+  }
 }

@@ -1,9 +1,11 @@
 import { parseAllDocuments, type Document, type YAMLError } from 'yaml';
 import { lineEnd } from '../lines';
 import { span, type Node, type Span } from '../tree';
-import { convert, LimitExceeded, tooDeep, type Conversion } from './convert';
+import { convert, LimitExceeded, newConversion, OPTIONS, tooDeep, type Conversion, type Hole } from './convert';
+import { isJson, parseJson } from './json';
 import { applyPatches, joinLines, mask, maskTemplates, templateAt, type Patch } from './mend';
 import { describe, isTolerated, type SyntaxProblem } from './problems';
+import { holesIn, outlineOf } from './runs';
 
 /** Its span starts at its `---`, where it has one. */
 export interface YamlDocument extends Span {
@@ -20,29 +22,53 @@ export interface YamlFile {
   readonly documents: readonly YamlDocument[];
   /** The text is strict JSON, which Python programs try first and type differently. */
   readonly json: boolean;
+  /** Held so that the next version of the text finds them parsed. */
+  readonly runs?: readonly Hole[];
 }
 
 export interface YamlOptions {
   /** The text is rendered by Jinja before it is read, so `{{ x }}` may stand anywhere unquoted. */
   readonly templates?: boolean;
+  /** Whether to parse in cached runs, which gives the same tree. By default a long text is. */
+  readonly inRuns?: boolean;
 }
 
-const OPTIONS = { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, resolveKnownTags: false } as const;
 const MAX_MENDS = 12;
+const MAX_RETRIES = 3;
+const LONG_TEXT = 16_000;
 
 /** Parses YAML or JSON. Any text gives a tree and problems; nothing throws. */
-export function parseYaml(text: string, { templates = false }: YamlOptions = {}): YamlFile {
+export function parseYaml(
+  text: string,
+  { templates = false, inRuns = text.length > LONG_TEXT }: YamlOptions = {},
+): YamlFile {
+  const json = isJson(text);
+  if (json && inRuns) return { text, documents: [jsonDocument(text)], json };
   // The real readers take a lone CR as a line break.
   const original = text.replace(/\r(?!\n)/g, '\n');
   let parsed = templates ? maskTemplates(original) : original;
   const hidden: SyntaxProblem[] = [];
   for (let round = 0; ; round++) {
-    const attempts = parseAllDocuments(parsed, OPTIONS).map((document) => attempt(document, original, parsed));
+    const attempts = attemptAll(original, parsed, inRuns ? holesIn(original, parsed) : new Map<number, Hole>());
     const patches = round < MAX_MENDS ? attempts.flatMap((each) => patchesFor(each, hidden)) : [];
-    if (patches.length === 0)
-      return { text, documents: attempts.map((each) => finish(each, hidden)), json: isJson(text) };
+    const runs = attempts.flatMap(({ state }) => state.filled);
+    if (patches.length === 0) return { text, documents: attempts.map((each) => finish(each, hidden)), json, runs };
     parsed = applyPatches(parsed, patches);
   }
+}
+
+function jsonDocument(text: string): YamlDocument {
+  const whole = { start: text.search(/\S/), end: text.length };
+  try {
+    return { ...whole, root: parseJson(text), problems: [], repeatedAnchors: [] };
+  } catch (error) {
+    return { ...whole, root: undefined, problems: [limitProblem(error)], repeatedAnchors: [] };
+  }
+}
+
+function limitProblem(error: unknown): SyntaxProblem {
+  if (!(error instanceof LimitExceeded)) throw error;
+  return { code: 'limit', at: error.at, message: error.message };
 }
 
 interface Attempt extends Span {
@@ -51,9 +77,21 @@ interface Attempt extends Span {
   readonly state: Conversion;
 }
 
-function attempt({ contents, errors, range }: Document.Parsed, original: string, parsed: string): Attempt {
-  const lists = { problems: [], delimited: [], templates: [], repeatedAnchors: [] };
-  const state: Conversion = { original, parsed, ...lists, anchors: new Map(), size: 0, aliased: 0 };
+/** A run counts only if the parser takes its stand-in for an entry, with no complaint. Others get their text back. */
+function attemptAll(original: string, parsed: string, holes: Map<number, Hole>, retries = MAX_RETRIES): Attempt[] {
+  const attempts = parseAllDocuments(outlineOf(parsed, holes.values()), OPTIONS).map((document) =>
+    attempt(document, newConversion(original, parsed, holes)),
+  );
+  if (holes.size === 0 || attempts.some(({ state }) => state.problems[0]?.code === 'limit')) return attempts;
+  const errors = attempts.flatMap((each) => each.errors.slice(0, MAX_MENDS));
+  const sound = attempts
+    .flatMap(({ state }) => state.filled)
+    .filter(({ start, end }) => !errors.some(({ pos }) => pos[0] <= end && pos[1] >= start));
+  if (sound.length === holes.size) return attempts;
+  return attemptAll(original, parsed, new Map(retries > 0 ? sound.map((hole) => [hole.start, hole]) : []), retries - 1);
+}
+
+function attempt({ contents, errors, range }: Document.Parsed, state: Conversion): Attempt {
   const at = span(range[0], range[2]);
   try {
     const exhausted = errors.find(({ code }) => code === 'RESOURCE_EXHAUSTION');
@@ -62,9 +100,7 @@ function attempt({ contents, errors, range }: Document.Parsed, original: string,
     const isEmpty = root?.kind === 'scalar' && root.start === root.end;
     return { ...at, root: isEmpty ? undefined : root, errors: errors.filter((error) => !isTolerated(error)), state };
   } catch (error) {
-    if (!(error instanceof LimitExceeded)) throw error;
-    const problems = [{ code: 'limit', at: error.at, message: error.message } as const];
-    return { ...at, root: undefined, errors: [], state: { ...state, problems, templates: [] } };
+    return { ...at, root: undefined, errors: [], state: { ...state, problems: [limitProblem(error)], templates: [] } };
   }
 }
 
@@ -114,14 +150,4 @@ function placeOf(error: YAMLError, state: Conversion): Span {
   const start = Math.min(opener?.start ?? error.pos[0], text.length);
   const restOfLine = lineEnd(text, start);
   return span(start, opener || error.pos[1] - start <= 1 ? restOfLine : Math.min(error.pos[1], restOfLine));
-}
-
-function isJson(text: string): boolean {
-  if (!/^\s*[[{]/.test(text)) return false;
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

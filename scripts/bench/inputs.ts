@@ -1,0 +1,90 @@
+export type Files = Readonly<Record<string, string>>;
+
+/** Files, and a one-word edit of one of them that only a look at the whole can fault. */
+export interface Scene {
+  readonly files: Files;
+  readonly path: string;
+  /** The word to replace, which occurs once in the file, and what to put there in each round. */
+  readonly word: string;
+  readonly fault: (round: number) => string;
+  readonly rule: string;
+  /** The key before the word, on which completion and hover are asked for. */
+  readonly key: string;
+}
+
+const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
+const address = (index: number): string => `10.${(index >> 16) & 255}.${(index >> 8) & 255}.${index & 255}`;
+const host = (index: number): string => `web${index}.example.com`;
+
+const groupsOf = (hosts: number, size: number): number[][] =>
+  range(hosts / size).map((group) => range(size).map((index) => group * size + index));
+
+export function yamlInventory(hosts: number, groupSize: number): string {
+  const entry = (index: number): string => `        ${host(index)}:\n          ansible_host: ${address(index)}\n`;
+  const groups = groupsOf(hosts, groupSize).map(
+    (members, group) => `    site${group}:\n      hosts:\n${members.map(entry).join('')}`,
+  );
+  return `all:\n  vars:\n    ansible_user: ops\n  children:\n${groups.join('')}`;
+}
+
+export function iniInventory(hosts: number): string {
+  const line = (index: number): string => `${host(index)} ansible_host=${address(index)}\n`;
+  const groups = groupsOf(hosts, 100).map((members, group) => `[site${group}]\n${members.map(line).join('')}\n`);
+  return `${groups.join('')}[all:vars]\nansible_user=ops\n`;
+}
+
+/** A host in the middle gets the address of one at the start. */
+export const inventoryScene = (hosts: number, groupSize: number): Scene => ({
+  files: { 'inventory.yml': yamlInventory(hosts, groupSize) },
+  path: 'inventory.yml',
+  word: `${address(hosts / 2 + 50)}\n`,
+  fault: (round) => `${address(round + 1)}\n`,
+  rule: 'inventory/same-address',
+  key: 'ansible_host',
+});
+
+const runs = (type: string): string =>
+  `- work-command:\n    worktype: ${type}\n    command: ansible-runner\n    params: worker\n    allowruntimeparams: true\n`;
+const dials = (name: string): string => `- tcp-peer:\n    address: ${name}.example.com:27199\n`;
+
+/** A control node that dials one hop for each 50 nodes, which the execution nodes dial. */
+export function mesh(nodes: number): Files {
+  const hops = range(nodes / 50).map((index) => `hop${index}`);
+  const file = (name: string, rest: string): [string, string] => [
+    `nodes/${name}/receptor.conf`,
+    `- node:\n    id: ${name}.example.com\n- control-service:\n    filename: /run/receptor.sock\n${rest}`,
+  ];
+  return Object.fromEntries([
+    file('control', hops.map(dials).join('') + runs('local')),
+    ...hops.map((hop) => file(hop, '- tcp-listener:\n    port: 27199\n')),
+    ...range(nodes - hops.length - 1).map((index) =>
+      file(`exec${index}`, dials(`hop${index % hops.length}`) + runs('ansible-runner')),
+    ),
+  ]);
+}
+
+/** An execution node dials a port on which its hop does not listen. */
+export const meshScene = (nodes: number): Scene => ({
+  files: mesh(nodes),
+  path: 'nodes/exec500/receptor.conf',
+  word: '27199',
+  fault: (round) => String(28_000 + round),
+  rule: 'mesh/no-listener',
+  key: 'address',
+});
+
+/** With a misspelt field, so that the first diagnostics need the schema. */
+export const POD_SPEC = `apiVersion: v1
+kind: Pod
+metadata:
+  namespace: awx
+spec:
+  serviceAccountName: default
+  automountServiceAccountToken: false
+  containers:
+    - image: quay.io/ansible/awx-ee:24.6.1
+      name: worker
+      args: [ansible-runner, worker, --private-data-dir=/runner]
+      resource:
+        requests: { cpu: 250m, memory: 100Mi }
+`;

@@ -1,0 +1,55 @@
+import { visit } from 'jsonc-parser';
+import { LIMITS } from '../limits';
+import { plainScalar, span, type Node, type Pair, type Scalar } from '../tree';
+import { LimitExceeded, tooDeep } from './convert';
+
+export function isJson(text: string): boolean {
+  if (!/^\s*[[{]/.test(text)) return false;
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The tree that `yaml` would give for strict JSON, in a fraction of the memory. */
+export function parseJson(text: string): Node | undefined {
+  const open: { start: number; parts: Node[] }[] = [{ start: 0, parts: [] }];
+  const add = (node: Node): void => void open.at(-1)?.parts.push(node);
+  const quoted = (value: string, start: number, length: number): Scalar => ({
+    kind: 'scalar',
+    start,
+    end: start + length,
+    text: value,
+    style: 'double',
+    tag: undefined,
+  });
+  const begin = (start: number): void => {
+    if (open.length > LIMITS.nesting) throw new LimitExceeded(span(start, start + 1), tooDeep);
+    open.push({ start, parts: [] });
+  };
+  visit(text, {
+    onObjectBegin: begin,
+    onArrayBegin: begin,
+    onObjectProperty: (name, start, length) => add(quoted(name, start, length)),
+    onLiteralValue: (value: unknown, start, length) =>
+      add(
+        typeof value === 'string'
+          ? quoted(value, start, length)
+          : plainScalar(text.slice(start, start + length), start),
+      ),
+    onObjectEnd(last) {
+      const { start = 0, parts = [] } = open.pop() ?? {};
+      const pair = (_: unknown, index: number): Pair =>
+        ({ key: parts[2 * index], value: parts[2 * index + 1] }) as Pair;
+      const pairs = Array.from({ length: parts.length / 2 }, pair);
+      add({ kind: 'mapping', start, end: last + 1, pairs, flow: true, tag: undefined });
+    },
+    onArrayEnd(last) {
+      const { start = 0, parts = [] } = open.pop() ?? {};
+      add({ kind: 'sequence', start, end: last + 1, items: parts.slice(), flow: true, tag: undefined });
+    },
+  });
+  return open[0]?.parts[0];
+}

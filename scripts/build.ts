@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
+import { recordCodeCaches } from './lib/code-cache';
 import { rulePages } from './lib/reference';
 import { describePod, loadSchemas, validatorSource } from './lib/schemas';
 
@@ -14,6 +15,10 @@ const NODE: BuildOptions = {
   sourcemap: debug,
   logLevel: 'warning',
   external: ['vscode'],
+  // Its main entry is UMD, whose imports a bundler cannot follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  // Code that runs from a cache has no loader for it.
+  supported: { 'dynamic-import': false },
   define: { 'import.meta.url': '__filename' },
 };
 
@@ -48,17 +53,24 @@ await Promise.all([
     outdir: 'dist',
   }),
   build({ ...NODE, entryPoints: ['client/src/extension.ts'], outfile: 'dist/extension.cjs' }),
-  build({
-    ...NODE,
-    entryPoints: ['server/src/cli/main.ts'],
-    outfile: 'dist/cli.js',
-    banner: { js: '#!/usr/bin/env node' },
-  }),
+  // Each program is a few lines that load the rest, with its compiled code where there is some.
+  ...['cli', 'server'].map((name) =>
+    build({
+      ...NODE,
+      stdin: {
+        contents: `import { loadLate } from './server/src/core/late'; loadLate('${name}-main.js');`,
+        resolveDir: '.',
+      },
+      outfile: `dist/${name}.js`,
+      banner: { js: '#!/usr/bin/env node' },
+    }),
+  ),
   build({
     ...NODE,
     outdir: 'dist',
     entryPoints: {
-      server: 'server/src/lsp/main.ts',
+      'cli-main': 'server/src/cli/main.ts',
+      'server-main': 'server/src/lsp/main.ts',
       // Loaded on first use, by `loadLate`.
       kubeconfig: 'server/src/live/kubernetes/kubeconfig.ts',
       re2: 'server/src/formats/receptor/re2.ts',
@@ -68,3 +80,4 @@ await Promise.all([
   }),
 ]);
 chmodSync('dist/cli.js', 0o755);
+if (!debug) await recordCodeCaches();

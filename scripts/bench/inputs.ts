@@ -33,12 +33,12 @@ export function iniInventory(hosts: number): string {
   return `${groups.join('')}[all:vars]\nansible_user=ops\n`;
 }
 
-/** A host in the middle gets the address of one at the start. */
+/** A host in the middle gets the address of another in its group. */
 export const inventoryScene = (hosts: number, groupSize: number): Scene => ({
   files: { 'inventory.yml': yamlInventory(hosts, groupSize) },
   path: 'inventory.yml',
   word: `${address(hosts / 2 + 50)}\n`,
-  fault: (round) => `${address(round + 1)}\n`,
+  fault: (round) => `${address(hosts / 2 + round)}\n`,
   rule: 'inventory/same-address',
   key: 'ansible_host',
 });

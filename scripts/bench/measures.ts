@@ -5,7 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { PublishDiagnosticsParams } from 'vscode-languageserver/node';
-import { startServer } from './client';
+import { startServer } from '../lib/lsp-client';
 import { POD_SPEC, type Files, type Scene } from './inputs';
 
 export const OURS = 'dist/server.js';

@@ -24,6 +24,7 @@ test('only the rules that no short text can cause lack examples', () => {
   expect(without.map(({ id }) => id).filter((id) => !/^live\/|certificate|key-usage|pin-differs/.test(id))).toEqual([
     'internal/crash',
     'limit/file-size',
+    'limit/findings',
   ]);
 });
 

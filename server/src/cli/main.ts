@@ -137,7 +137,7 @@ program
   .requiredOption('--stdio', 'talk over standard input and output')
   .allowUnknownOption()
   .allowExcessArguments()
-  .action(() => void loadLate('server.js'));
+  .action(() => void loadLate('server-main.js'));
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => process.exit());

@@ -15,6 +15,7 @@ export * from './project';
 export * from './quantity';
 export * from './rule';
 export * from './rules/encoding';
+export * from './rules/engine';
 export * from './rules/yaml';
 export * from './schema/schema';
 export * from './schema/validate';

@@ -1,6 +1,27 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { Script } from 'node:vm';
+
+const require = createRequire(import.meta.url);
+const loaded = new Map<string, unknown>();
+
+export const distPath = (name: string): string => require.resolve(`#dist/${name}`);
+
+/** Where the build leaves a bundle's compiled code, which only the V8 that made it can use. */
+export const codeCacheOf = (path: string): string => `${path}.${process.versions.v8}.cache`;
+
+function load(path: string): unknown {
+  if (!existsSync(codeCacheOf(path))) return require(path);
+  const cachedData = readFileSync(codeCacheOf(path));
+  const source = `(function (exports, require, module, __filename) {${readFileSync(path, 'utf8')}\n})`;
+  const script = new Script(source, { filename: path, cachedData });
+  const module = { exports: {} };
+  (script.runInThisContext() as (...scope: unknown[]) => void)(module.exports, require, module, path);
+  return module.exports;
+}
 
 /** Loads a file that the build wrote to `dist`. What only some files need stays out of start-up this way. */
-export const loadLate: (name: string) => unknown = (name) => createRequire(import.meta.url)(`#dist/${name}`);
-
-export const distPath: (name: string) => string = (name) => createRequire(import.meta.url).resolve(`#dist/${name}`);
+export function loadLate(name: string): unknown {
+  if (!loaded.has(name)) loaded.set(name, load(distPath(name)));
+  return loaded.get(name);
+}

@@ -40,7 +40,8 @@ export function layOut({ nodes, edges }: Picture): Layout {
   graph.setGraph({ rankdir: 'LR', nodesep: 22, ranksep: 90, marginx: 20, marginy: 20 });
   for (const { key, title, subtitle } of nodes)
     graph.setNode(key, { width: Math.max(title.length * 8.2, subtitle.length * 6.2) + 40, height: 44 });
-  const placed = edges.map((edge, index) => {
+  // dagre stacks siblings from the bottom up.
+  const placed = edges.toReversed().map((edge, index) => {
     const isBackwards = (order.get(edge.from) ?? 0) > (order.get(edge.to) ?? 0);
     const name = { v: isBackwards ? edge.to : edge.from, w: isBackwards ? edge.from : edge.to, name: String(index) };
     graph.setEdge(name, { width: edge.label.length * 6.6, height: 16, labelpos: 'c' });
@@ -52,7 +53,7 @@ export function layOut({ nodes, edges }: Picture): Layout {
     width,
     height,
     nodes: nodes.map((node) => ({ ...node, ...(graph.node(node.key) as Box) })),
-    edges: placed.map(({ edge, name, isBackwards }) => {
+    edges: placed.reverse().map(({ edge, name, isBackwards }) => {
       const { x, y, points: route } = graph.edge(name) as Point & { points: Point[] };
       const [left, right] = [name.v, name.w].map((key) => graph.node(key) as Box);
       // From the middle of one side to the middle of the other, where dagre aims at the centres.

@@ -13,7 +13,7 @@ import {
 import { createLocator, type Locator } from './certificates/locate';
 import { componentsOf, neighboursOf } from '../graph';
 import { createMatcher } from './match';
-import type { Dial, Link, Mesh, MeshNode, OutsidePeer } from './model';
+import { crashIn, type Dial, type Fault, type Link, type Mesh, type MeshNode, type OutsidePeer } from './model';
 import { createRivals } from './rivals';
 import { LINK_RULES } from './rules';
 import { lacksOwnId } from './rules/certificates';
@@ -27,21 +27,30 @@ export const meshOf: Query<Mesh> = defineQuery({
       !rivals(a.source.path, b.source.path);
     const locate = createLocator(project, facts, rivals);
     const nodes = mergeSources(facts, mayJoin);
-    // Asking only when there are peers spares a large inventory from listing its addresses on every edit.
-    const hostAddresses = facts.some(({ peers }) => peers.items.length > 0) ? project.all('hostAddresses') : [];
-    const match = createMatcher({ nodes, hostAddresses, rivals, locate, mayJoin });
+    // Asking only at need spares a large inventory from listing its addresses on every edit.
+    const match = createMatcher({ nodes, hostAddresses: () => project.all('hostAddresses'), rivals, locate, mayJoin });
     const links: Link[] = [];
+    const crashes: Fault[] = [];
     const outside: OutsidePeer[] = [];
     for (const from of nodes) {
       for (const dialler of from.sources) {
         for (const peer of dialler.peers.items) {
           const to = match(from, dialler, peer);
-          if (to) links.push(judge(dialOf(from, to, dialler, peer), locate));
+          if (to) links.push(judge(dialOf(from, to, dialler, peer), locate, crashes));
           else outside.push({ from, dialler, peer });
         }
       }
     }
-    return { nodes, links, outside, groups: componentsOf(neighboursOf(nodes, links)), locate, rivals, mayJoin };
+    return {
+      nodes,
+      links,
+      outside,
+      groups: componentsOf(neighboursOf(nodes, links)),
+      crashes,
+      locate,
+      rivals,
+      mayJoin,
+    };
   },
 });
 
@@ -49,6 +58,10 @@ export const meshOf: Query<Mesh> = defineQuery({
 function mergeSources(all: readonly NodeFacts[], mayJoin: Mesh['mayJoin']): MeshNode[] {
   const merged: [NodeFacts, ...NodeFacts[]][] = [];
   for (const namesakes of groupBy(all, (facts) => facts.id.value || facts).values()) {
+    if (namesakes.length === 1) {
+      merged.push(namesakes as [NodeFacts]);
+      continue;
+    }
     const own: typeof merged = [];
     for (const facts of namesakes.sort((a, b) => SOURCE_KINDS.indexOf(a.kind) - SOURCE_KINDS.indexOf(b.kind))) {
       const open = own.filter((sources) =>
@@ -82,26 +95,33 @@ function dialOf(from: MeshNode, to: MeshNode, dialler: NodeFacts, peer: PeerFact
   return { from, to, dialler, target, peer, listeners, listener };
 }
 
-function judge(dial: Dial, locate: Locator): Link {
-  const { dialler, target, peer, listeners, listener } = dial;
-  if (!dialler.loads || !target.loads) return { ...dial, state: 'uncertain', fault: undefined };
+function judge(dial: Dial, locate: Locator, crashes: Fault[]): Link {
+  const { from, to, dialler, target, peer, listeners, listener } = dial;
+  const link = (state: Link['state'], fault?: Link['fault']): Link => ({
+    from,
+    to,
+    dialler,
+    target,
+    peer,
+    listeners,
+    listener,
+    state,
+    fault,
+  });
+  if (!dialler.loads || !target.loads) return link('uncertain');
   // Such a node exits, and has its own finding.
-  if (lacksOwnId(dialler, locate) ?? lacksOwnId(target, locate)) return { ...dial, state: 'broken', fault: undefined };
+  if (lacksOwnId(dialler, locate) ?? lacksOwnId(target, locate)) return link('broken');
   const isUnseen =
     !listener && (!target.listeners.complete || [peer, ...listeners].some(({ port }) => port.value === undefined));
-  for (const rule of isUnseen && dial.from !== dial.to ? [] : LINK_RULES) {
-    const finding = rule.judge(dial, locate);
-    if (finding)
-      return {
-        ...dial,
-        state: !finding.forms ? 'broken' : listener ? 'working' : 'uncertain',
-        fault: { rule, finding },
-      };
+  for (const rule of isUnseen && from !== to ? [] : LINK_RULES) {
+    try {
+      const finding = rule.judge(dial, locate);
+      if (finding) return link(!finding.forms ? 'broken' : listener ? 'working' : 'uncertain', { rule, finding });
+    } catch (error) {
+      crashes.push(crashIn(rule, dialler, error));
+    }
   }
-  const needed = listener && [peer, listener].flatMap(({ cost, allowedPeers }) => [cost, allowedPeers]);
-  return {
-    ...dial,
-    state: needed?.every(({ value }) => value !== undefined) ? 'working' : 'uncertain',
-    fault: undefined,
-  };
+  const isKnown = ({ cost, allowedPeers }: Pick<PeerFacts, 'cost' | 'allowedPeers'>): boolean =>
+    cost.value !== undefined && allowedPeers.value !== undefined;
+  return link(listener && isKnown(peer) && isKnown(listener) ? 'working' : 'uncertain');
 }

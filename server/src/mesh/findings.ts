@@ -1,15 +1,25 @@
-import { defineQuery, groupBy, type Found, type Query, type RuleInfo } from '../core';
+import { defineQuery, gather, groupBy, type Found, type Query, type RuleInfo } from '../core';
 import { meshOf } from './build';
 import { LINK_RULES, WHOLE_MESH_RULES } from './rules';
+import { crashIn, type Fault, type Mesh, type MeshRule } from './model';
 
 export const MESH_RULES: readonly RuleInfo[] = [...LINK_RULES, ...WHOLE_MESH_RULES];
+
+function faultsOf(rule: MeshRule, mesh: Mesh): Fault[] {
+  try {
+    return Array.from(rule.check(mesh), (finding) => ({ rule, finding }));
+  } catch (error) {
+    return mesh.nodes.slice(0, 1).map(({ sources: [facts] }) => crashIn(rule, facts, error));
+  }
+}
 
 const byPath: Query<ReadonlyMap<string, readonly Found[]>> = defineQuery({
   compute(project) {
     const mesh = project.ask(meshOf);
     const all = [
-      ...mesh.links.flatMap(({ fault }) => fault ?? []),
-      ...WHOLE_MESH_RULES.flatMap((rule) => [...rule.check(mesh)].map((finding) => ({ rule, finding }))),
+      ...gather(mesh.links, ({ fault }) => (fault ? [fault] : [])),
+      ...WHOLE_MESH_RULES.flatMap((rule) => faultsOf(rule, mesh)),
+      ...mesh.crashes,
     ];
     const firsts = [...groupBy(all, ({ finding }) => finding.once ?? finding).values()].flatMap((same) =>
       same.slice(0, 1),

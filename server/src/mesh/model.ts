@@ -1,4 +1,14 @@
-import type { Finding, ListenerFacts, NodeFacts, NodeType, PeerFacts, RuleInfo, Source } from '../core';
+import {
+  crash,
+  crashFinding,
+  type Finding,
+  type ListenerFacts,
+  type NodeFacts,
+  type NodeType,
+  type PeerFacts,
+  type RuleInfo,
+  type Source,
+} from '../core';
 import type { Locator } from './certificates/locate';
 import type { Rivals } from './rivals';
 
@@ -30,10 +40,20 @@ export interface MeshFinding extends Finding {
   readonly once?: string;
 }
 
+export interface Fault {
+  readonly rule: RuleInfo;
+  readonly finding: MeshFinding;
+}
+
+export const crashIn = ({ id }: RuleInfo, { source }: NodeFacts, error: unknown): Fault => ({
+  rule: crash,
+  finding: { ...crashFinding(`checking ${id}`, error), source, once: `crash ${id}` },
+});
+
 export interface Link extends Dial {
   /** `uncertain`: a value is templated, or a file would not load. */
   readonly state: 'working' | 'broken' | 'uncertain';
-  readonly fault: { readonly rule: RuleInfo; readonly finding: MeshFinding } | undefined;
+  readonly fault: Fault | undefined;
 }
 
 /** A peer whose host is no node that the files define. That is no fault. */
@@ -49,6 +69,8 @@ export interface Mesh {
   readonly outside: readonly OutsidePeer[];
   /** The nodes that matched peers join, working or not. */
   readonly groups: readonly (readonly MeshNode[])[];
+  /** Of rules on links. */
+  readonly crashes: readonly Fault[];
   readonly locate: Locator;
   readonly rivals: Rivals;
   /** False for nodes in rival folders or different scopes. */

@@ -1,15 +1,14 @@
-import { inOtherEnvironments, partingFolders, SOURCE_KINDS, type NodeFacts } from '../core';
+import { inOtherEnvironments, partingFolders, sharing, SOURCE_KINDS, type NodeFacts } from '../core';
 
 /** Whether two files lie in folders that hold different meshes. */
 export type Rivals = (a: string, b: string) => boolean;
 
 /** Sibling folders are rivals if both are named like environments, or if they repeat an ID and either holds several. */
 export function createRivals(nodes: readonly NodeFacts[]): Rivals {
-  const counts = new Map<string, number>();
-  const keyOf = ({ kind, id }: NodeFacts): string => `${kind} ${id.value ?? ''}`;
-  for (const node of nodes) if (node.id.value) counts.set(keyOf(node), (counts.get(keyOf(node)) ?? 0) + 1);
-  if ([...counts.values()].every((count) => count === 1)) return inOtherEnvironments;
+  if (sharing(nodes, ({ id }) => id.value || undefined).every((same) => sharing(same, ({ kind }) => kind).length === 0))
+    return inOtherEnvironments;
 
+  const keyOf = ({ kind, id }: NodeFacts): string => `${kind} ${id.value ?? ''}`;
   const idsIn = new Map<string, Set<string>>();
   for (const node of nodes.filter(({ id }) => id.value)) {
     const { path } = node.source;

@@ -16,6 +16,7 @@ export interface Loaded {
   readonly duplicates: readonly DuplicateKey[];
 }
 
+const HUGE = 8_000_000;
 const EMPTY: Loaded = { value: { type: 'null' }, problems: [], broken: false, duplicates: [] };
 
 /** Reads one document of a file as `reader` does. */
@@ -23,7 +24,11 @@ export function loadDocument(file: YamlFile, document: YamlDocument | undefined,
   if (!document) return EMPTY;
   const asJson = file.json && reader.language === 'python';
   const resolution = document.root
-    ? resolve(document.root, asJson ? { ...reader, typing: jsonTyping } : reader)
+    ? resolve(
+        document.root,
+        asJson ? { ...reader, typing: jsonTyping } : reader,
+        reader.tags === 'ansible' && file.text.length > HUGE,
+      )
     : EMPTY;
   // The first document also owns the comments above it.
   const extent = document === file.documents[0] ? { ...document, start: 0 } : document;

@@ -61,6 +61,7 @@ function timestamp(match: RegExpExecArray, node?: Node): ScalarValue | undefined
 export const pythonTyping: Typing = (text, node) => {
   if (!MAY_BE_TYPED.test(text)) return stringValue(text, node);
   if (text === '=') return undefined;
+  if (text.indexOf('.') !== text.lastIndexOf('.')) return stringValue(text, node);
   if (PYTHON_INTEGER.test(text)) return integerValue(parseInteger(text), node);
   if (PYTHON_FLOAT.test(text)) return float(parsePythonFloat(text), node);
   const date = DATE.exec(text) ?? TIMESTAMP.exec(text);

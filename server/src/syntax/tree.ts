@@ -93,3 +93,10 @@ export const textOf = (node: Node | undefined): string | undefined => (node?.kin
 export const itemsOf = (node: Node | undefined): readonly Node[] => (node?.kind === 'sequence' ? node.items : []);
 
 export const pairsOf = (node: Node | undefined): readonly Pair[] => (node?.kind === 'mapping' ? node.pairs : []);
+
+/** The copy of a text that is held already, if there is one. Only the first few thousand are remembered. */
+export function shared(texts: Map<string, string>, text: string): string {
+  const old = texts.get(text);
+  if (old === undefined && texts.size < 4096) texts.set(text, text);
+  return old ?? text;
+}

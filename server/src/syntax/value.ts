@@ -62,7 +62,8 @@ export const stringValue = (value: string, node?: Node): StringValue => ({ type:
 
 export function integerValue(exact: bigint, node?: Node): NumberValue {
   const value = Number(exact);
-  return { type: 'number', value, float: false, node, ...(!Number.isSafeInteger(value) && { big: exact }) };
+  const small = { type: 'number', value, float: false, node } as const;
+  return Number.isSafeInteger(value) ? small : { ...small, big: exact };
 }
 
 export function mapValue(entries: Iterable<Entry>, node?: Node): MapValue {

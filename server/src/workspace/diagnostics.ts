@@ -1,7 +1,12 @@
 import {
+  crash,
+  crashFinding,
   defineQuery,
+  gather,
   inFile,
   matchesRule,
+  tooManyFindings,
+  type Check,
   type Edit,
   type Fix,
   type Found,
@@ -9,13 +14,13 @@ import {
   type Project,
   type Query,
   type Related,
+  type RuleInfo,
   type Severity,
   type Source,
 } from '../core';
 import { driftFindings } from '../diagnosis';
 import { meshFindings } from '../mesh';
-import { overlaps, span } from '../syntax';
-import { crash } from './registry';
+import { LIMITS, overlaps, span } from '../syntax';
 import { isSuppressed } from './suppress';
 
 export interface FileEdit extends Edit {
@@ -48,16 +53,14 @@ export const diagnosticsOf: Query<readonly Diagnostic[]> = defineQuery({
 function findingsOf(project: Project, path: string): Found[] {
   const crashed = (what: string, error: unknown): Found[] => {
     const source = project.file(path);
-    const cause = error instanceof Error ? error.name : 'error';
-    const message = `Meshwright failed (${cause}) while ${what}, so faults may go unreported. This is a bug in Meshwright.`;
-    return source ? [{ rule: crash, source, finding: { at: span(0, 0), message } }] : [];
+    return source ? [{ rule: crash, source, finding: crashFinding(what, error) }] : [];
   };
   try {
     const documents = project.documents(path);
-    const own = documents.flatMap(({ source, checks }) =>
-      checks.flatMap((check) => {
+    const own = gather(documents, ({ source, checks }) =>
+      gather(checks, (check) => {
         try {
-          return [...check.run(project)].map((finding) => ({ rule: check.rule, source, finding }));
+          return firstFindings(project, check, source);
         } catch (error) {
           return crashed(`checking ${check.rule.id}`, error);
         }
@@ -77,17 +80,38 @@ function findingsOf(project: Project, path: string): Found[] {
   }
 }
 
+const levelOf = (project: Project, path: string, rule: RuleInfo): Severity | 'off' | undefined =>
+  project.settings(path).rules.findLast(([pattern]) => matchesRule(pattern, rule.id))?.[1];
+
+function firstFindings(project: Project, check: Check, source: Source): Found[] {
+  const { rule } = check;
+  const found: Found[] = [];
+  for (const finding of check.run(project)) {
+    if (found.length < LIMITS.findings) found.push({ rule, source, finding });
+    else {
+      const message = `From here on, findings of ${rule.id} are left out: there are too many.`;
+      const isShown = levelOf(project, source.path, rule) !== 'off';
+      return isShown ? [...found, { rule: tooManyFindings, source, finding: { at: finding.at, message } }] : found;
+    }
+  }
+  return found;
+}
+
 /** Applies settings and comments, sorts, and drops the repeats that aliases cause. */
 export function report(project: Project, path: string, found: readonly Found[]): Diagnostic[] {
-  const { rules } = project.settings(path);
-  const replacing = found.filter(({ finding }) => finding.replaces);
+  const replacers = found.filter(({ finding }) => finding.replaces);
+  const replaced = new Set(replacers.flatMap(({ finding }) => finding.replaces ?? []));
   const unique = new Map<string, Diagnostic>();
   for (const { rule, source, finding } of found) {
-    const isReplaced = replacing.some(
-      (other) =>
-        other.source === source && other.finding.replaces?.includes(rule.id) && overlaps(other.finding.at, finding.at),
-    );
-    const level = rules.findLast(([pattern]) => matchesRule(pattern, rule.id))?.[1];
+    const isReplaced =
+      replaced.has(rule.id) &&
+      replacers.some(
+        (other) =>
+          other.source === source &&
+          other.finding.replaces?.includes(rule.id) &&
+          overlaps(other.finding.at, finding.at),
+      );
+    const level = levelOf(project, path, rule);
     const place = inFile({ source, at: finding.at });
     if (isReplaced || level === 'off' || isSuppressed(place.source, rule.id, place.at.start)) continue;
     unique.set(`${place.at.start} ${rule.id} ${finding.message}`, {

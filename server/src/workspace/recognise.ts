@@ -1,5 +1,6 @@
 import {
   defineQuery,
+  gather,
   groupBy,
   sameItems,
   sameJson,
@@ -60,7 +61,7 @@ const claimsBy: Query<readonly Claim[]> = defineQuery({
 
 const claims: Query<ReadonlyMap<string, readonly Claim[]>> = defineQuery({
   compute(project) {
-    const all = project.paths().flatMap((path) => tolerantly(() => project.ask(claimsBy, path)));
+    const all = gather(project.paths(), (path) => tolerantly(() => project.ask(claimsBy, path)));
     return groupBy(all, ({ path }) => path);
   },
 });

@@ -1,27 +1,9 @@
-import { exampleFiles, type Format, type RuleInfo } from '../core';
+import { ENGINE_RULES, exampleFiles, type Format, type RuleInfo } from '../core';
 import { DRIFT_RULES } from '../diagnosis';
 import { formats } from '../formats';
 import { MESH_RULES } from '../mesh';
 
 export const FORMATS: readonly Format[] = formats(() => catalogue().map(({ id }) => id));
-
-/** The engine's own findings. No small file causes them, so they alone have no examples. */
-export const crash: RuleInfo = {
-  id: 'internal/crash',
-  severity: 'warning',
-  reason:
-    'A rule or a reader of Meshwright failed on this file. The other rules still report. The fault is ours, not yours.',
-  bad: '',
-  good: '',
-};
-
-export const fileTooLarge: RuleInfo = {
-  id: 'limit/file-size',
-  severity: 'warning',
-  reason: 'The name is that of a file that Meshwright checks, but it is over 20 MB. It is not read.',
-  bad: '',
-  good: '',
-};
 
 export interface CatalogueEntry extends RuleInfo {
   readonly badFiles: ReadonlyMap<string, string>;
@@ -33,7 +15,7 @@ export function catalogue(): CatalogueEntry[] {
   const entries = new Map<string, CatalogueEntry>();
   for (const { rules, exampleFile } of [
     ...FORMATS,
-    { rules: [...MESH_RULES, ...Object.values(DRIFT_RULES), crash, fileTooLarge], exampleFile: '' },
+    { rules: [...MESH_RULES, ...Object.values(DRIFT_RULES), ...ENGINE_RULES], exampleFile: '' },
   ]) {
     const files = (example: string): Map<string, string> =>
       example ? exampleFiles(example, exampleFile) : new Map<string, string>();

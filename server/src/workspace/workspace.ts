@@ -2,6 +2,8 @@ import { batch, computed, signal, type ReadonlySignal } from '@preact/signals-co
 import {
   DEFAULT_SETTINGS,
   defineQuery,
+  fileTooLarge,
+  gather,
   sameItems,
   type DirectoryEntry,
   type Document,
@@ -18,7 +20,7 @@ import { diagnosticsOf, report, type Diagnostic } from './diagnostics';
 import type { Disk, Unreadable } from './disk';
 import { Files } from './files';
 import { documentsOf, tolerantly } from './recognise';
-import { fileTooLarge, FORMATS } from './registry';
+import { FORMATS } from './registry';
 import { filesBelow } from './scan';
 import { settingsOf } from './settings';
 
@@ -29,16 +31,17 @@ export interface WorkspaceOptions {
   readonly kind?: string | undefined;
 }
 
-const exportsOfFile: Query<readonly unknown[]> = defineQuery({
-  compute(project, key) {
-    const cut = key.indexOf(' ');
-    const topic = key.slice(0, cut) as Topic;
-    return tolerantly(() =>
-      project.documents(key.slice(cut + 1)).flatMap((document) => [...document.exported(topic, project)]),
-    );
-  },
-  same: sameItems,
-});
+const exportQueries = new Map<Topic, Query<readonly unknown[]>>();
+
+function exportsOfFile(topic: Topic): Query<readonly unknown[]> {
+  const query = exportQueries.get(topic) ?? {
+    compute: (project, path) =>
+      tolerantly(() => gather(project.documents(path), (document) => document.exported(topic, project))),
+    same: sameItems,
+  };
+  exportQueries.set(topic, query);
+  return query;
+}
 
 const recognisedPaths: Query<readonly string[]> = defineQuery({
   compute: (project) => project.paths().filter((path) => tolerantly(() => project.documents(path)).length > 0),
@@ -46,7 +49,7 @@ const recognisedPaths: Query<readonly string[]> = defineQuery({
 });
 
 const exportsOfAll: Query<readonly unknown[]> = defineQuery({
-  compute: (project, topic) => project.recognised().flatMap((path) => project.ask(exportsOfFile, `${topic} ${path}`)),
+  compute: (project, topic) => gather(project.recognised(), (path) => project.ask(exportsOfFile(topic as Topic), path)),
   same: sameItems,
 });
 
@@ -135,10 +138,10 @@ export class Workspace implements Project {
   }
 
   ask<Result>(query: Query<Result>, key = ''): Result {
-    const byKey = this.answers.get(query) ?? new Map<string, ReadonlySignal<unknown>>();
-    this.answers.set(query, byKey);
-    const answer = byKey.get(key) ?? this.watch(query, key);
-    byKey.set(key, answer);
+    let byKey = this.answers.get(query);
+    if (!byKey) this.answers.set(query, (byKey = new Map<string, ReadonlySignal<unknown>>()));
+    let answer = byKey.get(key);
+    if (!answer) byKey.set(key, (answer = this.watch(query, key)));
     return answer.value as Result;
   }
 

@@ -8,7 +8,8 @@ const asBoolean = (value) => typeof value !== 'boolean' && 'Must be a valid bool
 const FIELDS = {
   hostname(value, own, state) {
     if (own) return value !== own.hostname && 'Cannot change hostname.';
-    if (value.length > 250) return 'Ensure this field has no more than 250 characters.';
+    if (value.length > 250)
+      return `Ensure this value has at most 250 characters (it has ${value.length}). Ensure this field has no more than 250 characters.`;
     if (state.named(value)) return 'This field must be unique.';
     if (/^(?:localhost|127\.0\.0\.1)$/.test(value)) return 'hostname cannot be localhost or 127.0.0.1';
     if (/\s/.test(value)) return 'whitespaces in hostnames are illegal';
@@ -84,9 +85,11 @@ function patchInstance(state, instance, body) {
 
 function writeGroup(state, group, related, body) {
   if (!related) {
-    const { pod_spec_override: text = group.pod_spec_override } = body;
-    if (typeof text === 'object' && text !== null) return json(400, { pod_spec_override: ['Not a valid string.'] });
-    Object.assign(group, { pod_spec_override: (text ?? '').trim(), modified: secondsAgo() });
+    const { pod_spec_override: given = group.pod_spec_override } = body;
+    // An empty mapping counts as no text.
+    const text = JSON.stringify(given) === '{}' ? '' : (given ?? '');
+    if (typeof text === 'object') return json(400, { pod_spec_override: ['Not a valid string.'] });
+    Object.assign(group, { pod_spec_override: text.trim(), modified: secondsAgo() });
     return json(200, groupRow(state, group));
   }
   const { hostname, node_type } = state.instances.find(({ id }) => id === body.id);

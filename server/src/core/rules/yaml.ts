@@ -136,7 +136,8 @@ const duplicateKey = defineRule<YamlModel>({
 const tooComplex = defineRule<YamlModel>({
   id: 'limit/yaml',
   severity: 'warning',
-  reason: 'The document nests deeper, or its aliases expand further, than Meshwright reads. It is not checked.',
+  reason:
+    'The document nests deeper, has more values, or its aliases expand further, than Meshwright reads. It is not checked.',
   bad: `#- group_vars/all.yml\nlevels: ${'['.repeat(102)}${']'.repeat(102)}\n`,
   good: '#- group_vars/all.yml\nlevels: [[[]]]\n',
   check: (model) => problemsOf({ ...model, refusal: 'The document is not checked.' }, 'limit'),

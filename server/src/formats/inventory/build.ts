@@ -1,4 +1,4 @@
-import type { Place, Source } from '../../core';
+import { cached, gather, type Place, type Source } from '../../core';
 import { integerValue, type Span } from '../../syntax';
 import type { Assignment, HostsStep, InventoryFile, Step } from './model';
 
@@ -135,16 +135,21 @@ function pathUp(group: Group, ancestor: Group): Group[] | undefined {
   return path.length > 0 ? path : undefined;
 }
 
+const NONE: readonly Assignment[] = [];
+
+/** One array serves all the hosts that are in this group alone. */
+const onlyIn = cached((group: Group): readonly Group[] => [group]);
+
 function addHosts(builder: Builder, source: Source, { group: groupName, names, port, at, variables }: HostsStep): void {
   const group = groupNamed(builder, groupName);
-  // One array serves all the hosts of a range.
-  const alone = [group];
-  const fromPort: Assignment[] = port ? [{ source, at, name: 'ansible_port', value: integerValue(BigInt(port)) }] : [];
+  const alone = onlyIn(group);
+  const fromPort = port ? [{ source, at, name: 'ansible_port', value: integerValue(BigInt(port)) }] : NONE;
   for (const name of names) {
-    const host = builder.hosts.get(name) ?? { name, source, at, groups: alone, variables: fromPort };
-    builder.hosts.set(name, host);
+    const old = builder.hosts.get(name);
+    const host = old ?? { name, source, at, groups: alone, variables: fromPort };
+    if (!old) builder.hosts.set(name, host);
+    else if (!host.groups.includes(group)) host.groups = [...host.groups, group];
     group.hosts.add(host);
-    if (!host.groups.includes(group)) host.groups = [...host.groups, group];
     const namesake = builder.groups.get(name);
     if (namesake) for (const assignment of variables) setOnGroup(builder, namesake, assignment);
     else host.variables = host.variables.length === 0 ? variables : [...host.variables, ...variables];
@@ -181,5 +186,5 @@ function reconcile(builder: Builder): void {
 export function hostsOf(group: Group | undefined): Host[] {
   const groups = new Set(group ? [group] : []);
   for (const each of groups) for (const child of each.children) groups.add(child);
-  return [...new Set([...groups].flatMap(({ hosts }) => [...hosts]))];
+  return [...new Set(gather(groups, ({ hosts }) => hosts))];
 }

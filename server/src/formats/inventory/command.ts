@@ -1,5 +1,5 @@
 import { join } from 'pathe';
-import { placeOf, type Project, type Related, type Source } from '../../core';
+import { gather, placeOf, type Project, type Related, type Source } from '../../core';
 import { firstContentLine } from '../../syntax';
 import { readAnsibleCfg } from './ansible-cfg';
 import { buildInventory, hostsOf, type Inventory } from './build';
@@ -54,14 +54,19 @@ function whySkipped(file: InventoryFile, { faults }: Inventory): Related | undef
 }
 
 export function faultsOfSite({ project, inventory, folders }: Site, path: string): SiteFaults {
-  const pathsIn = (kind: string, names: Iterable<string>): string[] =>
-    [...names].flatMap((name) => folders.flatMap((folder) => varsPaths(project, `${folder}/${kind}`, name)));
+  const pathsIn = (kind: string, names: readonly string[]): string[] =>
+    gather(
+      folders.map((folder) => `${folder}/${kind}`).filter((folder) => project.list(folder)),
+      (folder) => gather(names, (name) => varsPaths(project, folder, name)),
+    );
   // A group's files are opened only for a host of that group.
   const groups = [...inventory.groups.values()]
-    .filter((group) => group.name === 'all' || hostsOf(group).length > 0)
+    .filter((group) => group.name === 'all' || group.hosts.size > 0 || hostsOf(group).length > 0)
     .map(({ name }) => name);
   const vars =
-    inventory.hosts.size > 0 ? [...pathsIn('group_vars', groups), ...pathsIn('host_vars', inventory.hosts.keys())] : [];
+    inventory.hosts.size > 0
+      ? [...pathsIn('group_vars', groups), ...pathsIn('host_vars', [...inventory.hosts.keys()])]
+      : [];
   const files = vars.flatMap((each) => [project.file(each) ?? []].flat().map(readVarsFile));
   const stops = (file: VarsFile): Related | undefined =>
     file.encrypted ? top(file.source, 'This file is encrypted, and Meshwright decrypts nothing.') : firstFault(file);

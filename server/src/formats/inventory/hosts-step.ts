@@ -3,8 +3,6 @@ import { LIMITS, type Span } from '../../syntax';
 import { expandHosts } from './host-pattern';
 import { CANNOT_READ, fail, type Assignment, type Reading } from './model';
 
-const listed = new WeakMap<Reading, number>();
-
 /** Expands a host pattern into a step, or into a fault. */
 export function addHosts(
   reading: Reading,
@@ -13,12 +11,11 @@ export function addHosts(
   at: Span,
   variables: readonly Assignment[],
 ): void {
-  const before = listed.get(reading) ?? 0;
   // Hosts are often listed in several groups, so a file may name more than the limit of one inventory.
-  const hosts = expandHosts(pattern, Math.min(LIMITS.hosts, 4 * LIMITS.hosts - before));
+  const hosts = expandHosts(pattern, Math.min(LIMITS.hosts, 4 * LIMITS.hosts - reading.listed));
   if ('names' in hosts) {
-    listed.set(reading, before + hosts.names.length);
-    reading.steps.push({ type: 'hosts', group, pattern, at, variables, ...hosts });
+    reading.listed += hosts.names.length;
+    reading.steps.push({ type: 'hosts', group, pattern, at, variables, names: hosts.names, port: hosts.port });
   } else if (hosts.problem !== undefined) {
     const message = `The range in ${quote(pattern)} is not valid: ${hosts.problem}. ${CANNOT_READ}.${hosts.repair ? ` Write ${quote(hosts.repair)}.` : ''}`;
     fail(reading, {

@@ -1,4 +1,14 @@
-import type { Definition, EncodedModel, Fault, SchemaFault, Source, YamlModel } from '../../core';
+import {
+  cached,
+  gather,
+  groupBy,
+  type Definition,
+  type EncodedModel,
+  type Fault,
+  type SchemaFault,
+  type Source,
+  type YamlModel,
+} from '../../core';
 import type { Span, Value } from '../../syntax';
 
 /** One `name=value`. Its place is the name's. */
@@ -49,6 +59,9 @@ export interface Reading {
   readonly source: Source;
   readonly steps: Step[];
   readonly faults: Fault[];
+  /** How many host names the steps hold. */
+  listed: number;
+  readonly texts: Map<string, string>;
 }
 
 export const CANNOT_READ = 'Ansible cannot read this inventory';
@@ -57,3 +70,11 @@ export function fail({ steps, faults }: Reading, fault: Fault): void {
   steps.push({ type: 'failure' });
   faults.push(fault);
 }
+
+/** A large inventory sets few names many times, so a rule that cares for some names asks for those. */
+export const assignmentsByName: (file: HoldsVariables) => ReadonlyMap<string, readonly Assignment[]> = cached(
+  ({ assignments }) => groupBy(assignments, ({ name }) => name),
+);
+
+export const assignmentsNamed = (file: HoldsVariables, names: RegExp): Assignment[] =>
+  gather(assignmentsByName(file), ([name, assignments]) => (names.test(name) ? assignments : []));

@@ -46,7 +46,8 @@ export function isContext(file: Source): boolean {
   return (
     VARS_FOLDER.test(path) ||
     isEncrypted(file) ||
-    (/^- /m.test(text.replace(/^ +(?=- )/m, '')) &&
+    (text.includes('- ') &&
+      /^ *- /m.test(text) &&
       (TASK_LIKE.test(text) || (/^- name:/m.test(text) && /\{\{|\bgroups\b/.test(text))) &&
       loadAnsible(file).value.type === 'list')
   );

@@ -1,7 +1,8 @@
-import { fix, insert, quote, type Fault } from '../../core';
+import { fix, gather, insert, quote, type Fault } from '../../core';
 import {
   plainScalar,
   pythonLiteral,
+  shared,
   slice,
   span,
   splitWords,
@@ -39,18 +40,18 @@ export function readHostLine(reading: Reading, group: string, line: Scalar): voi
   const fault = hostLineFault(reading.source.text, line, split);
   if (fault) fail(reading, fault);
   if (!host?.text || (fault && /^---$|:$/.test(host.text))) return;
-  const variables = words.flatMap((word) => {
+  const variables = gather(words, (word): Assignment[] => {
     const cut = word.text.indexOf('=');
     if (cut < 0) return [];
     const equals = reading.source.text.indexOf('=', word.start);
-    const name = word.text.slice(0, cut);
+    const name = shared(reading.texts, word.text.slice(0, cut));
     // On a faulty line the names still count as defined, but no value is what it seems.
-    const text = fault ? '' : word.text.slice(cut + 1);
+    const text = fault ? '' : shared(reading.texts, word.text.slice(cut + 1));
     const made = iniAssignment(reading, name, span(word.start, equals), text, span(equals + 1, word.end), 'host');
     return fault ? (name ? [{ ...made, value: { type: 'unknown', why: 'invalid', text } as const }] : []) : [made];
   });
-  if (!fault) reading.faults.push(...lostText(reading.source.text, split));
-  addHosts(reading, group, host.text, host, variables);
+  if (!fault && (split.comment ?? split.escapes[0])) reading.faults.push(...lostText(reading.source.text, split));
+  addHosts(reading, group, host.text, span(host.start, host.end), variables.slice());
 }
 
 function badLine(at: Span, problem: string, advice: string, fixes: Fault['fixes'] = []): Fault {

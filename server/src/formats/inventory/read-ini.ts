@@ -1,5 +1,5 @@
 import { changeTo, closest, fix, quote } from '../../core';
-import { itemsOf, parseIni, span, type Scalar } from '../../syntax';
+import { itemsOf, LIMITS, lineAt, parseIni, span, type Scalar, type Span } from '../../syntax';
 import { CANNOT_READ, fail, type Reading } from './model';
 import { iniAssignment, readHostLine } from './read-host-line';
 
@@ -11,7 +11,21 @@ interface Section {
   readonly kind: string | undefined;
 }
 
+/** Where the file passes the limit, if it does. */
+function overflowOf(text: string): Span | undefined {
+  const sign = /^[ \t]*[^\s#;]|=/gm;
+  for (let count = 0; text.length > LIMITS.iniWords && sign.test(text); count++)
+    if (count === LIMITS.iniWords) return lineAt(text, sign.lastIndex);
+  return undefined;
+}
+
 export function readIni(reading: Reading): void {
+  const overflow = overflowOf(reading.source.text);
+  if (overflow) {
+    const message = 'This inventory has over 1.5 million lines and variables, so it is not checked.';
+    fail(reading, { rule: 'limit/hosts', at: overflow, message });
+    return;
+  }
   for (const { key, value } of parseIni(reading.source.text).pairs) {
     const { group, kind } =
       key.kind === 'scalar' && key.text ? readHeader(reading, key) : { group: 'ungrouped', kind: 'hosts' };

@@ -1,4 +1,14 @@
-import { anchor, quote, quoteFix, typeName, validate, validatorFor, type SchemaFault, type Source } from '../../core';
+import {
+  anchor,
+  cached,
+  quote,
+  quoteFix,
+  typeName,
+  validate,
+  validatorFor,
+  type SchemaFault,
+  type Source,
+} from '../../core';
 import { entriesOf, get, mapValue, stringOf, textOf, type Entry, type MapValue, type Value } from '../../syntax';
 import { addHosts } from './hosts-step';
 import { CANNOT_READ, fail, type Assignment, type Reading } from './model';
@@ -6,19 +16,27 @@ import { CANNOT_READ, fail, type Assignment, type Reading } from './model';
 const SECTIONS = ['hosts', 'children', 'vars'];
 const NO_VALUE: Value = { type: 'null' };
 
-export const assignmentsOf = (source: Source, variables: Value | undefined): Assignment[] =>
-  entriesOf(variables).map(({ name, key, value }) => ({ source, name, at: anchor(key), value: unwrap(value, source) }));
+const hasWrappers = cached(({ text }: Source) => text.includes('"__ansible_'));
+
+export function assignmentsOf(source: Source, variables: Value | undefined): Assignment[] {
+  const read = hasWrappers(source) ? unwrap : undefined;
+  return entriesOf(variables).map(({ name, key, value }) => ({
+    source,
+    name,
+    at: anchor(key),
+    value: read?.(value) ?? value,
+  }));
+}
 
 /** JSON has no tags, so Ansible marks unsafe and encrypted text with a wrapper. */
-function unwrap(value: Value, source: Source): Value {
-  if (!source.text.includes('"__ansible_')) return value;
-  if (value.type === 'list') return { ...value, items: value.items.map((item) => unwrap(item, source)) };
+function unwrap(value: Value): Value {
+  if (value.type === 'list') return { ...value, items: value.items.map(unwrap) };
   if (value.type !== 'map') return value;
   const [unsafe, vault] = [get(value, '__ansible_unsafe'), get(value, '__ansible_vault')];
   if (unsafe?.type === 'string') return { ...unsafe, mark: 'unsafe' };
   if (vault?.type === 'string') return { type: 'unknown', why: 'vault', text: vault.value, node: vault.node };
   return mapValue(
-    entriesOf(value).map((entry) => ({ ...entry, value: unwrap(entry.value, source) })),
+    entriesOf(value).map((entry) => ({ ...entry, value: unwrap(entry.value) })),
     value.node,
   );
 }

@@ -1,5 +1,5 @@
 import { basename, extname } from 'pathe';
-import { cached, isEncrypted, loadAnsible, type Source } from '../../core';
+import { cached, gather, isEncrypted, loadAnsible, type Source } from '../../core';
 import { firstContentLine, get, lineText, slice, span } from '../../syntax';
 import { CANNOT_READ, fail, type Assignment, type InventoryFile, type Reading, type Step } from './model';
 import { readIni } from './read-ini';
@@ -20,18 +20,18 @@ export const looksLikeYaml = (source: Source): boolean =>
 export function isOpaque(source: Source): boolean {
   if (source.text.startsWith('#!') || isEncrypted(source) || extensionOf(source.path) === '.toml') return true;
   const plugin =
-    /^\s*["']?plugin["']?\s*:/m.test(source.text) || source.text.startsWith('{')
+    (source.text.includes('plugin') && /^[ \t]*["']?plugin["']?\s*:/m.test(source.text)) || source.text.startsWith('{')
       ? get(loadAnsible(source).value, 'plugin')
       : undefined;
   return plugin !== undefined && !isFalsy(plugin);
 }
 
 const assignmentsIn = (steps: readonly Step[]): Assignment[] =>
-  steps.flatMap((step) => (step.type === 'hosts' ? step.variables : step.type === 'variable' ? step.assignment : []));
+  gather(steps, (step) => (step.type === 'hosts' ? step.variables : step.type === 'variable' ? [step.assignment] : []));
 
 /** Ansible tries its YAML reader first, if the extension allows, and its INI reader if that fails. */
 export const readInventoryFile: (source: Source) => InventoryFile = cached((source) => {
-  const reading: Reading = { source, steps: [], faults: [] };
+  const reading: Reading = { source, steps: [], faults: [], listed: 0, texts: new Map() };
   const base = {
     source,
     refusal: `${CANNOT_READ}, and goes on without its hosts.`,
@@ -45,7 +45,7 @@ export const readInventoryFile: (source: Source) => InventoryFile = cached((sour
     const steps = isRefused ? [...misread(source), ...reading.steps] : reading.steps;
     return {
       ...base,
-      ...reading,
+      faults: reading.faults,
       steps,
       syntax,
       refusedEncodings: isRefused ? refusedEncodings : [],

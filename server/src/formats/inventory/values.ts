@@ -12,7 +12,8 @@ import { entriesOf, unknownWhere, type Json, type Value, toJson } from '../../sy
 import type { Assignment } from './model';
 
 /** A value with its templates marked as unknown. */
-export const settled = (value: Value): Value => unknownWhere(value, /\{[{%]/);
+export const settled = (value: Value): Value =>
+  value.type === 'string' && !value.value.includes('{') ? value : unknownWhere(value, /\{[{%]/);
 
 /** As Ansible's `bool` filter reads it. */
 export function truthOf(value: Value | undefined): boolean | undefined {

@@ -1,5 +1,5 @@
 import { extname, join } from 'pathe';
-import { cached, defineQuery, type DirectoryEntry, type Project, type Query } from '../../core';
+import { cached, defineQuery, gather, type DirectoryEntry, type Project, type Query } from '../../core';
 import { byCodePoint, entriesOf, LIMITS, mapValue, type Value } from '../../syntax';
 import type { Group, Host, Inventory } from './build';
 import type { Assignment } from './model';
@@ -56,9 +56,9 @@ function fileLayers(
   kind: 'group_vars' | 'host_vars',
   owners: readonly (Group | Host)[],
 ): Layer[] {
-  return folders.flatMap((folder) =>
-    owners.flatMap((owner) =>
-      varsPaths(project, `${folder}/${kind}`, owner.name).flatMap((path) => {
+  return gather(folders, (folder) =>
+    gather(owners, (owner) =>
+      gather(varsPaths(project, `${folder}/${kind}`, owner.name), (path) => {
         const source = project.file(path);
         const file = source && readVarsFile(source);
         return file ? [{ owner, file, assignments: file.assignments }] : [];
@@ -110,8 +110,10 @@ export function layering(site: Site): Layering {
   const all = [site.inventory.groups.get('all') ?? []].flat();
   const ofGroups = (direct: readonly Group[]): readonly Layer[] => {
     const key = direct.map(({ name }) => name).join(' ');
-    const ranked = known.has(key) ? [] : rankedGroups(site.inventory, direct);
-    const layers = known.get(key) ?? [
+    const old = known.get(key);
+    if (old) return old;
+    const ranked = rankedGroups(site.inventory, direct);
+    const layers = [
       ...[...all, ...ranked].map((owner) => ({ owner, assignments: owner.variables })),
       ...fileLayers(site, 'group_vars', all),
       ...fileLayers(site, 'group_vars', ranked),
@@ -119,10 +121,11 @@ export function layering(site: Site): Layering {
     known.set(key, layers);
     return layers;
   };
+  const hasHostVars = site.folders.some((folder) => site.project.list(`${folder}/host_vars`));
   const ofHost = (host: Host): Layer[] => [
-    ...ofGroups([...host.groups, ...(site.moreGroups?.(host) ?? [])]),
+    ...ofGroups(site.moreGroups ? [...host.groups, ...site.moreGroups(host)] : host.groups),
     { owner: host, assignments: host.variables },
-    ...fileLayers(site, 'host_vars', [host]),
+    ...(hasHostVars ? fileLayers(site, 'host_vars', [host]) : []),
   ];
   return { ofGroups, ofHost };
 }

@@ -1,5 +1,5 @@
 import { basename } from 'pathe';
-import { quote, series, type Fact, type NodeFacts, type RuleInfo, type TlsFacts } from '../../core';
+import { gather, quote, series, type Fact, type NodeFacts, type RuleInfo, type TlsFacts } from '../../core';
 import type { CertificateFile, Locator } from '../certificates/locate';
 import { allowsUse, chainOf, coversHost, dateProblem, day, matchesPin } from '../certificates/trust';
 import type { Dial, LinkRule, Mesh, MeshFinding, MeshRule } from '../model';
@@ -212,7 +212,7 @@ export function lacksOwnId(facts: NodeFacts, locate: Locator): { tls: TlsFacts; 
 }
 
 const sourcesOf = ({ nodes }: Mesh): NodeFacts[] =>
-  nodes.flatMap(({ sources }) => sources).filter(({ loads, tls }) => loads && tls.length > 0);
+  gather(nodes, ({ sources }) => sources).filter(({ loads, tls }) => loads && tls.length > 0);
 
 const wrongId: MeshRule = {
   ...withoutExample({
@@ -236,7 +236,9 @@ const wrongId: MeshRule = {
 const expiredAlone: MeshRule = {
   ...withoutExample(EXPIRED),
   *check(mesh) {
-    const linked = new Set(mesh.links.flatMap(({ peer, listener }) => [peer, listener]));
+    const linked = new Set(
+      gather(sourcesOf(mesh).length > 0 ? mesh.links : [], ({ peer, listener }) => [peer, listener]),
+    );
     for (const facts of sourcesOf(mesh).filter((each) => !lacksOwnId(each, mesh.locate))) {
       for (const end of [...facts.listeners.items, ...facts.peers.items]) {
         const file = end.secure.value ? mesh.locate(facts, end.tls?.certificate) : undefined;

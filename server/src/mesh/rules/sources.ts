@@ -13,9 +13,11 @@ export const sourcesDisagree: MeshRule = {
   bad: example(27200),
   good: example(27199),
   *check({ nodes, links, outside }) {
+    const merged = nodes.filter(({ sources }) => sources.length > 1);
+    if (merged.length === 0) return;
     const linksBy = groupBy(links, ({ dialler }) => dialler);
     const dialsOutside = new Set(outside.map(({ dialler }) => dialler));
-    for (const { name, sources } of nodes.filter((node) => node.sources.length > 1)) {
+    for (const { name, sources } of merged) {
       const instance = sources.find(({ kind }) => kind === 'instance');
       const own = sources.find(({ kind, loads }) => (kind === 'receptor' || kind === 'bundle') && loads);
       if (!instance || !own) continue;

@@ -1,4 +1,4 @@
-import { bestBy, fix, groupBy, quote, series, type NodeFacts } from '../../core';
+import { bestBy, fix, gather, quote, series, sharing, type NodeFacts } from '../../core';
 import { firstLabel } from '../match';
 import type { Link, MeshNode, MeshRule } from '../model';
 import { reachOf } from '../reach';
@@ -13,12 +13,13 @@ const doubleLink: MeshRule = {
   good: pair(listening(), `${listening()}\n${dialling()}`),
   *check({ nodes, links }) {
     const numbers = new Map(nodes.map((node, index) => [node, index]));
-    const keyOf = ({ from, to, dialler }: Link): string =>
-      `${dialler.kind} ${[numbers.get(from), numbers.get(to)].sort().join()}`;
-    for (const [one, ...others] of groupBy(
-      links.filter(({ state }) => state === 'working'),
-      keyOf,
-    ).values()) {
+    const endsOf = ({ from, to, state }: Link): number | undefined => {
+      const [a, b] = [numbers.get(from) ?? 0, numbers.get(to) ?? 0];
+      return state === 'working' ? Math.min(a, b) * nodes.length + Math.max(a, b) : undefined;
+    };
+    for (const [one, ...others] of sharing(links, endsOf).flatMap((same) =>
+      sharing(same, ({ dialler }) => dialler.kind),
+    )) {
       for (const other of one ? others : []) {
         // An installer's own link has no line to remove.
         const [first, { from, to, dialler, peer }] = other.peer.host.written
@@ -58,10 +59,9 @@ const duplicateId: MeshRule = {
   *check({ groups, mayJoin }) {
     for (const group of groups) {
       const configs = group.filter(({ id }) => id !== undefined).map(({ sources: [facts] }) => facts);
-      for (const namesakes of groupBy(
-        configs.filter(({ kind, loads }) => kind === 'receptor' && loads),
-        ({ id }) => id.value,
-      ).values()) {
+      for (const namesakes of sharing(configs, ({ kind, loads, id }) =>
+        kind === 'receptor' && loads ? id.value : undefined,
+      )) {
         const [owner] = bestBy(namesakes, (facts) => Number(fitsPlace(facts)));
         for (const facts of namesakes) {
           if (!owner || facts.placeName === owner.placeName || !mayJoin(facts, owner)) continue;
@@ -123,8 +123,10 @@ const noRedial: MeshRule = {
   bad: nodeFile('exec1', dialling('hop1:27199', 'redial: false')),
   good: nodeFile('exec1', dialling()),
   check: ({ nodes }) =>
-    nodes
-      .flatMap(({ sources }) => sources.flatMap(({ peers }) => peers.items))
+    gather(
+      gather(nodes, ({ sources }) => sources),
+      ({ peers }) => peers.items,
+    )
       .filter(({ redial }) => redial.value === false)
       .map(({ redial }) => ({
         ...here(redial),

@@ -1,4 +1,4 @@
-import { quote, type NodeFacts, type WorkFacts } from '../../core';
+import { gather, quote, type NodeFacts, type WorkFacts } from '../../core';
 import type { Mesh, MeshNode, MeshRule } from '../model';
 import { distrust } from './certificates';
 import { changing, dialling, entry, here, listening, nodeFile, see, TLS_CLIENT, TLS_SERVER } from './helpers';
@@ -12,7 +12,7 @@ export interface Worker {
 /** For each group of joined nodes: those that send AWX's work, and those that take it. */
 export function* sendersAndTakers({ groups }: Mesh): Generator<{ senders: Worker[]; takers: Worker[] }> {
   for (const group of groups) {
-    const workers = group.flatMap((node) => {
+    const workers = gather(group, (node) => {
       const facts = node.sources.find(({ work }) => work);
       return facts?.work && facts.loads ? [{ node, facts, work: facts.work }] : [];
     });

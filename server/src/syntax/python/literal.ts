@@ -9,10 +9,12 @@ export type PythonLiteral = Value | 'unhashable' | undefined;
 
 /** Most text can be told from a literal by its first character. */
 const MAY_BE_LITERAL = /^\s*(?:[-+\d.'"([{]|True|False|None|set\s*\(|[a-zA-Z]{1,2}['"])/;
+/** An address or a version. */
+const DOTTED = /^\d+\.\d+\.\d[\d.]*$/;
 
 /** Python's `ast.literal_eval`. Gives nothing where the text is no literal. Every part is placed at `node`. */
 export function pythonLiteral(text: string, node?: Node): PythonLiteral {
-  const tokens = MAY_BE_LITERAL.test(text) ? pythonTokens(text) : undefined;
+  const tokens = MAY_BE_LITERAL.test(text) && !DOTTED.test(text) ? pythonTokens(text) : undefined;
   if (!tokens) return undefined;
   const parser = new LiteralParser(tokens, node);
   const value = parser.tuple(undefined, 0);

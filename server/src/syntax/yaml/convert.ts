@@ -14,6 +14,7 @@ import {
   type Span,
 } from '../tree';
 import type { SyntaxProblem } from './problems';
+import { shared } from '..';
 
 export const OPTIONS = { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, resolveKnownTags: false } as const;
 
@@ -44,6 +45,8 @@ export interface Conversion {
   /** Nodes so far, and how many of them came through aliases. */
   size: number;
   aliased: number;
+  /** One copy of each text, since a long file repeats its keys. */
+  readonly texts: Map<string, string>;
   readonly holes: ReadonlyMap<number, Hole>;
   /** Those whose stand-in proved to be an entry of a block collection. */
   readonly filled: Hole[];
@@ -51,7 +54,7 @@ export interface Conversion {
 
 export function newConversion(original: string, parsed: string, holes = new Map<number, Hole>()): Conversion {
   const lists = { problems: [], delimited: [], templates: [], repeatedAnchors: [], filled: [] };
-  return { original, parsed, holes, ...lists, anchors: new Map(), size: 0, aliased: 0 };
+  return { original, parsed, holes, ...lists, anchors: new Map(), texts: new Map(), size: 0, aliased: 0 };
 }
 
 export class LimitExceeded extends Error {
@@ -96,6 +99,12 @@ const isDelimited = (node: Node): boolean =>
 
 export const tooDeep = `Values are nested more than ${LIMITS.nesting} levels deep.`;
 
+export const tooMany = (at: number): LimitExceeded =>
+  new LimitExceeded(
+    span(at, at + 1),
+    `The file has more than ${LIMITS.yamlNodes.toLocaleString('en')} keys and values.`,
+  );
+
 function convertAlias(name: string, at: Span, state: Conversion): Node {
   const anchor = state.anchors.get(name);
   if (anchor) {
@@ -126,7 +135,7 @@ function convertScalar(node: Extract<ParsedNode, { value: unknown }>, state: Con
       text = CST.resolveAsScalar(token, false, () => undefined).value;
     }
   }
-  return { kind: 'scalar', start, end, text, style, tag: shortTag(node.tag) };
+  return { kind: 'scalar', start, end, text: shared(state.texts, text), style, tag: shortTag(node.tag) };
 }
 
 function convertCollection(

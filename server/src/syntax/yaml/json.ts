@@ -1,7 +1,7 @@
 import { visit } from 'jsonc-parser';
 import { LIMITS } from '../limits';
-import { plainScalar, span, type Node, type Pair, type Scalar } from '../tree';
-import { LimitExceeded, tooDeep } from './convert';
+import { plainScalar, shared, span, type Node, type Pair, type Scalar } from '../tree';
+import { LimitExceeded, tooDeep, tooMany } from './convert';
 
 export function isJson(text: string): boolean {
   if (!/^\s*[[{]/.test(text)) return false;
@@ -16,12 +16,17 @@ export function isJson(text: string): boolean {
 /** The tree that `yaml` would give for strict JSON, in a fraction of the memory. */
 export function parseJson(text: string): Node | undefined {
   const open: { start: number; parts: Node[] }[] = [{ start: 0, parts: [] }];
-  const add = (node: Node): void => void open.at(-1)?.parts.push(node);
+  const texts = new Map<string, string>();
+  let size = 0;
+  const add = (node: Node): void => {
+    if (++size > LIMITS.yamlNodes) throw tooMany(node.start);
+    open.at(-1)?.parts.push(node);
+  };
   const quoted = (value: string, start: number, length: number): Scalar => ({
     kind: 'scalar',
     start,
     end: start + length,
-    text: value,
+    text: shared(texts, value),
     style: 'double',
     tag: undefined,
   });

@@ -1,4 +1,5 @@
 import { parseAllDocuments, type Document, type YAMLError } from 'yaml';
+import { LIMITS } from '../limits';
 import { lineEnd } from '../lines';
 import { span, type Node, type Span } from '../tree';
 import { convert, LimitExceeded, newConversion, OPTIONS, tooDeep, type Conversion, type Hole } from './convert';
@@ -43,7 +44,20 @@ export function parseYaml(
   { templates = false, inRuns = text.length > LONG_TEXT }: YamlOptions = {},
 ): YamlFile {
   const json = isJson(text);
-  if (json && inRuns) return { text, documents: [jsonDocument(text)], json };
+  const whole = { start: text.search(/\S/), end: text.length };
+  const only = (root: Node | undefined, problems: SyntaxProblem[]): YamlFile => ({
+    text,
+    documents: [{ ...whole, root, problems, repeatedAnchors: [] }],
+    json,
+  });
+  try {
+    return json && inRuns ? only(parseJson(text), []) : { text, json, ...parseMending(text, templates, inRuns) };
+  } catch (error) {
+    return only(undefined, [limitProblem(error)]);
+  }
+}
+
+function parseMending(text: string, templates: boolean, inRuns: boolean): Pick<YamlFile, 'documents' | 'runs'> {
   // The real readers take a lone CR as a line break.
   const original = text.replace(/\r(?!\n)/g, '\n');
   let parsed = templates ? maskTemplates(original) : original;
@@ -52,17 +66,8 @@ export function parseYaml(
     const attempts = attemptAll(original, parsed, inRuns ? holesIn(original, parsed) : new Map<number, Hole>());
     const patches = round < MAX_MENDS ? attempts.flatMap((each) => patchesFor(each, hidden)) : [];
     const runs = attempts.flatMap(({ state }) => state.filled);
-    if (patches.length === 0) return { text, documents: attempts.map((each) => finish(each, hidden)), json, runs };
+    if (patches.length === 0) return { documents: attempts.map((each) => finish(each, hidden)), runs };
     parsed = applyPatches(parsed, patches);
-  }
-}
-
-function jsonDocument(text: string): YamlDocument {
-  const whole = { start: text.search(/\S/), end: text.length };
-  try {
-    return { ...whole, root: parseJson(text), problems: [], repeatedAnchors: [] };
-  } catch (error) {
-    return { ...whole, root: undefined, problems: [limitProblem(error)], repeatedAnchors: [] };
   }
 }
 
@@ -77,9 +82,21 @@ interface Attempt extends Span {
   readonly state: Conversion;
 }
 
+/** `yaml` needs about a kilobyte for each value that it holds at once. */
+function expectRoom(outline: string): void {
+  const sign = /[\n,[{]|[-:?] /g;
+  for (let count = 0; outline.length > LIMITS.yamlSignsInOnePiece && sign.test(outline); count++) {
+    if (count < LIMITS.yamlSignsInOnePiece) continue;
+    const message = 'Too much of this file must be read in one piece. Write it in block style, or as strict JSON.';
+    throw new LimitExceeded(span(sign.lastIndex - 1, sign.lastIndex), message);
+  }
+}
+
 /** A run counts only if the parser takes its stand-in for an entry, with no complaint. Others get their text back. */
 function attemptAll(original: string, parsed: string, holes: Map<number, Hole>, retries = MAX_RETRIES): Attempt[] {
-  const attempts = parseAllDocuments(outlineOf(parsed, holes.values()), OPTIONS).map((document) =>
+  const outline = outlineOf(parsed, holes.values());
+  expectRoom(outline);
+  const attempts = parseAllDocuments(outline, OPTIONS).map((document) =>
     attempt(document, newConversion(original, parsed, holes)),
   );
   if (holes.size === 0 || attempts.some(({ state }) => state.problems[0]?.code === 'limit')) return attempts;

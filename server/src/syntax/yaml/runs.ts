@@ -1,7 +1,7 @@
 import { parseDocument } from 'yaml';
 import { LIMITS } from '../limits';
 import type { Span } from '../tree';
-import { convert, LimitExceeded, newConversion, OPTIONS, type Hole, type Run } from './convert';
+import { convert, LimitExceeded, newConversion, OPTIONS, tooMany, type Hole, type Run } from './convert';
 import { cutIntoRuns } from './cut';
 import { applyPatches } from './mend';
 
@@ -45,10 +45,14 @@ function runAt({ start, end }: Span, original: string, parsed: string): Run | un
 /** The stretches of a text that parse on their own, by the offsets of their first entries. */
 export function holesIn(original: string, parsed: string): Map<number, Hole> {
   const holes = new Map<number, Hole>();
+  let size = 0;
   for (const at of cutIntoRuns(parsed)) {
     const start = at.start + parsed.slice(at.start, at.end).search(/[^ ]/);
     const run = at.end - start > STAND_INS.mapping.length && runAt(at, original, parsed);
-    if (run) holes.set(start, { start, end: at.end, run });
+    if (!run) continue;
+    holes.set(start, { start, end: at.end, run });
+    size += run.size;
+    if (size > LIMITS.yamlNodes) throw tooMany(start);
   }
   return holes;
 }

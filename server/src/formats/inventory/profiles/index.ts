@@ -62,12 +62,24 @@ export function withImpliedGroups(site: Site): Site {
 }
 
 interface Report {
-  readonly findings: ReadonlyMap<string, readonly Located[]>;
+  readonly findings: ReadonlyMap<string, () => readonly Located[]>;
   readonly nodes: readonly NodeFacts[];
   readonly instanceGroups: readonly GroupFacts[];
 }
 
 const NOTHING: Report = { findings: new Map(), nodes: [], instanceGroups: [] };
+
+/** Runs now, but throws only to the rule that asks, so that one's crash silences no other. */
+function outcomeOf<T>(run: () => T): () => T {
+  try {
+    const result = run();
+    return () => result;
+  } catch (error) {
+    return () => {
+      throw error;
+    };
+  }
+}
 
 const reportOf: Query<Report> = defineQuery({
   compute(project, path) {
@@ -87,7 +99,7 @@ const reportOf: Query<Report> = defineQuery({
     const view = new Resolved(withImpliedGroups(site));
     const rules = [...TABLE_RULES, ...profile.rules];
     return {
-      findings: new Map(rules.map((rule) => [rule.id, [...rule.check(view, profile)]])),
+      findings: new Map(rules.map((rule) => [rule.id, outcomeOf(() => [...rule.check(view, profile)])])),
       nodes: profile.nodes?.(view) ?? [],
       instanceGroups: profile.instanceGroups?.(view) ?? [],
     };
@@ -102,7 +114,7 @@ const forEachFile = (rule: RuleInfo): Rule<HoldsVariables> => ({
   ...rule,
   check({ source }, project) {
     const all = sitesOfFile(project, source.path).flatMap(
-      (site) => project.ask(reportOf, scopeOf(site)).findings.get(rule.id) ?? [],
+      (site) => project.ask(reportOf, scopeOf(site)).findings.get(rule.id)?.() ?? [],
     );
     // A fault in a group's variable is found once for each host.
     return new Map(

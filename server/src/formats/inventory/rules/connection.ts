@@ -14,27 +14,29 @@ import {
   type Rule,
 } from '../../../core';
 import { stringOf } from '../../../syntax';
-import type { Assignment, HoldsVariables } from '../model';
+import { assignmentsByName, assignmentsNamed, type Assignment, type HoldsVariables } from '../model';
 import { isUsed, setTo, settled, truthOf, valuePlace } from '../values';
 
 const PLACEHOLDER = /<[A-Za-z][\w .-]*>/;
+const SURELY_SOUND = /^(?:[a-z][\w.-]*|(?:(?:1?\d?\d|2[0-4]\d|25[0-5])(?:\.(?!$)|$)){4})$/i;
 const host = (variables: string): string => `[hops]\nhop1 ${variables}\n`;
 
 function* each(
-  { assignments }: HoldsVariables,
+  file: HoldsVariables,
   names: RegExp,
   judge: (text: string, assignment: Assignment) => Omit<Finding, 'at'> | false | undefined,
 ): Generator<Finding> {
-  for (const assignment of assignments) {
-    const value = names.test(assignment.name) ? settled(assignment.value) : undefined;
+  for (const assignment of assignmentsNamed(file, names)) {
+    const value = settled(assignment.value);
+    const text = 'value' in value ? String(value.value) : '';
+    const finding = text !== '' && judge(text, assignment);
     // A comment in the value has a finding of its own.
-    const text = value && 'value' in value ? String(value.value) : '';
-    const finding = text !== '' && !/\s[#;]/.test(text) && judge(text, assignment);
-    if (finding) yield { ...finding, at: valuePlace(assignment).at };
+    if (finding && !/\s[#;]/.test(text)) yield { ...finding, at: valuePlace(assignment).at };
   }
 }
 
 function addressFault(text: string, assignment: Assignment): Omit<Finding, 'at'> | undefined {
+  if (SURELY_SOUND.test(text)) return undefined;
   const say = (problem: string, advice: string, bare?: string): Omit<Finding, 'at'> => ({
     message: `${problem}, so Ansible cannot reach this host. ${advice}`,
     fixes: bare ? setTo(assignment, bare) : [],
@@ -130,10 +132,10 @@ const placeholder = defineRule<HoldsVariables>({
   good: host('ansible_user=admin'),
   check: (file) =>
     each(file, /^ansible_(?:ssh_|become_)?(?:host|port|user|pass|password|private_key_file)$/, (text, { name }) => {
-      const found = PLACEHOLDER.exec(text)?.[0];
+      const found = text.includes('<') ? PLACEHOLDER.exec(text)?.[0] : undefined;
+      if (found === undefined) return undefined;
       const isSecret = isSecretName(name);
       return (
-        found !== undefined &&
         (!isSecret || (found === text && /pass|secret|your/i.test(text))) && {
           message: `${quote(name)} still holds ${isSecret ? 'a placeholder' : `the placeholder ${quote(found)}`}, so the login fails. Fill it in.`,
         }
@@ -167,28 +169,23 @@ const misspeltName = defineRule<HoldsVariables>({
     'Ansible ignores an `ansible_*` name that it does not know, and uses its default. The set is open, so only a near miss of a known name is reported, and only if nothing reads it.',
   bad: host('ansible_hots=192.0.2.10'),
   good: host('ansible_host=192.0.2.10'),
-  *check({ assignments }, project) {
+  *check(file, project) {
     const known = keysOf(propertyOf(propertyOf(validatorFor('inventory').schema, 'all'), 'vars'));
-    const verdicts = new Map<string, string | undefined>();
-    for (const { name, at, value } of assignments) {
-      if (!/^[a-z]{6,8}_/.test(name) || value.type === 'list' || value.type === 'map') continue;
-      if (!verdicts.has(name)) {
-        const mended = name.replace(/^[a-z]+/, (word) => (distance(word, 'ansible', 1) <= 1 ? 'ansible' : word));
-        const meant =
-          mended !== name
-            ? known.find((other) => other === mended)
-            : name.startsWith('ansible_')
-              ? meantName(name, known)
-              : undefined;
-        verdicts.set(name, meant && !isUsed(project, name) ? meant : undefined);
-      }
-      const meant = verdicts.get(name);
-      if (meant)
-        yield {
-          at,
-          message: `Ansible does not know ${quote(name)}, so it has no effect. Did you mean ${quote(meant)}?`,
-          fixes: changeTo(at, meant),
-        };
+    for (const [name, assignments] of assignmentsByName(file)) {
+      if (!/^[a-z]{6,8}_/.test(name)) continue;
+      const mended = name.replace(/^[a-z]+/, (word) => (distance(word, 'ansible', 1) <= 1 ? 'ansible' : word));
+      const meant =
+        mended !== name
+          ? known.find((other) => other === mended)
+          : name.startsWith('ansible_') && meantName(name, known);
+      if (!meant || isUsed(project, name)) continue;
+      for (const { at, value } of assignments)
+        if (value.type !== 'list' && value.type !== 'map')
+          yield {
+            at,
+            message: `Ansible does not know ${quote(name)}, so it has no effect. Did you mean ${quote(meant)}?`,
+            fixes: changeTo(at, meant),
+          };
     }
   },
 });

@@ -1,4 +1,4 @@
-import { changeTo, defineRule, groupBy, isLoopback, quote, sameJson, type Rule } from '../../../core';
+import { cached, changeTo, defineRule, gather, isLoopback, quote, sameJson, sharing, type Rule } from '../../../core';
 import { stringOf, toJson } from '../../../syntax';
 import { hidesHosts } from '../blind-spots';
 import { hostsOf, type Host } from '../build';
@@ -8,8 +8,9 @@ import { siteOf } from '../sites';
 import { settled, shownValue, valuePlace } from '../values';
 import { layering, winners } from '../variables';
 
-const hostSteps = ({ steps, broken }: InventoryFile): HostsStep[] =>
-  broken ? [] : steps.filter((step) => step.type === 'hosts');
+const hostSteps = cached(({ steps, broken }: InventoryFile): readonly HostsStep[] =>
+  broken ? [] : steps.filter((step) => step.type === 'hosts'),
+);
 
 const backwardsRange = defineRule<InventoryFile>({
   id: 'inventory/empty-range',
@@ -32,7 +33,9 @@ const backwardsRange = defineRule<InventoryFile>({
   },
 });
 
-function oddity({ names: [name = ''], group }: HostsStep, isYaml: boolean): string | undefined {
+function oddity({ names, group }: HostsStep, isYaml: boolean): string | undefined {
+  const name = names[0] ?? '';
+  if (!/[\s=:]|^(?:vars|hosts|children)$/.test(name)) return undefined;
   if (isYaml && /^(?:vars|hosts|children)$/.test(name)) return 'Indent it less, to the level of "hosts".';
   // A byte order mark has a finding of its own.
   if (name.includes('{{') || name.startsWith('\ufeff')) return undefined;
@@ -47,6 +50,10 @@ function oddity({ names: [name = ''], group }: HostsStep, isYaml: boolean): stri
     : undefined;
 }
 
+/** What follows a sign may be a secret. */
+const withoutValue = (pattern: string): string =>
+  pattern.replace(/([=:] ?).*/s, (all, sign: string) => (/^:\w+$/.test(all) ? all : `${sign}…`));
+
 const bogusHost = defineRule<InventoryFile>({
   id: 'inventory/bogus-host',
   severity: 'warning',
@@ -59,8 +66,11 @@ const bogusHost = defineRule<InventoryFile>({
     if (file.faults.some(({ rule }) => rule === 'inventory/bad-line')) return;
     for (const step of hostSteps(file)) {
       const advice = oddity(step, file.syntax === 'yaml');
-      const shown = step.pattern.replace(/([=:] ?).*/s, (all, sign: string) => (/^:\w+$/.test(all) ? all : `${sign}…`));
-      if (advice) yield { at: step.at, message: `Ansible takes ${quote(shown)} for the name of a host. ${advice}` };
+      if (advice)
+        yield {
+          at: step.at,
+          message: `Ansible takes ${quote(withoutValue(step.pattern))} for the name of a host. ${advice}`,
+        };
       for (const { name, at, value } of advice ? [] : step.variables) {
         if (name === 'vars' && value.type === 'map')
           yield {
@@ -82,7 +92,11 @@ const conflict = defineRule<InventoryFile>({
   good: '[hops]\nhop1 ansible_host=192.0.2.10\n\n[workers]\nexec1 ansible_host=192.0.2.20\n',
   *check(file) {
     const single = hostSteps(file).filter(({ names, variables }) => names.length === 1 && variables.length > 0);
-    for (const [host = '', steps] of groupBy(single, ({ names }) => names[0])) {
+    const repeatsName = ({ variables }: HostsStep): boolean =>
+      variables.some(({ name, line }, index) => line && variables.findIndex((other) => other.name === name) < index);
+    const suspects = [...sharing(single, ({ names }) => names[0]), ...single.filter(repeatsName).map((step) => [step])];
+    for (const steps of suspects) {
+      const host = steps[0]?.names[0] ?? '';
       const last = new Map<string, Assignment>();
       for (const assignment of steps.flatMap(({ variables }) => variables)) {
         const { name, value, at } = assignment;
@@ -108,12 +122,17 @@ const sameMachine = defineRule<InventoryFile>({
   bad: '[workers]\nexec1 ansible_host=192.0.2.21\nexec2 ansible_host=192.0.2.21\n',
   good: '[workers]\nexec1 ansible_host=192.0.2.21\nexec2 ansible_host=192.0.2.22\n',
   *check(file, project) {
-    const addressed = hostSteps(file).flatMap(({ names: [name = '', more], variables }) => {
-      const assignment = variables.findLast((each) => each.name === 'ansible_host');
-      const address = assignment && stringOf(settled(assignment.value));
-      return address && !more && !isLoopback(address) && !address.includes('<') ? [{ name, address, assignment }] : [];
-    });
-    const shared = [...groupBy(addressed, ({ address }) => address).values()].filter(({ length }) => length > 1);
+    const addressIn = ({ variables }: HostsStep): Assignment | undefined =>
+      variables.findLast(({ name }) => name === 'ansible_host');
+    const shared = sharing(hostSteps(file), (step) => stringOf(addressIn(step)?.value)).map((steps) =>
+      gather(steps, (step) => {
+        const [assignment, [name = '', more]] = [addressIn(step), step.names];
+        const address = assignment && stringOf(settled(assignment.value));
+        return address && !more && !isLoopback(address) && !address.includes('<')
+          ? [{ name, address, assignment }]
+          : [];
+      }),
+    );
     if (shared.length === 0) return;
     const site = siteOf(project, file.source.path);
     const layers = layering(site);

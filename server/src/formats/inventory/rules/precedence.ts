@@ -1,7 +1,7 @@
 import { defineRule, groupBy, quote, sameJson, type Finding, type Rule } from '../../../core';
 import { toJson } from '../../../syntax';
 import type { Group } from '../build';
-import type { Assignment, HoldsVariables } from '../model';
+import { assignmentsByName, type Assignment, type HoldsVariables } from '../model';
 import { varsPathOf } from '../recognise';
 import { sitesOfFile } from '../sites';
 import { compareRank, layering, type Layer, type Site } from '../variables';
@@ -13,8 +13,9 @@ const misplacedPriority = defineRule<HoldsVariables>({
     "`ansible_group_priority` decides the order in which vars files are loaded, so it counts only among a group's variables in the inventory itself.",
   bad: '[hops]\nhop1\n#- group_vars/hops.yml\nansible_group_priority: 10\n',
   good: '[hops]\nhop1\n\n[hops:vars]\nansible_group_priority=10\n',
-  check({ source, assignments }, project) {
-    const priorities = assignments.filter(({ name }) => name === 'ansible_group_priority');
+  check(file, project) {
+    const { source } = file;
+    const priorities = assignmentsByName(file).get('ansible_group_priority') ?? [];
     if (priorities.length === 0) return [];
     const steps = sitesOfFile(project, source.path).flatMap(({ inventory }) =>
       inventory.files.flatMap((file) => file.steps),
@@ -61,7 +62,9 @@ const overridden = defineRule<HoldsVariables>({
       ? sitesOfFile(project, source.path)
       : []) {
       const { ofGroups } = layering(site);
-      for (const layers of new Set([...site.inventory.hosts.values()].map(({ groups }) => ofGroups(groups)))) {
+      const memberships = new Set<readonly Group[]>();
+      for (const { groups } of site.inventory.hosts.values()) memberships.add(groups);
+      for (const layers of new Set([...memberships].map(ofGroups))) {
         const settings = layers.flatMap((layer) => layer.assignments.map((assignment) => ({ layer, assignment })));
         for (const chain of groupBy(settings, ({ assignment }) => assignment.name).values()) {
           const [loser, winner] = chain.slice(-2);

@@ -62,7 +62,7 @@ export const syntaxRules: readonly Rule<HoldsVariables>[] = [
     id: 'limit/hosts',
     severity: 'warning',
     reason:
-      'A range expands to more hosts than Meshwright reads. They are left out, and the rest of the file is still checked.',
+      'A range expands to more hosts than Meshwright reads: they are left out, and the rest is checked. Or an INI file has too many variables to be read at all.',
     bad: '[workers]\nexec[1:999999]\n',
     good: '[workers]\nexec[1:999]\n',
   }),

@@ -3,6 +3,7 @@ import {
   defineRule,
   definitionsOf,
   fix,
+  gather,
   insert,
   isSecretName,
   maskSecrets,
@@ -12,7 +13,7 @@ import {
   type Rule,
 } from '../../../core';
 import { entriesOf, lineStart, listOf, slice, span, stringOf, textOf, type Value } from '../../../syntax';
-import type { Assignment, HoldsVariables } from '../model';
+import { assignmentsNamed, type Assignment, type HoldsVariables } from '../model';
 import { varsPathOf } from '../recognise';
 import { setTo, settled, valuePlace } from '../values';
 
@@ -97,8 +98,12 @@ const retypedNumber = defineRule<HoldsVariables>({
     'The version `1.30` becomes 1.3, and YAML reads an all-digit MAC address or a port pair such as `22:22` in base 60. A mode such as `0644` becomes 420, which most modules take, so that is a hint.',
   bad: vars('kube_version=1.30'),
   good: vars('kube_version="1.30"'),
-  check: ({ assignments }) => assignments.flatMap(({ name, value, line }) => [...retyped(name, value, line)]),
+  check: ({ assignments }) =>
+    gather(assignments, ({ name, value, line }) => (value.type === 'string' ? [] : retyped(name, value, line))),
 });
+
+/** One lower-case word, as each reserved name is, or no identifier. */
+const MAY_BE_BAD = /^[a-z]*$|^\d|\W/;
 
 const badName = defineRule<HoldsVariables>({
   id: 'inventory/variable-name',
@@ -107,8 +112,9 @@ const badName = defineRule<HoldsVariables>({
     'A name must be an ASCII identifier: Ansible deprecates others in inventory files. In a vars file, where such a key often just holds an anchor, it is a hint. Tasks never see a variable named `environment`. Other reserved names work, and get a hint.',
   bad: vars('site-name=dmz'),
   good: vars('site_name=dmz'),
-  *check({ source, assignments }) {
-    for (const { name, at, value } of assignments) {
+  *check(file) {
+    const { source } = file;
+    for (const { name, at, value } of assignmentsNamed(file, MAY_BE_BAD)) {
       if (value.type === 'unknown' && value.why === 'invalid') continue;
       if (name === 'environment') {
         yield {

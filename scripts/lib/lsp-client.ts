@@ -27,8 +27,8 @@ const SETTINGS: Readonly<Record<string, object>> = {
 const PATIENCE_MS = 120_000;
 
 /** Starts a language server on a folder, as an editor does. */
-export async function startServer(script: string, folder: string): Promise<Server> {
-  const child = spawn(process.execPath, [script, '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
+export async function startServer(script: string, folder: string, nodeFlags: readonly string[] = []): Promise<Server> {
+  const child = spawn(process.execPath, [...nodeFlags, script, '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
   const connection = createProtocolConnection(
     new StreamMessageReader(child.stdout),
     new StreamMessageWriter(child.stdin),
@@ -68,7 +68,7 @@ export async function startServer(script: string, folder: string): Promise<Serve
     }),
     stop() {
       connection.dispose();
-      child.kill();
+      child.stdin.end();
       return once(child, 'exit');
     },
   };

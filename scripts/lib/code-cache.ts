@@ -1,0 +1,55 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { codeCacheOf } from '../../server/src/core/late';
+import { startServer } from './lsp-client';
+
+const CACHED = [
+  'server-main.js',
+  'cli-main.js',
+  'validators/pod.js',
+  'validators/receptor.js',
+  'validators/inventory.js',
+];
+
+/** Loaded ahead of a program, it saves the code that V8 has compiled by the time that the program ends. */
+const RECORDER = `
+const vm = require('node:vm');
+vm.Script = class extends vm.Script {
+  constructor(source, { filename, cachedData }) {
+    super(source, { filename, cachedData: cachedData.length > 0 ? cachedData : undefined });
+    process.on('exit', () => require('node:fs').writeFileSync(filename + ${JSON.stringify(codeCacheOf(''))}, this.createCachedData()));
+  }
+};
+`;
+
+/** Runs the built programs on the examples once, so that later starts need not compile what every start runs. */
+export async function recordCodeCaches(): Promise<void> {
+  const scratch = mkdtempSync(join(tmpdir(), 'meshwright-build-'));
+  const recorder = join(scratch, 'recorder.cjs');
+  try {
+    writeFileSync(recorder, RECORDER);
+    for (const name of CACHED) writeFileSync(codeCacheOf(join('dist', name)), '');
+    for (const command of [
+      'graph examples',
+      'inventory examples/inventory/hosts.ini --list',
+      'check examples/ansible.cfg',
+    ])
+      execFileSync(process.execPath, ['--require', recorder, 'dist/cli.js', ...command.split(' ')]);
+
+    const text = readFileSync('examples/container-groups/reports.yml', 'utf8');
+    const uri = pathToFileURL(join(scratch, 'pod-spec.yml')).href;
+    const server = await startServer('dist/server.js', scratch, ['--require', recorder]);
+    await Promise.all([
+      server.published(uri),
+      server.connection.sendNotification('textDocument/didOpen', {
+        textDocument: { uri, languageId: 'yaml', version: 1, text },
+      }),
+    ]);
+    await server.stop();
+  } finally {
+    rmSync(scratch, { recursive: true });
+  }
+}

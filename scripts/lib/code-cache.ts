@@ -6,13 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { codeCacheOf } from '../../server/src/core/late';
 import { startServer } from './lsp-client';
 
-const CACHED = [
-  'server-main.js',
-  'cli-main.js',
-  'validators/pod.js',
-  'validators/receptor.js',
-  'validators/inventory.js',
-];
+const CACHED = ['server-main.js', 'cli-main.js', 'validators/pod.js', 'validators/receptor.js'];
 
 /** Loaded ahead of a program, it saves the code that V8 has compiled by the time that the program ends. */
 const RECORDER = `

@@ -2,12 +2,21 @@ import { writeFile } from 'atomically';
 import { count } from '../core';
 import { fixAll } from '../features';
 import { encode, hasLikelyName, kindOf, type Workspace } from '../workspace';
+import { githubReport } from './github';
 import { filesOf, isStdin, openTargets, shownPath, unreadable } from './project';
 import { jsonReport, textReport, type Report } from './report';
-import { CannotRun, print, printJson, warn } from './terminal';
+import { sarifReport } from './sarif';
+import { CannotRun, print, warn } from './terminal';
+
+const FORMATS = {
+  text: textReport,
+  json: (report: Report) => JSON.stringify(jsonReport(report), null, 2),
+  sarif: (report: Report) => JSON.stringify(sarifReport(report), null, 2),
+  github: githubReport,
+} as const;
 
 export interface CheckOptions {
-  readonly format: 'text' | 'json';
+  readonly format: keyof typeof FORMATS;
   readonly fix?: boolean;
 }
 
@@ -27,8 +36,7 @@ export async function check(paths: readonly string[], { format, fix }: CheckOpti
     files: checked.flatMap(({ path, kind }) => (kind === undefined ? [] : [{ path, kind }])),
     diagnostics: checked.flatMap(({ diagnostics }) => diagnostics),
   };
-  if (format === 'json') printJson(jsonReport(report));
-  else print(textReport(report));
+  print(FORMATS[format](report));
 
   const unread = files.filter(
     ([path, workspace]) =>

@@ -4,7 +4,7 @@ import { podToTry } from '../features';
 import { Cluster, kubeconfigFiles, listMeshIngresses, LiveError, observeIngress, observePod, withPod } from '../live';
 import type { Job, LiveSnapshot, Report } from '../protocol';
 import { cwd } from './project';
-import { graphPlace } from './report';
+import { graphPlace } from './places';
 import { CannotRun, warn } from './terminal';
 
 export const openCluster = (context: string | undefined): Cluster => new Cluster(kubeconfigFiles(), context);

@@ -1,7 +1,8 @@
 import { closest, matchesRule, quote } from '../core';
 import { rulePage } from '../features';
 import { catalogue } from '../workspace';
-import { CannotRun, print, table } from './terminal';
+import { table } from './table';
+import { CannotRun, print } from './terminal';
 
 export function explain(id: string | undefined): number {
   const rules = catalogue().filter((rule) => id === undefined || matchesRule(id, rule.id));

@@ -5,7 +5,7 @@ import type { Files } from '../diagnosis';
 import { filesFor } from '../features';
 import { nodeDisk, Workspace } from '../workspace';
 import { cwd, openTargets } from './project';
-import { graphPlace } from './report';
+import { graphPlace } from './places';
 import { CannotRun } from './terminal';
 
 /** The files that some paths mean, which must lie in one project. */

@@ -7,7 +7,8 @@ import { toSvg } from '../graph/svg';
 import { toCsv, toDot, toMermaid } from '../graph/text-formats';
 import type { Graph, GraphPeer, GraphPlace } from '../protocol';
 import { openFiles } from './files';
-import { CannotRun, colours, print, printable, table } from './terminal';
+import { table } from './table';
+import { CannotRun, colours, print, printable } from './terminal';
 
 const RENDERERS = {
   text: toText,

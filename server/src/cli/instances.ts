@@ -1,6 +1,7 @@
 import { isHealthy, listInstances } from '../live';
 import { connect } from './connection';
-import { colours, print, printable, printJson, table } from './terminal';
+import { table } from './table';
+import { colours, print, printable, printJson } from './terminal';
 
 export interface LiveOptions {
   readonly format: 'text' | 'json';

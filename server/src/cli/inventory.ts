@@ -11,7 +11,7 @@ import {
 } from '../formats/inventory';
 import { nodeDisk, Workspace } from '../workspace';
 import { cwd, unreadable } from './project';
-import { where } from './report';
+import { where } from './places';
 import { CannotRun, print, printable, warn } from './terminal';
 
 export interface InventoryOptions {

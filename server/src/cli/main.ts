@@ -33,7 +33,7 @@ program
   .command('check')
   .description('report faults in receptor configurations, pod specs and inventories')
   .argument('[path...]', 'files or folders, or - for standard input (default: .)')
-  .addOption(format('text', 'json'))
+  .addOption(format('text', 'json', 'sarif', 'github'))
   .option('--fix', 'apply the fixes that involve no guess')
   .addHelpText('after', '\nExits 0 with no errors, 1 with errors, and 2 if it could not run.')
   .action(async (paths: string[], options: CheckOptions) =>

@@ -1,7 +1,7 @@
 import { launchedPod, launchedPodText } from '../formats/pod';
 import { printReports } from './diagnosis';
 import { readSource, shownPath } from './project';
-import { where } from './report';
+import { where } from './places';
 import { CannotRun, print, printJson, warn } from './terminal';
 
 export interface PodOptions {

@@ -1,22 +1,14 @@
 import stringWidth from 'string-width';
-import { count, inFile, maskSecrets, type Place, type Severity } from '../core';
-import type { GraphPlace } from '../protocol';
+import { count, maskSecrets, type Place, type Severity } from '../core';
 import { lineAt, slice } from '../syntax';
 import { rangeOf, type Diagnostic } from '../workspace';
+import { jsonPlace, where } from './places';
 import { shownPath } from './project';
 import { colours, printable } from './terminal';
 
 export interface Report {
   readonly files: readonly { readonly path: string; readonly kind: string }[];
   readonly diagnostics: readonly Diagnostic[];
-}
-
-export interface JsonPlace {
-  readonly file: string;
-  readonly line: number;
-  readonly column: number;
-  readonly endLine: number;
-  readonly endColumn: number;
 }
 
 const PAINT: Record<Severity, (text: string) => string> = {
@@ -26,27 +18,6 @@ const PAINT: Record<Severity, (text: string) => string> = {
   hint: colours.cyan,
 };
 const MAX_EXCERPT = 160;
-
-export function jsonPlace(place: Place): JsonPlace {
-  const { start, end } = rangeOf(place);
-  return {
-    file: shownPath(place.source.path),
-    line: start.line + 1,
-    column: start.character + 1,
-    endLine: end.line + 1,
-    endColumn: end.character + 1,
-  };
-}
-
-export function graphPlace(place: Place): GraphPlace {
-  const { file, line, column } = jsonPlace(inFile(place));
-  return { file, line, column };
-}
-
-export function where(place: Place): string {
-  const { file, line, column } = jsonPlace(place);
-  return printable(`${file}:${line}:${column}`);
-}
 
 export const jsonDiagnostic = (diagnostic: Diagnostic): object => ({
   ...jsonPlace(diagnostic),
@@ -101,15 +72,20 @@ export function textDiagnostic(diagnostic: Diagnostic): string {
   ].join('\n');
 }
 
-export function textReport({ files, diagnostics: all }: Report): string {
-  // What an editor only dims is not worth a paragraph.
-  const diagnostics = all.filter(({ severity, unnecessary }) => !(unnecessary && severity === 'hint'));
+/** What an editor only dims is not worth a paragraph. */
+export const worthShowing = ({ diagnostics }: Report): Diagnostic[] =>
+  diagnostics.filter(({ severity, unnecessary }) => !(unnecessary && severity === 'hint'));
+
+export function summaryOf(report: Report): string {
+  const { files } = report;
+  const diagnostics = worthShowing(report);
   const amount = (severity: Severity): number => diagnostics.filter((each) => each.severity === severity).length;
   const notes = amount('information') + amount('hint');
   const totals = `${count(amount('error'), 'error')}, ${count(amount('warning'), 'warning')}${notes > 0 ? `, ${count(notes, 'note')}` : ''}`;
-  const summary =
-    files.length === 0
-      ? 'Found no receptor configuration, pod spec or inventory.'
-      : `Checked ${count(files.length, 'file')}: ${totals}.`;
-  return [...diagnostics.map(textDiagnostic), summary].join('\n\n');
+  return files.length + diagnostics.length === 0
+    ? 'Found no receptor configuration, pod spec or inventory.'
+    : `Checked ${count(files.length, 'file')}: ${totals}.`;
 }
+
+export const textReport = (report: Report): string =>
+  [...worthShowing(report).map(textDiagnostic), summaryOf(report)].join('\n\n');

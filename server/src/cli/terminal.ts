@@ -1,5 +1,4 @@
 import picocolors from 'picocolors';
-import stringWidth from 'string-width';
 
 /** The command could not run. Its message is the one line that the user sees, and the exit code is 2. */
 export class CannotRun extends Error {}
@@ -15,11 +14,3 @@ export const print = (text: string): void => void process.stdout.write(`${text}\
 export const printJson = (value: unknown): void => print(JSON.stringify(value, null, 2));
 
 export const warn = (text: string): void => void process.stderr.write(`meshwright: ${printable(text)}\n`);
-
-export function table(rows: readonly (readonly string[])[]): string {
-  const widths = (rows[0] ?? []).map((_, column) =>
-    rows.reduce((most, row) => Math.max(most, stringWidth(row[column] ?? '')), 0),
-  );
-  const pad = (cell: string, column: number): string => cell + ' '.repeat((widths[column] ?? 0) - stringWidth(cell));
-  return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
-}

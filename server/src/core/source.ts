@@ -45,6 +45,8 @@ export function inFile({ source, at }: Place): Place {
 export function cached<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const results = new WeakMap<K, V>();
   return (key) => {
+    const old = results.get(key);
+    if (old !== undefined) return old;
     if (!results.has(key)) results.set(key, compute(key));
     return results.get(key) as V;
   };

@@ -48,9 +48,34 @@ export const contains = (outer: Span, offset: number): boolean => outer.start <=
 
 export const overlaps = (a: Span, b: Span): boolean => a.start <= b.end && b.start <= a.end;
 
-export function plainScalar(text: string, start: number, end = start + text.length): Scalar {
-  return { kind: 'scalar', start, end, text, style: 'plain', tag: undefined };
+/** Nearly every node of a large file is one, so what they all share is not stored in each. Never spread a node. */
+class PlainScalar implements Scalar {
+  constructor(
+    readonly start: number,
+    readonly end: number,
+    readonly text: string,
+  ) {}
+
+  get kind(): 'scalar' {
+    return 'scalar';
+  }
+
+  get style(): ScalarStyle {
+    return 'plain';
+  }
+
+  get tag(): undefined {
+    return undefined;
+  }
 }
+
+export const plainScalar = (text: string, start: number, end = start + text.length): Scalar =>
+  new PlainScalar(start, end, text);
+
+export const scalar = (text: string, start: number, end: number, style: ScalarStyle, tag?: string): Scalar =>
+  style === 'plain' && tag === undefined
+    ? plainScalar(text, start, end)
+    : { kind: 'scalar', start, end, text, style, tag };
 
 /** Visits `root` and all below it, in the order of the text. Aliases are not followed. */
 export function walk(root: Node, visit: (node: Node) => void): void {

@@ -3,7 +3,7 @@ export * from './disk';
 export * from './encoding';
 export * from './positions';
 export { formatOf, kindOf, MODELINE, recognition, type Recognition } from './recognise';
-export { catalogue, FORMATS, type CatalogueEntry } from './registry';
+export { catalogue, FORMATS, hasLikelyName, type CatalogueEntry } from './registry';
 export { allFilesBelow, filesBelow, isCandidate } from './scan';
 export { nearestSettingsFile } from './settings';
 export { suppressFile, suppressLine } from './suppress';

@@ -23,3 +23,5 @@ export function catalogue(): CatalogueEntry[] {
   }
   return [...entries.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
 }
+
+export const hasLikelyName = (path: string): boolean => FORMATS.some((format) => format.likelyName?.(path));

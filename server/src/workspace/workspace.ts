@@ -2,7 +2,6 @@ import { batch, computed, signal, type ReadonlySignal } from '@preact/signals-co
 import {
   DEFAULT_SETTINGS,
   defineQuery,
-  fileTooLarge,
   gather,
   sameItems,
   type DirectoryEntry,
@@ -19,8 +18,8 @@ import { LIMITS, span } from '../syntax';
 import { diagnosticsOf, report, type Diagnostic } from './diagnostics';
 import type { Disk, Unreadable } from './disk';
 import { Files } from './files';
+import { pastLimit } from './limits';
 import { documentsOf, tolerantly } from './recognise';
-import { FORMATS } from './registry';
 import { filesBelow } from './scan';
 import { settingsOf } from './settings';
 
@@ -76,7 +75,7 @@ export class Workspace implements Project {
       compute: () => [...new Set([...(scan ? this.ask(filesBelow, root) : []), ...this.files.open()])].sort(),
       same: sameItems,
     };
-    this.results = { compute: (_, path) => this.sizeDiagnostics(path) ?? this.ask(diagnosticsOf, path) };
+    this.results = { compute: (_, path) => this.limitDiagnostics(path) ?? this.ask(diagnosticsOf, path) };
   }
 
   /** Unsaved text for a file, or `undefined` to go back to the disk. */
@@ -154,13 +153,8 @@ export class Workspace implements Project {
     });
   }
 
-  private sizeDiagnostics(path: string): Diagnostic[] | undefined {
-    if (!hasLikelyName(path) || this.whyUnreadable(path) !== 'too-large' || this.settings(path).ignored)
-      return undefined;
-    const message = `This file is over ${LIMITS.fileBytes / 2 ** 20} MB, so it is not checked.`;
-    const source: Source = { path, text: '', encoding: 'utf-8' };
-    return report(this, path, [{ rule: fileTooLarge, source, finding: { at: span(0, 0), message } }]);
+  private limitDiagnostics(path: string): Diagnostic[] | undefined {
+    const found = pastLimit(this, path, this.whyUnreadable(path));
+    return found && report(this, path, [found]);
   }
 }
-
-export const hasLikelyName = (path: string): boolean => FORMATS.some((format) => format.likelyName?.(path));

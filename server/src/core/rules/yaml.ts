@@ -133,7 +133,7 @@ const duplicateKey = defineRule<YamlModel>({
   },
 });
 
-const tooComplex = defineRule<YamlModel>({
+export const tooComplex: Rule<YamlModel> = defineRule<YamlModel>({
   id: 'limit/yaml',
   severity: 'warning',
   reason:

@@ -137,22 +137,27 @@ function pathUp(group: Group, ancestor: Group): Group[] | undefined {
 
 const NONE: readonly Assignment[] = [];
 
-/** One array serves all the hosts that are in this group alone. */
-const onlyIn = cached((group: Group): readonly Group[] => [group]);
+const NO_GROUPS: readonly Group[] = [];
+const longerLists = cached((groups: readonly Group[]) =>
+  cached((group: Group): readonly Group[] => groups.concat(group)),
+);
+
+/** One array serves all the hosts that are in the same groups. */
+const withGroup = (groups: readonly Group[], group: Group): readonly Group[] => longerLists(groups)(group);
 
 function addHosts(builder: Builder, source: Source, { group: groupName, names, port, at, variables }: HostsStep): void {
   const group = groupNamed(builder, groupName);
-  const alone = onlyIn(group);
+  const alone = withGroup(NO_GROUPS, group);
   const fromPort = port ? [{ source, at, name: 'ansible_port', value: integerValue(BigInt(port)) }] : NONE;
   for (const name of names) {
     const old = builder.hosts.get(name);
     const host = old ?? { name, source, at, groups: alone, variables: fromPort };
     if (!old) builder.hosts.set(name, host);
-    else if (!host.groups.includes(group)) host.groups = [...host.groups, group];
+    else if (!host.groups.includes(group)) host.groups = withGroup(host.groups, group);
     group.hosts.add(host);
     const namesake = builder.groups.get(name);
     if (namesake) for (const assignment of variables) setOnGroup(builder, namesake, assignment);
-    else host.variables = host.variables.length === 0 ? variables : [...host.variables, ...variables];
+    else host.variables = host.variables.length === 0 ? variables : host.variables.concat(variables);
   }
 }
 
@@ -176,7 +181,7 @@ function reconcile(builder: Builder): void {
   for (const host of builder.hosts.values()) {
     const isGrouped = host.groups.some((group) => group !== all && group !== ungrouped);
     if (isGrouped === !ungrouped.hosts.has(host)) continue;
-    host.groups = isGrouped ? host.groups.filter((group) => group !== ungrouped) : [...host.groups, ungrouped];
+    host.groups = isGrouped ? host.groups.filter((group) => group !== ungrouped) : withGroup(host.groups, ungrouped);
     if (isGrouped) ungrouped.hosts.delete(host);
     else ungrouped.hosts.add(host);
   }

@@ -1,4 +1,4 @@
-import { entriesOf, mapScalars, mapValue, pythonJson, stringValue, type Entry, type Value } from '../../syntax';
+import { mapScalars, mapValue, pythonJson, pythonObject, stringValue, type Entry, type Value } from '../../syntax';
 import { hostsOf, type Group, type Host } from './build';
 import { layering, winners, type Layer, type Site } from './variables';
 
@@ -28,9 +28,21 @@ function wrapped(value: Value, marksUnsafe: boolean): Value {
   });
 }
 
-function hostVariables(site: Site, layers: readonly Layer[], marksUnsafe = true): Value {
-  const assignments = [...winners(site, layers).values()].filter(({ name }) => !INTERNAL.has(name));
-  return mapValue(assignments.map(({ name, value }) => entry(name, wrapped(value, marksUnsafe))));
+const variablesJson = (site: Site, layers: readonly Layer[], marksUnsafe: boolean, indent = ''): string =>
+  pythonObject(
+    winners(site, layers).values(),
+    ({ name, value }, inner) => (INTERNAL.has(name) ? undefined : pythonJson(wrapped(value, marksUnsafe), inner)),
+    indent,
+  );
+
+const filled = (json: string): string | undefined => (json === '{}' ? undefined : json);
+
+function groupJson({ name, hosts, children }: Group, indent: string): string {
+  const members = [
+    ...(name === 'all' || hosts.size === 0 ? [] : [entry('hosts', names(hosts))]),
+    ...(children.size > 0 ? [entry('children', names(children))] : []),
+  ];
+  return pythonJson(mapValue(members), indent);
 }
 
 /** As `ansible-inventory --list`. */
@@ -38,23 +50,17 @@ export function listing(site: Site): string {
   const all = site.inventory.groups.get('all');
   const reached = new Set(all ? [all] : []);
   for (const group of reached) for (const child of group.children) reached.add(child);
-  const groups = [...reached].map((group) => {
-    const hosts = group === all || group.hosts.size === 0 ? [] : [entry('hosts', names(group.hosts))];
-    return entry(
-      group.name,
-      mapValue([...hosts, ...(group.children.size > 0 ? [entry('children', names(group.children))] : [])]),
-    );
-  });
   const { ofHost } = layering(site);
-  const hostvars = hostsOf(all).map((host) => entry(host.name, hostVariables(site, ofHost(host))));
-  const isFilled = ({ value }: Entry): boolean => entriesOf(value).length > 0;
-  const meta = entry('_meta', mapValue([entry('hostvars', mapValue(hostvars.filter(isFilled)))]));
-  return pythonJson(mapValue([...groups.filter(isFilled), meta]));
+  const hostvars = (_: unknown, indent: string): string =>
+    pythonObject(hostsOf(all), (host, inner) => filled(variablesJson(site, ofHost(host), true, inner)), indent);
+  const meta = { name: '_meta' };
+  return pythonObject([...[...reached].filter(({ name }) => name !== meta.name), meta], (member, indent) =>
+    'hosts' in member ? filled(groupJson(member, indent)) : pythonObject([{ name: 'hostvars' }], hostvars, indent),
+  );
 }
 
 /** As `ansible-inventory --host`, which prints unsafe text as any other. */
-export const hostListing = (site: Site, host: Host): string =>
-  pythonJson(hostVariables(site, layering(site).ofHost(host), false));
+export const hostListing = (site: Site, host: Host): string => variablesJson(site, layering(site).ofHost(host), false);
 
 /** As `ansible-inventory --graph`. */
 export function graphLines(group: Group, depth = 0): string[] {

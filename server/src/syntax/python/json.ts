@@ -19,11 +19,26 @@ function byKey(a: Entry, b: Entry): number {
   return a.key.type === 'number' && b.key.type === 'number' ? a.key.value - b.key.value : byCodePoint(a.name, b.name);
 }
 
+const block = (open: string, parts: readonly string[], close: string, indent: string): string =>
+  parts.length === 0 ? open + close : `${open}\n${indent}    ${parts.join(`,\n${indent}    `)}\n${indent}${close}`;
+
+/** An object whose values are printed one at a time, so that a large one is never built whole. */
+export function pythonObject<T extends { readonly name: string }>(
+  members: Iterable<T>,
+  print: (member: T, indent: string) => string | undefined,
+  indent = '',
+): string {
+  const parts: string[] = [];
+  for (const member of [...members].sort((a, b) => byCodePoint(a.name, b.name))) {
+    const text = print(member, `${indent}    `);
+    if (text !== undefined) parts.push(`${JSON.stringify(member.name)}: ${text}`);
+  }
+  return block('{', parts, '}', indent);
+}
+
 /** As `json.dumps` with sorted keys and an indent of four. Unlike `JSON.stringify` it keeps `1.0` and big integers. */
 export function pythonJson(value: Value, indent = ''): string {
   const inner = `${indent}    `;
-  const block = (open: string, parts: string[], close: string): string =>
-    parts.length === 0 ? open + close : `${open}\n${inner}${parts.join(`,\n${inner}`)}\n${indent}${close}`;
   switch (value.type) {
     case 'null':
       return 'null';
@@ -33,12 +48,12 @@ export function pythonJson(value: Value, indent = ''): string {
       return JSON.stringify(value.text);
     case 'list': {
       const items = value.items.map((item) => pythonJson(item, inner));
-      return block('[', items, ']');
+      return block('[', items, ']', indent);
     }
     case 'map': {
       const entries = [...value.entries.values()].sort(byKey);
       const pairs = entries.map((entry) => `${JSON.stringify(entry.name)}: ${pythonJson(entry.value, inner)}`);
-      return block('{', pairs, '}');
+      return block('{', pairs, '}', indent);
     }
     default:
       return JSON.stringify(value.value);

@@ -4,6 +4,7 @@ import {
   itemsOf,
   pairsOf,
   plainScalar,
+  scalar,
   span,
   type Mapping,
   type Node,
@@ -135,7 +136,7 @@ function convertScalar(node: Extract<ParsedNode, { value: unknown }>, state: Con
       text = CST.resolveAsScalar(token, false, () => undefined).value;
     }
   }
-  return { kind: 'scalar', start, end, text: shared(state.texts, text), style, tag: shortTag(node.tag) };
+  return scalar(shared(state.texts, text), start, end, style, shortTag(node.tag));
 }
 
 function convertCollection(
@@ -194,7 +195,7 @@ function moved(node: Node, by: number, state: Conversion): Node {
   const end = node.end + by;
   switch (node.kind) {
     case 'scalar':
-      return { kind: 'scalar', start, end, text: node.text, style: node.style, tag: node.tag };
+      return scalar(node.text, start, end, node.style, node.tag);
     case 'alias':
       return convertAlias(state.parsed.slice(start + 1, end), span(start, end), state);
     case 'mapping': {

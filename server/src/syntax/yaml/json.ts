@@ -1,6 +1,6 @@
 import { visit } from 'jsonc-parser';
 import { LIMITS } from '../limits';
-import { plainScalar, shared, span, type Node, type Pair, type Scalar } from '../tree';
+import { plainScalar, scalar, shared, span, type Node, type Pair, type Scalar } from '../tree';
 import { LimitExceeded, tooDeep, tooMany } from './convert';
 
 export function isJson(text: string): boolean {
@@ -22,14 +22,8 @@ export function parseJson(text: string): Node | undefined {
     if (++size > LIMITS.yamlNodes) throw tooMany(node.start);
     open.at(-1)?.parts.push(node);
   };
-  const quoted = (value: string, start: number, length: number): Scalar => ({
-    kind: 'scalar',
-    start,
-    end: start + length,
-    text: shared(texts, value),
-    style: 'double',
-    tag: undefined,
-  });
+  const quoted = (value: string, start: number, length: number): Scalar =>
+    scalar(shared(texts, value), start, start + length, 'double');
   const begin = (start: number): void => {
     if (open.length > LIMITS.nesting) throw new LimitExceeded(span(start, start + 1), tooDeep);
     open.push({ start, parts: [] });

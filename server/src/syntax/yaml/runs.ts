@@ -6,6 +6,8 @@ import { cutIntoRuns } from './cut';
 import { applyPatches } from './mend';
 
 const STAND_INS = { mapping: '_: _ #', sequence: '- _ #' } as const;
+/** Once this much text has failed to parse in runs, the rest is not tried. */
+const HOPELESS = 2_000_000;
 
 /** A run is kept for as long as some file's tree has it. */
 const known = new Map<string, WeakRef<Run>>();
@@ -46,9 +48,12 @@ function runAt({ start, end }: Span, original: string, parsed: string): Run | un
 export function holesIn(original: string, parsed: string): Map<number, Hole> {
   const holes = new Map<number, Hole>();
   let size = 0;
+  let refused = 0;
   for (const at of cutIntoRuns(parsed)) {
     const start = at.start + parsed.slice(at.start, at.end).search(/[^ ]/);
     const run = at.end - start > STAND_INS.mapping.length && runAt(at, original, parsed);
+    if (!run) refused += at.end - start;
+    if (refused > HOPELESS) break;
     if (!run) continue;
     holes.set(start, { start, end: at.end, run });
     size += run.size;

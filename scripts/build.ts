@@ -1,7 +1,8 @@
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { build, type BuildOptions } from 'esbuild';
+import { build, type BuildOptions, type Metafile } from 'esbuild';
 import { recordCodeCaches } from './lib/code-cache';
+import { notices } from './lib/notices';
 import { rulePages } from './lib/reference';
 import { describePod, loadSchemas, validatorSource } from './lib/schemas';
 
@@ -28,6 +29,12 @@ function write(name: string, text: string): void {
   writeFileSync(path, text);
 }
 
+const bundles: Metafile[] = [];
+
+async function bundle(options: BuildOptions): Promise<void> {
+  bundles.push((await build({ ...options, metafile: true })).metafile);
+}
+
 rmSync('dist', { recursive: true, force: true });
 
 // The bundles are CommonJS, so that a rule can load one without waiting.
@@ -37,7 +44,7 @@ for (const [name, page] of rulePages()) write(`rules/${name}`, page);
 
 for (const [name, schema] of loadSchemas()) {
   write(`schemas/${name}.schema.json`, JSON.stringify(name === 'pod' ? describePod(schema) : schema));
-  await build({
+  await bundle({
     ...NODE,
     stdin: { contents: validatorSource(schema), resolveDir: '.' },
     outfile: `dist/validators/${name}.js`,
@@ -45,17 +52,17 @@ for (const [name, schema] of loadSchemas()) {
 }
 
 await Promise.all([
-  build({
+  bundle({
     bundle: true,
     minify: !debug,
     target: 'es2022',
     entryPoints: { topology: 'client/webview/main.ts' },
     outdir: 'dist',
   }),
-  build({ ...NODE, entryPoints: ['client/src/extension.ts'], outfile: 'dist/extension.cjs' }),
+  bundle({ ...NODE, entryPoints: ['client/src/extension.ts'], outfile: 'dist/extension.cjs' }),
   // Each program is a few lines that load the rest, with its compiled code where there is some.
   ...['cli', 'server'].map((name) =>
-    build({
+    bundle({
       ...NODE,
       stdin: {
         contents: `import { loadLate } from './server/src/core/late'; loadLate('${name}-main.js');`,
@@ -65,13 +72,14 @@ await Promise.all([
       banner: { js: '#!/usr/bin/env node' },
     }),
   ),
-  build({
+  bundle({
     ...NODE,
     outdir: 'dist',
     entryPoints: {
       'cli-main': 'server/src/cli/main.ts',
       'server-main': 'server/src/lsp/main.ts',
-      // Loaded on first use, by `loadLate`.
+      // Loaded on first use.
+      'language-client': 'vscode-languageclient/node',
       kubeconfig: 'server/src/live/kubernetes/kubeconfig.ts',
       re2: 'server/src/formats/receptor/re2.ts',
       x509: 'server/src/mesh/certificates/x509.ts',
@@ -79,5 +87,6 @@ await Promise.all([
     },
   }),
 ]);
+write('THIRD-PARTY-NOTICES.txt', notices(bundles));
 chmodSync('dist/cli.js', 0o755);
 if (!debug) await recordCodeCaches();

@@ -1,4 +1,7 @@
-// Takes the README's pictures in the real editor. The health check runs against the AWX double.
+// Draws the icon, and takes the README's pictures in the real editor. The health check runs against the AWX double.
+import { pathToFileURL } from 'node:url';
+import { chromium } from 'playwright-core';
+import { systemTool } from '../scripts/lib/tools';
 import { ERRORS, LOGIN, meshWith, startAwx } from './support/awx';
 import { startEditor } from './support/editor';
 import { readFiles } from './support/files';
@@ -14,6 +17,12 @@ async function take(name, files, arrange) {
     await editor.stop();
   }
 }
+
+const browser = await chromium.launch({ executablePath: systemTool('chromium') });
+const page = await browser.newPage({ viewport: { width: 256, height: 256 } });
+await page.goto(pathToFileURL('client/media/icon.svg').href);
+await page.screenshot({ path: 'client/media/icon.png', omitBackground: true });
+await browser.close();
 
 await take('finding', Object.fromEntries(readFiles('examples')), async (editor) => {
   await editor.open('nodes/exec1/receptor.conf');
@@ -39,4 +48,5 @@ await take('health', {}, async (editor) => {
   await editor.menu(/^exec4/, 'Run Health Check');
   await editor.webview('no listener and no peers');
   await editor.treeItem(/^exec4.*unavailable/s).waitFor();
+  for (const progress of ['Checking', 'Reading']) await editor.toast(progress).waitFor({ state: 'hidden' });
 }).finally(awx.close);

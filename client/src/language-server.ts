@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import {
   commands,
   Disposable,
@@ -9,7 +10,7 @@ import {
   type ExtensionContext,
   type TextDocument,
 } from 'vscode';
-import type { LanguageClient } from 'vscode-languageclient/node';
+import type * as Clients from 'vscode-languageclient/node';
 import type { WorkspaceEdit } from 'vscode-languageserver-types';
 import type { Checked, Requests } from '../../server/src/protocol';
 import { CANDIDATE_FILES, isCandidate, SELECTOR } from './candidates';
@@ -20,7 +21,7 @@ const OPEN_RULE = 'meshwright.openRule';
 
 /** Starts the language server at the first file that might be ours. */
 export class LanguageServer {
-  private starting: Promise<LanguageClient> | undefined;
+  private starting: Promise<Clients.LanguageClient> | undefined;
   private readonly watching: Disposable;
   private readonly checks = new EventEmitter<void>();
   /** It has caught up with a change to the files. */
@@ -56,7 +57,7 @@ export class LanguageServer {
     return this.starting !== undefined;
   }
 
-  client(): Promise<LanguageClient> {
+  client(): Promise<Clients.LanguageClient> {
     this.watching.dispose();
     return (this.starting ??= this.start());
   }
@@ -74,8 +75,11 @@ export class LanguageServer {
     await (await this.starting)?.stop();
   }
 
-  private async start(): Promise<LanguageClient> {
-    const { LanguageClient, State, TransportKind } = await import('vscode-languageclient/node');
+  private async start(): Promise<Clients.LanguageClient> {
+    // It is most of the extension's code, which activation need not parse.
+    const { LanguageClient, State, TransportKind } = createRequire(import.meta.url)(
+      '#dist/language-client.js',
+    ) as typeof Clients;
     const run = { module: this.context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc };
     const client = new LanguageClient(
       'meshwright',

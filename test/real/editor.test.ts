@@ -1,6 +1,15 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { startEditor } from '../support/editor';
+import { writeFiles } from '../support/files';
+
+function commandOf(pid) {
+  try {
+    return readFileSync(`/proc/${pid}/cmdline`, 'utf8');
+  } catch {
+    return '';
+  }
+}
 
 const caseFile = (path) => readFileSync(`test/cases/${path}`, 'utf8');
 
@@ -82,4 +91,29 @@ test('Restricted Mode checks files, and offers no connection', async ({ onTestFi
     'needs a trusted workspace',
   );
   await editor.screenshot('restricted');
+});
+
+test('the server starts only at a file that may be ours, and again when it dies', async ({ onTestFinished }) => {
+  const editor = await startEditor({ 'compose.yml': 'services: {}\n' });
+  onTestFinished(() => editor.stop());
+  const servers = () =>
+    readdirSync('/proc').filter(
+      (pid) => /^\d+$/.test(pid) && commandOf(pid).includes(editor.home) && commandOf(pid).includes('dist/server.js'),
+    );
+  await editor.open('compose.yml');
+  await editor.showSidebar();
+  await editor.page.locator('.sidebar').getByText('Not connected').waitFor();
+  expect(servers()).toEqual([]);
+
+  writeFiles(editor.folder, { 'exec1.yml': '- node: {id: exec1}\n- control-service: {filename: /run/r.sock}\n' });
+  await editor.open('exec1.yml');
+  await editor.showProblems();
+  await editor.problem('has no backend').waitFor();
+  const [first] = servers();
+  process.kill(Number(first), 'SIGKILL');
+  await expect.poll(() => servers().filter((pid) => pid !== first), { timeout: 30_000 }).toHaveLength(1);
+  await editor.open('exec1.yml');
+  await editor.page.keyboard.press('Control+End');
+  await editor.page.keyboard.insertText('- log-level: loud');
+  await editor.problem('"loud"').waitFor();
 });

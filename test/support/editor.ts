@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { chromium, type Locator, type Page } from 'playwright-core';
-import { vi } from 'vitest';
 import { condaTool, systemTool } from '../../scripts/lib/tools';
 import { newFolder, writeFiles } from './files';
 
@@ -142,19 +141,14 @@ function controls(page: Page) {
     treeItem,
     /** The webview that has this text. */
     async webview(text: string | RegExp) {
-      const find = async () => {
-        for (const frame of page.frames().filter((each) => each.parentFrame()?.parentFrame()))
-          if (
-            await frame
-              .locator('body')
-              .filter({ hasText: text })
-              .isVisible()
-              .catch(() => false)
-          )
-            return frame;
-        throw new Error(`No webview has ${text}`);
-      };
-      return vi.waitFor(find, { timeout: 60_000, interval: 200 });
+      for (let tries = 0; tries < 300; tries++) {
+        for (const frame of page.frames().filter((each) => each.parentFrame()?.parentFrame())) {
+          const body = frame.locator('body').filter({ hasText: text });
+          if (await body.isVisible().catch(() => false)) return frame;
+        }
+        await page.waitForTimeout(200);
+      }
+      throw new Error(`No webview has ${text}`);
     },
     async menu(name: string | RegExp, title: string) {
       const entry = page.getByRole('menuitem', { name: title }).first();

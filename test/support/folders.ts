@@ -1,8 +1,10 @@
 import { execFile } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { rmSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { newFolder, writeFiles } from './files';
+
+export { readFiles } from './files';
 
 export const CLI = resolve('dist/cli.js');
 
@@ -11,12 +13,6 @@ export function folderWith(files = {}) {
   const folder = newFolder();
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   return writeFiles(folder, files);
-}
-
-export function readFiles(folder: string) {
-  const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const paths = entries.map((entry) => join(entry.parentPath, entry.name)).sort();
-  return new Map(paths.map((path) => [relative(folder, path).replaceAll('\\', '/'), readFileSync(path, 'utf8')]));
 }
 
 /** Runs a program with none of our own environment but PATH, so that no real connection can leak into a test. */

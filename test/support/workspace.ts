@@ -5,19 +5,19 @@ import { rangeOf, Workspace, type Disk } from '../../server/src/workspace';
 export const ROOT = '/project';
 
 /** A disk whose files are a map from relative path to content. The test may change the map. */
-export function memoryDisk(files: Map<string, string | Uint8Array>): Disk {
+export function memoryDisk(files: Map<string, string | Uint8Array>, root = ROOT): Disk {
   return {
     read(path) {
-      const content = files.get(path.slice(ROOT.length + 1));
+      const content = path.startsWith(`${root}/`) ? files.get(path.slice(root.length + 1)) : undefined;
       return content === undefined ? 'missing' : Buffer.from(content);
     },
     list(folder) {
-      const below = [...files.keys()].map((path) => `${ROOT}/${path}`).filter((path) => path.startsWith(`${folder}/`));
+      const below = [...files.keys()].map((path) => `${root}/${path}`).filter((path) => path.startsWith(`${folder}/`));
       const parts = below.map((path) => path.slice(folder.length + 1).split('/'));
       const entries = new Map(
         parts.map(([name, more]) => [name, { name, isDirectory: more !== undefined, isLink: false }]),
       );
-      return entries.size > 0 || folder === ROOT ? [...entries.values()] : undefined;
+      return entries.size > 0 || folder === root ? [...entries.values()] : undefined;
     },
   };
 }

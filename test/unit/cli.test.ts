@@ -51,6 +51,18 @@ describe('check', () => {
     ]);
   });
 
+  test("prints GitHub's annotations, in which a file's name stays text", async () => {
+    const cwd = folderWith({ 'a,b%\n::stop/receptor.conf': '- node: {id: a}\n- local-only:\n- log-level: loud\n' });
+    const { code, out } = await cli(['check', '--format', 'github'], { cwd });
+    expect([code, ...out.trimEnd().split('\n')]).toEqual([
+      1,
+      expect.stringMatching(
+        /^::error file=a%2Cb%25%0A%3A%3Astop\/receptor.conf,line=3,endLine=3,col=14,endColumn=18,title=receptor\/invalid-value::.*"loud"/,
+      ),
+      'Checked 1 file: 1 error, 0 warnings.',
+    ]);
+  });
+
   test('reads standard input', async () => {
     expect(await cli(['check', '-'], { cwd: folderWith(), input: LONELY })).toMatchObject({
       code: 1,

@@ -4,10 +4,8 @@ import { complete, fixAll, hover, silencingFixes } from '../../server/src/featur
 import { parseIni, parseTemplate, parseYaml, pythonLiteral, splitWords, walk } from '../../server/src/syntax';
 import { catalogue, rangeOf } from '../../server/src/workspace';
 import { casesWith } from '../support/cases';
+import { options } from '../support/properties';
 import { applyFix, diagnosticsOf, isLoud, relative, ROOT, workspaceOf } from '../support/workspace';
-
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 1);
-const options = (numRuns) => ({ seed: Number(process.env.PROPERTY_SEED ?? 27199), numRuns: numRuns * RUNS });
 
 const SAMPLES = [
   ...casesWith('expect.json'),

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { child, pairsOf, parseYaml } from '../../server/src/syntax';
+import { options } from '../support/properties';
 
 const VALUES = [
   ...['', 'plain', '10.0.0.1 # note', '"quoted"', "'it''s'", '[a, b]', '{a: 1}', '!vault |\n@  x: 1\n', 'é😀'],
@@ -44,7 +45,7 @@ test('parsing in runs gives what parsing whole gives, also after slips of the ha
         text = text.slice(0, at) + (roll(3) ? SLIPS[roll(SLIPS.length)] : '') + text.slice(at + roll(3));
       }
     }),
-    { seed: 10, numRuns: 60, endOnFailure: true },
+    { ...options(60), endOnFailure: true },
   );
   expect(runs).toBeGreaterThan(200);
 });
@@ -55,7 +56,7 @@ test('a long JSON text gets the same tree from its own parser', () => {
       const text = JSON.stringify(value, null, indent);
       expect(shape(parseYaml(text, { inRuns: true }))).toBe(shape(parseYaml(text, { inRuns: false })));
     }),
-    { seed: 10, numRuns: 200 },
+    options(200),
   );
 });
 

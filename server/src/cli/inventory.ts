@@ -1,5 +1,5 @@
-import { parse, resolve } from 'pathe';
-import { closest, quote, type Related } from '../core';
+import { parse } from 'pathe';
+import { closest, pathFrom, quote, type Related } from '../core';
 import {
   explainHost,
   faultsOfSite,
@@ -43,7 +43,7 @@ export function inventory(argument: string, options: InventoryOptions): number {
   if (options.explain && options.host === undefined) throw new CannotRun('--explain needs --host NAME');
   if ((options.list ?? options.graph ?? options.host) === undefined)
     throw new CannotRun('say what to print: --list, --graph or --host NAME');
-  const path = resolve(cwd(), argument);
+  const path = pathFrom(cwd(), argument);
   // The user named this inventory, so its links are followed wherever they lead, as Ansible does.
   const workspace = new Workspace(nodeDisk(), parse(path).root, { scan: false });
   const site = loadAsAnsible(workspace, path, cwd());

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { buffer } from 'node:stream/consumers';
-import { dirname, join, normalize, relative, resolve } from 'pathe';
-import { isWithin, SETTINGS_FILE, type Source } from '../core';
+import { dirname, join, normalize, relative } from 'pathe';
+import { isWithin, pathFrom, SETTINGS_FILE, type Source } from '../core';
 import { allFilesBelow, decode, filesBelow, nodeDisk, Workspace, type Disk, type Unreadable } from '../workspace';
 import { CannotRun } from './terminal';
 
@@ -42,7 +42,7 @@ export interface Target {
 }
 
 function inspect(argument: string): { path: string; isFolder: boolean } {
-  const typed = resolve(cwd(), argument);
+  const typed = pathFrom(cwd(), argument);
   try {
     const isFolder = statSync(typed).isDirectory();
     if (isFolder) readdirSync(typed);
@@ -103,7 +103,7 @@ export const isStdin = (path: string): boolean => path === stdinPath();
 
 /** One file, or standard input, on its own. */
 export async function readSource(argument: string): Promise<Source> {
-  const path = argument === '-' ? stdinPath() : resolve(cwd(), argument);
+  const path = argument === '-' ? stdinPath() : pathFrom(cwd(), argument);
   const bytes = argument === '-' ? await buffer(process.stdin) : nodeDisk().read(path);
   if (typeof bytes === 'string')
     throw new CannotRun(

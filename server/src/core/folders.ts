@@ -1,3 +1,5 @@
+import { isAbsolute, join, normalize } from 'pathe';
+
 const ENVIRONMENT = /^(?:dev|development|test|testing|qa|uat|stage|staging|preprod|prod|production|lab)$/i;
 
 /** The length of the folder path that two files share, with its last slash. */
@@ -29,3 +31,7 @@ export function bestBy<T>(items: readonly T[], score: (item: T) => number): T[] 
 
 export const isWithin = (folder: string, path: string): boolean =>
   path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+
+/** Where a written path leads from a folder. `pathe`'s own `resolve` drops one slash of a Windows share's two. */
+export const pathFrom = (folder: string, written: string): string =>
+  (isAbsolute(written) ? normalize(written) : join(folder, written)).replace(/(?<=[^/:])\/$/, '');

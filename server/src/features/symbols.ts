@@ -1,5 +1,5 @@
-import { dirname, resolve } from 'pathe';
-import { inFile, type Mention, type OutlineItem, type Place, type Project, type Source } from '../core';
+import { dirname } from 'pathe';
+import { inFile, pathFrom, type Mention, type OutlineItem, type Place, type Project, type Source } from '../core';
 import { meshOf } from '../mesh';
 import { span, type Span } from '../syntax';
 import { distinct } from './navigation';
@@ -67,7 +67,9 @@ export function fileLinks(project: Project, path: string): (Place & { readonly t
     folders.push(...['', '/files', '/templates', '/vars'].map((below) => folder + below));
   const relatives = [...source.text.matchAll(RELATIVE_PATH)].flatMap(({ 0: text, index }) => {
     const written = text.trimEnd();
-    const target = folders.map((folder) => resolve(folder, written)).find((each) => indexed.has(each) && each !== path);
+    const target = folders
+      .map((folder) => pathFrom(folder, written))
+      .find((each) => indexed.has(each) && each !== path);
     return target ? [{ source, at: span(index, index + written.length), target }] : [];
   });
   // A certificate's path is on another machine, and its copy here is found by its name.

@@ -1,8 +1,9 @@
-import { dirname, resolve } from 'pathe';
+import { dirname } from 'pathe';
 import {
   anchor,
   embedNode,
   embedString,
+  pathFrom,
   roleOf,
   type Claim,
   type Embedded,
@@ -45,7 +46,7 @@ function fileOf(value: Value | undefined, source: Source, project: Project): str
   )
     folders.push(folder);
   return folders
-    .flatMap((folder) => [resolve(folder, `${plugin}s`, written), resolve(folder, written)])
+    .flatMap((folder) => [pathFrom(`${folder}/${plugin}s`, written), pathFrom(folder, written)])
     .find((each) => project.file(each));
 }
 

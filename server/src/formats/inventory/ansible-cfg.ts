@@ -1,5 +1,5 @@
-import { dirname, resolve } from 'pathe';
-import { cached, type Source } from '../../core';
+import { dirname } from 'pathe';
+import { cached, pathFrom, type Source } from '../../core';
 import { itemsOf, parseIni, span, type Scalar, type Span } from '../../syntax';
 
 export interface InventoryPath {
@@ -33,7 +33,7 @@ export const readAnsibleCfg: (source: Source) => AnsibleCfg = cached((source) =>
   const inventories = [...value.matchAll(/[^,\s](?:[^,]*[^,\s])?/g)].map(({ 0: written, index }) => ({
     written,
     at: span(start + index, start + index + written.length),
-    path: /^~|\$|\{\{/.test(written) ? undefined : resolve(dirname(source.path), written),
+    path: /^~|\$|\{\{/.test(written) ? undefined : pathFrom(dirname(source.path), written),
   }));
   return { source, inventories, mergesMappings: setting(source, 'hash_behaviour')?.value === 'merge' };
 });

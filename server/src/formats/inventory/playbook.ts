@@ -1,9 +1,10 @@
-import { basename, dirname, resolve } from 'pathe';
+import { basename, dirname } from 'pathe';
 import {
   anchor,
   isEncrypted,
   loadAnsible,
   optionsOf,
+  pathFrom,
   roleOf,
   tasksOf,
   type Definition,
@@ -99,10 +100,10 @@ export function loadedFiles(context: Context, project: Project): Source[] {
     `${folder}/vars`,
   ]);
   const paths = [...includes, ...listed.flatMap((item) => stringOf(item) ?? [])].map(wildcard).flatMap((written) => {
-    if (!written.includes('*')) return bases.map((base) => resolve(base, written));
+    if (!written.includes('*')) return bases.map((base) => pathFrom(base, written));
     const patterns = written.startsWith('*')
       ? [written.replace(/^\*\/(?:\.\.\/)+/, '*/')]
-      : bases.map((base) => resolve(base, written));
+      : bases.map((base) => pathFrom(base, written));
     return project
       .paths()
       .filter((path) => /\.(?:ya?ml|json)$/.test(path) && patterns.some((pattern) => matchesWildcard(pattern, path)));

@@ -1,5 +1,5 @@
-import { dirname, resolve } from 'pathe';
-import { defineQuery, yamlOf, type Project, type Query, type Source } from '../../core';
+import { dirname } from 'pathe';
+import { defineQuery, pathFrom, yamlOf, type Project, type Query, type Source } from '../../core';
 import { child, itemsOf, slice, textOf, type Node } from '../../syntax';
 
 export const KUSTOMIZATION_NAMES: readonly string[] = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
@@ -33,7 +33,7 @@ function read(source: Source): Kustomization {
   const items = (...keys: readonly string[]): Node[] => keys.flatMap((key) => itemsOf(child(root, key)));
   const pathOf = (item: Node): string[] => {
     const written = textOf(child(item, 'path') ?? item);
-    return written && !written.includes('\n') ? [resolve(dirname(source.path), written)] : [];
+    return written && !written.includes('\n') ? [pathFrom(dirname(source.path), written)] : [];
   };
   const patches = items('patches', 'patchesStrategicMerge', 'patchesJson6902', 'replacements', 'transformers');
   return {

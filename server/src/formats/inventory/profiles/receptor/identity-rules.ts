@@ -1,5 +1,5 @@
-import { basename, dirname, resolve } from 'pathe';
-import { groupBy, quote } from '../../../../core';
+import { basename, dirname } from 'pathe';
+import { groupBy, pathFrom, quote } from '../../../../core';
 import type { ProfileRule } from '../profile';
 import { BUNDLE_HOST, bundleName, ID_NAMES, idOf, nodeHosts } from './nodes';
 import { bundle, UPLOADS } from './setting-rules';
@@ -22,7 +22,7 @@ const nodeId: ProfileRule = {
         };
       const [name, certificate] = [bundleName(first), view.text(first, 'custom_tls_certfile')];
       // A certificate that is here is judged itself.
-      const isRead = certificate && view.project.paths().includes(resolve(dirname(first.source.path), certificate));
+      const isRead = certificate && view.project.paths().includes(pathFrom(dirname(first.source.path), certificate));
       if (name && name !== id && !id.includes('<') && !isRead && view.flag(first, 'receptor_tls')) {
         // The folder may have been given a shorter name.
         const isRenamed =
@@ -49,7 +49,7 @@ const missingUpload: ProfileRule = {
       for (const name of [...UPLOADS, 'custom_worksign_public_keyfile']) {
         const written = view.text(host, name);
         if (!written || /^[/~]/.test(written)) continue;
-        const path = resolve(dirname(host.source.path), written);
+        const path = pathFrom(dirname(host.source.path), written);
         if (!view.project.list(dirname(path))?.some((entry) => entry.name === basename(path)))
           yield {
             ...view.where(host, name),

@@ -87,9 +87,9 @@ test('Restricted Mode checks files, and offers no connection', async ({ onTestFi
   await editor.showProblems();
   await editor.problem('has no backend').waitFor();
   await editor.showSidebar();
-  expect(await editor.page.locator('.sidebar .welcome-view-content').first().innerText()).toContain(
-    'needs a trusted workspace',
-  );
+  const welcome = editor.page.locator('.sidebar .welcome-view-content').filter({ hasText: 'needs a trusted workspace' });
+  expect(await welcome.innerText()).not.toContain('Connect to AWX
+');
   await editor.screenshot('restricted');
 });
 

@@ -27,6 +27,11 @@ const QUIET = {
   'security.workspace.trust.startupPrompt': 'never',
 };
 
+const NOTE_TOASTS = `new MutationObserver((changes) => {
+  if (changes.some(({ target, addedNodes }) => addedNodes.length > 0 && target.classList?.contains('notifications-toasts')))
+    window.lastToast = Date.now();
+}).observe(document, { childList: true, subtree: true })`;
+
 /** code-server with meshwright.vsix installed, in Chromium, on a folder with these files. In `env` it is `$FOLDER`. */
 export async function startEditor(files, { trusted = true, settings = {}, env = {} } = {}) {
   const home = newFolder();
@@ -72,6 +77,7 @@ export async function startEditor(files, { trusted = true, settings = {}, env = 
     permissions: ['clipboard-read', 'clipboard-write'],
   });
   const page = await context.newPage();
+  await page.addInitScript(NOTE_TOASTS);
   page.setDefaultTimeout(60_000);
   await page.goto(`${url}?${new URLSearchParams({ folder })}`);
   await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
@@ -95,8 +101,12 @@ function controls(page: Page) {
   const row = (text: string | RegExp) =>
     page.locator('.quick-input-list .monaco-list-row').filter({ hasText: text }).first();
 
+  /** The editor hides a fourth toast within 0.8 seconds. No person is that quick, but a test is. */
+  const calm = () => page.waitForFunction('Date.now() - (window.lastToast ?? 0) > 900');
+
   /** Focus moves a moment after a click, and can swallow a key. So the action is repeated until its result shows. */
   async function until(result: Locator, action: () => Promise<unknown>) {
+    await calm();
     for (let tries = 1; ; tries++) {
       try {
         await action();
@@ -120,6 +130,7 @@ function controls(page: Page) {
   const answer = async (prompt: string, text: string) => {
     await page.locator('.quick-input-message').filter({ hasText: prompt }).waitFor();
     await input.fill(text);
+    await calm();
     await page.keyboard.press('Enter');
   };
   const treeItem = (name: string | RegExp) => page.locator('.sidebar').getByRole('treeitem', { name }).first();
@@ -152,14 +163,16 @@ function controls(page: Page) {
     },
     async menu(name: string | RegExp, title: string) {
       const entry = page.getByRole('menuitem', { name: title }).first();
-      // The last, since Workspace Mesh may list a node of the same name above.
-      const item = page.locator('.sidebar').getByRole('treeitem', { name }).last();
+      // Workspace Mesh may list a node of the same name.
+      const panes = page.locator('.sidebar .pane').filter({ hasNotText: 'Workspace Mesh' });
+      const item = panes.getByRole('treeitem', { name }).first();
       await until(entry, () => item.click({ button: 'right' }));
       await entry.click({ delay: 150 });
     },
     async dialog(button: string) {
       const box = page.locator('.monaco-dialog-box');
       const text = await box.innerText();
+      await calm();
       await box.getByRole('button', { name: button }).click();
       return text;
     },

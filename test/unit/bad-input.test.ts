@@ -44,3 +44,13 @@ test('a rule stops at 10,000 findings in a file, and says so unless it is off', 
   expect([rules.length, rules.at(-1)]).toEqual([10_001, 'limit/findings']);
   expect(rulesOf(workspaceOf({ hosts, '.meshwright.yml': 'rules:\n  inventory/bad-address: off\n' }))).toEqual([]);
 });
+
+// Fuzzing found these. A careless reader overflows its stack on them, or takes quadratic time.
+test.each([
+  ['a long sum', 'hosts', `[all:vars]\nz=1\nx={{ z${'+z'.repeat(200_000)} }}\n`, []],
+  ['stray brackets', 'hosts.yml', `all:\n  hosts:\n    ${'[a:f]]'.repeat(30_000)}`, ['syntax/invalid-yaml']],
+  ['unclosed comments', 'receptor.conf', `${LONELY}# ${'{#'.repeat(390_000)}`, ['receptor/no-backend']],
+  ['a line of endless keys', 'hosts.yml', `all:\n  hosts:\n    ${' is ::'.repeat(8000)}\n[g]\n`, ['limit/yaml']],
+])('%s is checked to its end', (_, path, text, rules) => {
+  expect(rulesOf(workspaceOf({ [path]: text }))).toEqual(rules);
+});

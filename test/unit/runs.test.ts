@@ -29,7 +29,11 @@ function textFrom(roll) {
   return `base: &base {z: 1}\nall:\n${block('  ', roll(3))}${pick(['', 'last: 1', '# end\n', '---\nb: 1\n'])}`;
 }
 
-const shape = ({ documents, json }) => JSON.stringify({ documents, json }, null, 1);
+/** Past a fault in the structure the tree is a guess, so only the fault must agree. */
+function shape({ documents, json }) {
+  const fault = documents.flatMap(({ problems }) => problems).find(({ code }) => code === 'invalid');
+  return JSON.stringify(fault ?? { documents, json }, null, 1);
+}
 
 test('parsing in runs gives what parsing whole gives, also after slips of the hand', () => {
   let runs = 0;

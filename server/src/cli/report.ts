@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import { count, maskSecrets, type Place, type Severity } from '../core';
-import { lineAt, slice } from '../syntax';
+import { lineAt, slice, span } from '../syntax';
 import { rangeOf, type Diagnostic } from '../workspace';
 import { jsonPlace, where } from './places';
 import { shownPath } from './project';
@@ -18,6 +18,7 @@ const PAINT: Record<Severity, (text: string) => string> = {
   hint: colours.cyan,
 };
 const MAX_EXCERPT = 160;
+const MAX_LINE = 4000;
 
 export const jsonDiagnostic = (diagnostic: Diagnostic): object => ({
   ...jsonPlace(diagnostic),
@@ -36,7 +37,11 @@ export const jsonReport = ({ files, diagnostics }: Report): object => ({
 /** The line with its fault underlined. Logs are kept, so secrets on it are hidden. */
 function excerpt(place: Place, paint: (text: string) => string): string[] {
   const { source, at } = place;
-  const line = lineAt(source.text, at.start);
+  const near = Math.max(0, at.start - MAX_LINE - 1);
+  const found = lineAt(source.text.slice(near, at.start + MAX_LINE + 1), at.start - near);
+  const line = span(near + found.start, near + found.end);
+  // Hiding secrets takes the whole line, and too long on a file that is one line.
+  if (line.end - line.start > MAX_LINE) return [];
   const above =
     source.text
       .slice(Math.max(0, line.start - 200), line.start)

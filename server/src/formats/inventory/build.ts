@@ -121,7 +121,8 @@ function apply(builder: Builder, source: Source, step: Step, waiting: Waiting): 
 }
 
 function addChild(builder: Builder, parent: Group, child: Group, place: Place): void {
-  const path = child.name === 'all' ? [child, parent] : pathUp(parent, child);
+  const mayLoop = child === parent || child.children.size > 0;
+  const path = child.name === 'all' ? [child, parent] : mayLoop && pathUp(parent, child);
   if (path) builder.faults.push({ type: 'cycle', names: [...new Set(path.map(({ name }) => name))], ...place });
   else link(parent, child);
 }
@@ -142,8 +143,9 @@ const longerLists = cached((groups: readonly Group[]) =>
   cached((group: Group): readonly Group[] => groups.concat(group)),
 );
 
-/** One array serves all the hosts that are in the same groups. */
-const withGroup = (groups: readonly Group[], group: Group): readonly Group[] => longerLists(groups)(group);
+/** One array serves all the hosts that are in the same few groups. */
+const withGroup = (groups: readonly Group[], group: Group): readonly Group[] =>
+  groups.length < 8 ? longerLists(groups)(group) : groups.concat(group);
 
 function addHosts(builder: Builder, source: Source, { group: groupName, names, port, at, variables }: HostsStep): void {
   const group = groupNamed(builder, groupName);

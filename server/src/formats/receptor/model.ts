@@ -1,5 +1,6 @@
 import {
   cached,
+  groupBy,
   hasTemplateLogic,
   templatedYamlOf,
   type EncodedModel,
@@ -67,8 +68,10 @@ export const readConfig: (source: Source) => ReceptorConfig = cached((source) =>
   };
 });
 
-export const entriesNamed = ({ entries }: ReceptorConfig, ...names: readonly string[]): Entry[] =>
-  entries.filter(({ name }) => names.includes(name));
+const byName = cached((entries: readonly Entry[]) => groupBy(entries, ({ name }) => name));
+
+export const entriesNamed = ({ entries }: ReceptorConfig, ...names: readonly string[]): readonly Entry[] =>
+  names.length === 1 ? (byName(entries).get(names.join()) ?? []) : entries.filter(({ name }) => names.includes(name));
 
 /** What a fault in an entry leads to. The mapping format logs it, and carries on. */
 export const outcome = ({ layout, name }: Entry): string =>

@@ -19,7 +19,7 @@ export interface NameUse extends Span {
 
 /** The names whose values flow into an expression, and the one that it consists of, if any. */
 interface Operand {
-  readonly uses: readonly NameUse[];
+  readonly uses: NameUse[];
   readonly bare?: NameUse;
 }
 
@@ -29,7 +29,15 @@ const KEYWORDS = /^(?:and|or|not|if|else|is|in)$/;
 const DEFAULTS = /^(?:ansible\.builtin\.)?(?:default|d)$/;
 const EXISTENCE_TESTS = /^(?:ansible\.builtin\.)?(?:un)?defined$/;
 
-const join = (...operands: Operand[]): Operand => ({ uses: operands.flatMap(({ uses }) => uses) });
+/** It takes over the left one's list: copying would make a long sum quadratic. */
+function join({ uses }: Operand = { uses: [] }, right?: Operand): Operand {
+  for (const use of right?.uses ?? []) uses.push(use);
+  return { uses };
+}
+
+function guard({ uses }: Operand): void {
+  for (const use of uses.splice(0)) use.guarded = true;
+}
 
 /** Jinja's expression grammar. It builds no tree: it checks the syntax and notes how names are used. */
 export class ExpressionParser {
@@ -96,7 +104,7 @@ export class ExpressionParser {
 
   /** A filter's name and arguments, after its bar. */
   filter(input: Operand = { uses: [] }): Operand {
-    if (DEFAULTS.test(this.dottedName())) for (const use of input.uses) use.guarded = true;
+    if (DEFAULTS.test(this.dottedName())) guard(input);
     return this.peek()?.text === '(' ? join(input, this.call()) : join(input);
   }
 
@@ -153,7 +161,7 @@ export class ExpressionParser {
 
   private jinjaTest(input: Operand): Operand {
     this.take('not');
-    if (EXISTENCE_TESTS.test(this.dottedName())) for (const use of input.uses) use.guarded = true;
+    if (EXISTENCE_TESTS.test(this.dottedName())) guard(input);
     const next = this.peek();
     if (next?.text === '(') return join(input, this.call());
     const takesArgument = next && (next.type === 'symbol' ? /^[[{]$/.test(next.text) : !KEYWORDS.test(next.text));

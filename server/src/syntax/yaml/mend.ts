@@ -55,7 +55,10 @@ export const mask = ({ start, end }: Span, filler = '_'): Patch => ({ start, tex
 
 /** Turns each Jinja expression into a plain word, and each Jinja comment into spaces. */
 export function maskTemplates(text: string): string {
-  return text.replace(/\{\{.*?\}\}+|\{#[^]*?#\}/g, (tag) => tag.replace(/[^\r\n]/g, tag[1] === '#' ? ' ' : '_'));
+  // Bounded, since each opener that is never closed would be followed to the end.
+  return text.replace(/\{\{.{0,4000}?\}\}+|\{#(?:(?!\{#)[^])*?#\}/g, (tag) =>
+    tag.replace(/[^\r\n]/g, tag[1] === '#' ? ' ' : '_'),
+  );
 }
 
 /** Applies patches in order, skipping any that starts inside the one before. */

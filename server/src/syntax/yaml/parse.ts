@@ -53,7 +53,9 @@ export function parseYaml(
   try {
     return json && inRuns ? only(parseJson(text), []) : { text, json, ...parseMending(text, templates, inRuns) };
   } catch (error) {
-    return only(undefined, [limitProblem(error)]);
+    // `yaml` recurses once for each level.
+    const cause = error instanceof RangeError ? new LimitExceeded(span(whole.start, whole.start + 1), tooDeep) : error;
+    return only(undefined, [limitProblem(cause)]);
   }
 }
 
@@ -124,15 +126,21 @@ function attempt({ contents, errors, range }: Document.Parsed, state: Conversion
 const isUnclosed = (error: YAMLError): boolean => /^Missing closing|end with a [\]}]/.test(error.message);
 
 function openerOf(error: YAMLError, { delimited }: Conversion): Span | undefined {
-  return isUnclosed(error) ? delimited.findLast(({ start }) => start < error.pos[0]) : undefined;
+  if (!isUnclosed(error)) return undefined;
+  // They are in order, and a file may have an error on each of thousands.
+  let [low, high] = [0, delimited.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((delimited[middle]?.start ?? 0) < error.pos[0]) low = middle + 1;
+    else high = middle;
+  }
+  return delimited[low - 1];
 }
 
 /** Patches that let the parser read on. What they hide, where it is a fault, is added to `hidden`. */
 function patchesFor({ errors, state }: Attempt, hidden: SyntaxProblem[]): Patch[] {
-  const joins = errors.flatMap((error) => {
-    const opener = openerOf(error, state);
-    return (opener && joinLines(state.parsed, opener.start)) ?? [];
-  });
+  const openers = new Set(errors.map((error) => openerOf(error, state)));
+  const joins = [...openers].flatMap((opener) => (opener && joinLines(state.parsed, opener.start)) ?? []);
   // What follows an unjoined string is misread, so a `{{` there may well be inside it.
   if (joins.length > 0) return joins.sort((a, b) => a.start - b.start);
   const message = 'A value that starts with "{{" needs quotes: YAML reads it as a mapping.';
@@ -151,9 +159,11 @@ function patchesFor({ errors, state }: Attempt, hidden: SyntaxProblem[]): Patch[
 
 function finish({ start, end, root, errors, state }: Attempt, hidden: readonly SyntaxProblem[]): YamlDocument {
   const own = hidden.filter(({ at }) => at.start >= start && at.start < end);
+  const startOf = (error: YAMLError): number => openerOf(error, state)?.start ?? error.pos[0];
+  const earliest = errors.toSorted((a, b) => startOf(a) - startOf(b)).slice(0, 1);
   const structural = [
     ...own.filter(({ code }) => code === 'invalid'),
-    ...errors.map((error) => describe(error, placeOf(error, state))),
+    ...earliest.map((error) => describe(error, placeOf(error, state))),
   ];
   const first = structural.sort((a, b) => a.at.start - b.at.start)[0] ?? state.problems[0];
   const problems = [...(first ? [first] : []), ...own.filter(({ code }) => code !== 'invalid')];
@@ -164,7 +174,9 @@ function finish({ start, end, root, errors, state }: Attempt, hidden: readonly S
 function placeOf(error: YAMLError, state: Conversion): Span {
   const text = state.parsed;
   const opener = openerOf(error, state);
-  const start = Math.min(opener?.start ?? error.pos[0], text.length);
+  // For a misaligned line, `yaml` points at the end of the entry before.
+  const gap = error.code === 'BAD_INDENT' ? Math.max(0, text.slice(error.pos[0]).search(/\S/)) : 0;
+  const start = Math.min(opener?.start ?? error.pos[0] + gap, text.length);
   const restOfLine = lineEnd(text, start);
   return span(start, opener || error.pos[1] - start <= 1 ? restOfLine : Math.min(error.pos[1], restOfLine));
 }

@@ -1,4 +1,15 @@
-import { addPair, anchor, changeTo, defineRule, fix, isIpAddress, quote, type Rule } from '../../../core';
+import {
+  addPair,
+  anchor,
+  cached,
+  changeTo,
+  defineRule,
+  fix,
+  isIpAddress,
+  quote,
+  type NodeFacts,
+  type Rule,
+} from '../../../core';
 import { booleanOf, entryOf, get, listOf, numberOf, stringOf, textOf } from '../../../syntax';
 import { removes } from '../estate';
 import { ownInstance } from '../instances';
@@ -59,6 +70,8 @@ const flagWithoutPort = defineRule<Item>({
   },
 });
 
+const ingressesAmong = cached((nodes: readonly NodeFacts[]) => nodes.filter(({ kind }) => kind === 'ingress'));
+
 const badPeer = defineRule<Item>({
   id: 'awx/bad-peer',
   severity: 'error',
@@ -72,7 +85,7 @@ const badPeer = defineRule<Item>({
       const bare = isIpAddress(text) ? text : text.replace(/^\w+:\/\/|[:/].*/g, '');
       const rewrite = (to: string): ReturnType<typeof changeTo> =>
         textOf(peer.node) === text ? changeTo(anchor(peer), to) : [];
-      const ingress = project.all('nodes').find(({ kind, id }) => kind === 'ingress' && id.value === text);
+      const ingress = ingressesAmong(project.all('nodes')).find(({ id }) => id.value === text);
       const [outer] = ingress?.addresses ?? [];
       if (bare !== text) {
         yield {

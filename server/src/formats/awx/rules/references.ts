@@ -1,4 +1,4 @@
-import { anchor, changeTo, defineRule, quote, type Rule } from '../../../core';
+import { anchor, cached, changeTo, defineRule, quote, type NodeFacts, type Rule } from '../../../core';
 import { get, textOf } from '../../../syntax';
 import { estateOf, nameOptions, sharesNames } from '../estate';
 import { declares } from '../instances';
@@ -7,6 +7,13 @@ import { isSlipFor, referencesOf } from '../references';
 import { dialled, groups, task, templates } from './examples';
 
 const BUILT_IN = ['default', 'controlplane'];
+
+/** Of the nodes that register themselves. */
+const registeredNames = cached((nodes: readonly NodeFacts[]) =>
+  nodes.flatMap(({ kind, id, addresses }) =>
+    kind === 'ingress' || kind === 'installer' ? [id.value ?? '', ...addresses] : [],
+  ),
+);
 
 const misspeltName = defineRule<Item>({
   id: 'awx/misspelt-name',
@@ -22,14 +29,7 @@ const misspeltName = defineRule<Item>({
       const estate = project.ask(estateOf);
       const entriesFor = (each: string): Item[] =>
         estate.named(subject, each).filter((other) => sharesNames(item, other));
-      const given =
-        subject === 'instance_group'
-          ? BUILT_IN
-          : project
-              .all('nodes')
-              .flatMap(({ kind, id, addresses }) =>
-                kind === 'ingress' || kind === 'installer' ? [id.value ?? '', ...addresses] : [],
-              );
+      const given = subject === 'instance_group' ? BUILT_IN : registeredNames(project.all('nodes'));
       if (given.includes(name.value) || entriesFor(name.value).length > 0) continue;
       const meant = [...estate.names(subject), ...given].find(
         (each) => isSlipFor(name.value, each, subject) && (given.includes(each) || entriesFor(each).length > 0),
@@ -57,6 +57,8 @@ const misspeltName = defineRule<Item>({
 const USE = task('instance_group', 'name: lab\ninstances: [exec1]');
 const DECLARATION = task('instance', dialled('exec1'));
 
+const orderOf = cached((items: readonly Item[]) => new Map(items.map((item, index) => [item, index])));
+
 const usedTooEarly = defineRule<Item>({
   id: 'awx/used-before-declared',
   severity: 'warning',
@@ -72,7 +74,7 @@ const usedTooEarly = defineRule<Item>({
         .filter((other) => sharesNames(item, other) && (subject === 'instance_group' || declares(other)));
       const [first] = entries;
       const isLater = (other: Item): boolean =>
-        other.list === item.list && estate.items.indexOf(other) > estate.items.indexOf(item);
+        other.list === item.list && (orderOf(estate.items).get(other) ?? -1) > (orderOf(estate.items).get(item) ?? -1);
       // AWX saves a policy's names unchecked.
       const isPolicy = [get(item.options, 'policy_instance_list')].some(
         (list) => list?.type === 'list' && list.items.includes(name),

@@ -29,7 +29,8 @@ const commentInValue = defineRule<HoldsVariables>({
   *check({ source: { text }, assignments }) {
     for (const { name, line, value } of assignments) {
       const { node } = value;
-      if (line !== 'vars' || !node || stringOf(value) !== slice(text, node)) continue;
+      if (line !== 'vars' || !node || stringOf(value) !== slice(text, node) || !/\s[#;]/.test(slice(text, node)))
+        continue;
       const bare = slice(text, node).replace(/\{[{%].*?[}%]\}|"[^"]*"|'[^']*'/g, (part) => 'x'.repeat(part.length));
       const found = /(?<!\s)\s+[#;]/.exec(bare);
       if (!found) continue;

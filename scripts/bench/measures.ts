@@ -5,7 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { PublishDiagnosticsParams } from 'vscode-languageserver/node';
-import { startServer } from '../lib/lsp-client';
+import { PLAIN_ENVIRONMENT, startServer } from '../lib/lsp-client';
 import { POD_SPEC, type Files, type Scene } from './inputs';
 
 export const OURS = 'dist/server.js';
@@ -114,7 +114,11 @@ export function measureCommands(...commands: readonly (readonly [string, ...stri
   const rounds = Array.from({ length: RUNS }, () =>
     commands.map(([program, ...args]) => {
       const start = performance.now();
-      const { status, stderr } = spawnSync(program, args, { maxBuffer: Infinity, encoding: 'utf8' });
+      const { status, stderr } = spawnSync(program, args, {
+        env: PLAIN_ENVIRONMENT,
+        maxBuffer: Infinity,
+        encoding: 'utf8',
+      });
       if (status !== 0) throw new Error(`${program} ${args.join(' ')} failed: ${stderr}`);
       return performance.now() - start;
     }),

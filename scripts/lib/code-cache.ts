@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { codeCacheOf } from '../../server/src/core/late';
-import { startServer } from './lsp-client';
+import { PLAIN_ENVIRONMENT, startServer } from './lsp-client';
 
 const CACHED = ['server-main.js', 'cli-main.js', 'validators/pod.js', 'validators/receptor.js'];
 
@@ -31,7 +31,9 @@ export async function recordCodeCaches(): Promise<void> {
       'inventory examples/inventory/hosts.ini --list',
       'check examples/ansible.cfg',
     ])
-      execFileSync(process.execPath, ['--require', recorder, 'dist/cli.js', ...command.split(' ')]);
+      execFileSync(process.execPath, ['--require', recorder, 'dist/cli.js', ...command.split(' ')], {
+        env: PLAIN_ENVIRONMENT,
+      });
 
     const text = readFileSync('examples/container-groups/reports.yml', 'utf8');
     const uri = pathToFileURL(join(scratch, 'pod-spec.yml')).href;

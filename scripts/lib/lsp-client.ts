@@ -21,6 +21,11 @@ export interface Server {
   stop(): Promise<unknown>;
 }
 
+/** Variables such as NODE_EXTRA_CA_CERTS add to each start of Node, and would flatter every ratio to the floor. */
+export const PLAIN_ENVIRONMENT: NodeJS.ProcessEnv = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !name.startsWith('NODE_')),
+);
+
 const SETTINGS: Readonly<Record<string, object>> = {
   yaml: { validate: true, schemaStore: { enable: false }, kubernetesCRDStore: { enable: false } },
 };
@@ -28,7 +33,10 @@ const PATIENCE_MS = 120_000;
 
 /** Starts a language server on a folder, as an editor does. */
 export async function startServer(script: string, folder: string, nodeFlags: readonly string[] = []): Promise<Server> {
-  const child = spawn(process.execPath, [...nodeFlags, script, '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, [...nodeFlags, script, '--stdio'], {
+    env: PLAIN_ENVIRONMENT,
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
   const connection = createProtocolConnection(
     new StreamMessageReader(child.stdout),
     new StreamMessageWriter(child.stdin),

@@ -87,9 +87,10 @@ test('Restricted Mode checks files, and offers no connection', async ({ onTestFi
   await editor.showProblems();
   await editor.problem('has no backend').waitFor();
   await editor.showSidebar();
-  const welcome = editor.page.locator('.sidebar .welcome-view-content').filter({ hasText: 'needs a trusted workspace' });
-  expect(await welcome.innerText()).not.toContain('Connect to AWX
-');
+  const welcome = editor.page
+    .locator('.sidebar .welcome-view-content')
+    .filter({ hasText: 'needs a trusted workspace' });
+  expect(await welcome.innerText()).not.toMatch(/^Connect to AWX$/m);
   await editor.screenshot('restricted');
 });
 

@@ -1,3 +1,4 @@
+// eslint-disable-next-line no-restricted-imports -- it reads only our own build
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { Script } from 'node:vm';

@@ -14,7 +14,6 @@ export interface SplitLine {
   readonly escapes: readonly Span[];
 }
 
-const WORD = /[^ \t\r\n]+/g;
 const PIECE = /[^ \t\r\n'"\\#]+|'[^']*'|"(?:[^"\\]|\\[^])*"|\\[^]|[ \t\r\n]+|#/y;
 
 /**
@@ -24,11 +23,6 @@ const PIECE = /[^ \t\r\n'"\\#]+|'[^']*'|"(?:[^"\\]|\\[^])*"|\\[^]|[ \t\r\n]+|#/y
 export function splitWords(line: string, offset = 0, comments: 'anywhere' | 'between-words' = 'anywhere'): SplitLine {
   const words: Word[] = [];
   const escapes: Span[] = [];
-  if (!/['"\\#]/.test(line)) {
-    for (let match; (match = WORD.exec(line));)
-      words.push({ start: offset + match.index, end: offset + WORD.lastIndex, text: match[0] });
-    return { words, escapes };
-  }
   let open: Word | undefined;
   const finish = (extra?: Partial<SplitLine>): SplitLine => ({
     words: open ? [...words, open] : words,

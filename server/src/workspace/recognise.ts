@@ -42,7 +42,7 @@ const unclaimed: Query<Recognition> = defineQuery({
         ? undefined
         : project.file(path);
     if (!file || file.text.includes('\0')) return NOTHING;
-    const modeline = MODELINE.exec(file.text)?.[1];
+    const modeline = file.text.includes('meshwright:') ? MODELINE.exec(file.text)?.[1] : undefined;
     const chosen = modeline === 'none' || formatOf(modeline) ? modeline : settings.kind;
     const by = chosen === undefined ? 'content' : chosen === modeline ? 'modeline' : 'setting';
     if (chosen === 'none') return { by, formats: [] };

@@ -14,7 +14,6 @@ import {
   type Topic,
 } from '../core';
 import type { Pairing } from '../protocol';
-import { LIMITS, span } from '../syntax';
 import { diagnosticsOf, report, type Diagnostic } from './diagnostics';
 import type { Disk, Unreadable } from './disk';
 import { Files } from './files';

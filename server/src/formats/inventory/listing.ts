@@ -19,6 +19,7 @@ const names = (members: Iterable<Group | Host>): Value => ({
 });
 
 function wrapped(value: Value, marksUnsafe: boolean): Value {
+  if (value.type === 'string' && !value.mark) return value;
   return mapScalars(value, (part) => {
     if (part.type === 'unknown' && part.why === 'vault')
       return mapValue([entry('__ansible_vault', stringValue(part.text))]);

@@ -34,7 +34,27 @@ export function iniAssignment(
   return { source, name, at, line, value: typeof value === 'object' ? value : stringValue(text, node) };
 }
 
+/** A name, and variables with no quote, escape or comment. No such line has a fault. */
+const PLAIN_LINE = /^\w[\w.-]*(?: \w+=[^\s'"\\#]+)*$/;
+
+/** Nearly every line of a large inventory is plain, and needs no word splitting. */
+function readPlainLine(reading: Reading, group: string, line: Scalar): void {
+  const words = line.text.split(' ');
+  const host = words.shift() ?? '';
+  let end = line.start + host.length;
+  const variables = words.map((word) => {
+    const start = end + 1;
+    const cut = word.indexOf('=');
+    end = start + word.length;
+    const name = shared(reading.texts, word.slice(0, cut));
+    const text = shared(reading.texts, word.slice(cut + 1));
+    return iniAssignment(reading, name, span(start, start + cut), text, span(start + cut + 1, end), 'host');
+  });
+  addHosts(reading, group, host, span(line.start, line.start + host.length), variables);
+}
+
 export function readHostLine(reading: Reading, group: string, line: Scalar): void {
+  if (line.text.length < 2000 && PLAIN_LINE.test(line.text)) return readPlainLine(reading, group, line);
   const split = splitWords(line.text, line.start);
   const [host, ...words] = split.words;
   const fault = hostLineFault(reading.source.text, line, split);

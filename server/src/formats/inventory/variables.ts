@@ -108,7 +108,8 @@ export interface Layering {
 export function layering(site: Site): Layering {
   const known = new Map<string, readonly Layer[]>();
   const all = [site.inventory.groups.get('all') ?? []].flat();
-  const ofGroups = (direct: readonly Group[]): readonly Layer[] => {
+  // Most hosts share their list of groups with others, and then not even its key need be made.
+  const ofGroups = cached((direct: readonly Group[]): readonly Layer[] => {
     const key = direct.map(({ name }) => name).join(' ');
     const old = known.get(key);
     if (old) return old;
@@ -120,13 +121,13 @@ export function layering(site: Site): Layering {
     ];
     known.set(key, layers);
     return layers;
-  };
+  });
   const hasHostVars = site.folders.some((folder) => site.project.list(`${folder}/host_vars`));
-  const ofHost = (host: Host): Layer[] => [
-    ...ofGroups(site.moreGroups ? [...host.groups, ...site.moreGroups(host)] : host.groups),
-    { owner: host, assignments: host.variables },
-    ...(hasHostVars ? fileLayers(site, 'host_vars', [host]) : []),
-  ];
+  const ofHost = (host: Host): Layer[] =>
+    ofGroups(site.moreGroups ? host.groups.concat(site.moreGroups(host)) : host.groups).concat(
+      { owner: host, assignments: host.variables },
+      hasHostVars ? fileLayers(site, 'host_vars', [host]) : [],
+    );
   return { ofGroups, ofHost };
 }
 

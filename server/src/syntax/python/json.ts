@@ -15,6 +15,8 @@ export function byCodePoint(a: string, b: string): number {
   return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
 }
 
+const byName = (a: { readonly name: string }, b: { readonly name: string }): number => byCodePoint(a.name, b.name);
+
 function byKey(a: Entry, b: Entry): number {
   return a.key.type === 'number' && b.key.type === 'number' ? a.key.value - b.key.value : byCodePoint(a.name, b.name);
 }
@@ -28,16 +30,18 @@ export function pythonObject<T extends { readonly name: string }>(
   print: (member: T, indent: string) => string | undefined,
   indent = '',
 ): string {
-  const parts: string[] = [];
-  for (const member of [...members].sort((a, b) => byCodePoint(a.name, b.name))) {
-    const text = print(member, `${indent}    `);
-    if (text !== undefined) parts.push(`${JSON.stringify(member.name)}: ${text}`);
+  const inner = `${indent}    `;
+  let json = '';
+  for (const member of Array.from(members).sort(byName)) {
+    const text = print(member, inner);
+    if (text !== undefined) json += `${json ? ',' : '{'}\n${inner}${JSON.stringify(member.name)}: ${text}`;
   }
-  return block('{', parts, '}', indent);
+  return json ? `${json}\n${indent}}` : '{}';
 }
 
 /** As `json.dumps` with sorted keys and an indent of four. Unlike `JSON.stringify` it keeps `1.0` and big integers. */
 export function pythonJson(value: Value, indent = ''): string {
+  if (value.type === 'string') return JSON.stringify(value.value);
   const inner = `${indent}    `;
   switch (value.type) {
     case 'null':

@@ -20,7 +20,7 @@ export function refusedCharacters(text: string, document: YamlDocument, rule: Ta
     const message = `YAML does not allow the control character ${name}. Remove it.`;
     problems.push({ code: 'invalid', at: span(start, start + 1), message });
   }
-  for (const tabs of own.matchAll(/\t+/g)) {
+  for (const tabs of own.includes('\t') ? own.matchAll(/\t+/g) : []) {
     const start = document.start + tabs.index;
     if (!isRefused(text, document.root, start, rule)) continue;
     const message = 'YAML does not allow a tab here. Use spaces.';

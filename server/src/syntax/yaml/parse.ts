@@ -1,12 +1,12 @@
-import { parseAllDocuments, type Document, type YAMLError } from 'yaml';
-import { LIMITS } from '../limits';
+import { type YAMLError } from 'yaml';
 import { lineEnd } from '../lines';
 import { span, type Node, type Span } from '../tree';
-import { convert, LimitExceeded, newConversion, OPTIONS, tooDeep, type Conversion, type Hole } from './convert';
+import { attemptAll, limitProblem, type Attempt } from './attempt';
+import { LimitExceeded, tooDeep, type Conversion, type Hole } from './convert';
 import { isJson, parseJson } from './json';
 import { applyPatches, joinLines, mask, maskTemplates, templateAt, type Patch } from './mend';
-import { describe, isTolerated, type SyntaxProblem } from './problems';
-import { holesIn, outlineOf } from './runs';
+import { describe, type SyntaxProblem } from './problems';
+import { holesIn } from './runs';
 
 /** Its span starts at its `---`, where it has one. */
 export interface YamlDocument extends Span {
@@ -35,7 +35,6 @@ export interface YamlOptions {
 }
 
 const MAX_MENDS = 12;
-const MAX_RETRIES = 3;
 const LONG_TEXT = 16_000;
 
 /** Parses YAML or JSON. Any text gives a tree and problems; nothing throws. */
@@ -70,56 +69,6 @@ function parseMending(text: string, templates: boolean, inRuns: boolean): Pick<Y
     const runs = attempts.flatMap(({ state }) => state.filled);
     if (patches.length === 0) return { documents: attempts.map((each) => finish(each, hidden)), runs };
     parsed = applyPatches(parsed, patches);
-  }
-}
-
-function limitProblem(error: unknown): SyntaxProblem {
-  if (!(error instanceof LimitExceeded)) throw error;
-  return { code: 'limit', at: error.at, message: error.message };
-}
-
-interface Attempt extends Span {
-  readonly root: Node | undefined;
-  readonly errors: readonly YAMLError[];
-  readonly state: Conversion;
-}
-
-/** `yaml` needs about a kilobyte for each value that it holds at once. */
-function expectRoom(outline: string): void {
-  const sign = /[\n,[{]|[-:?] /g;
-  for (let count = 0; outline.length > LIMITS.yamlSignsInOnePiece && sign.test(outline); count++) {
-    if (count < LIMITS.yamlSignsInOnePiece) continue;
-    const message = 'Too much of this file must be read in one piece. Write it in block style, or as strict JSON.';
-    throw new LimitExceeded(span(sign.lastIndex - 1, sign.lastIndex), message);
-  }
-}
-
-/** A run counts only if the parser takes its stand-in for an entry, with no complaint. Others get their text back. */
-function attemptAll(original: string, parsed: string, holes: Map<number, Hole>, retries = MAX_RETRIES): Attempt[] {
-  const outline = outlineOf(parsed, holes.values());
-  expectRoom(outline);
-  const attempts = parseAllDocuments(outline, OPTIONS).map((document) =>
-    attempt(document, newConversion(original, parsed, holes)),
-  );
-  if (holes.size === 0 || attempts.some(({ state }) => state.problems[0]?.code === 'limit')) return attempts;
-  const errors = attempts.flatMap((each) => each.errors.slice(0, MAX_MENDS));
-  const sound = attempts
-    .flatMap(({ state }) => state.filled)
-    .filter(({ start, end }) => !errors.some(({ pos }) => pos[0] <= end && pos[1] >= start));
-  if (sound.length === holes.size) return attempts;
-  return attemptAll(original, parsed, new Map(retries > 0 ? sound.map((hole) => [hole.start, hole]) : []), retries - 1);
-}
-
-function attempt({ contents, errors, range }: Document.Parsed, state: Conversion): Attempt {
-  const at = span(range[0], range[2]);
-  try {
-    const exhausted = errors.find(({ code }) => code === 'RESOURCE_EXHAUSTION');
-    if (exhausted) throw new LimitExceeded(span(at.start, at.start + 1), tooDeep);
-    const root = contents ? convert(contents, state) : undefined;
-    const isEmpty = root?.kind === 'scalar' && root.start === root.end;
-    return { ...at, root: isEmpty ? undefined : root, errors: errors.filter((error) => !isTolerated(error)), state };
-  } catch (error) {
-    return { ...at, root: undefined, errors: [], state: { ...state, problems: [limitProblem(error)], templates: [] } };
   }
 }
 

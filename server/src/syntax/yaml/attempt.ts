@@ -1,0 +1,67 @@
+import { parseAllDocuments, type Document, type YAMLError } from 'yaml';
+import { LIMITS } from '../limits';
+import { span, type Node, type Span } from '../tree';
+import { convert, LimitExceeded, newConversion, OPTIONS, tooDeep, type Conversion, type Hole } from './convert';
+import { isTolerated, type SyntaxProblem } from './problems';
+import { outlineOf } from './runs';
+
+const MAX_RETRIES = 3;
+/** Only a document's first error is shown, so the stand-ins near its later ones can stay. */
+const ERRORS_HEEDED = 12;
+
+export function limitProblem(error: unknown): SyntaxProblem {
+  if (!(error instanceof LimitExceeded)) throw error;
+  return { code: 'limit', at: error.at, message: error.message };
+}
+
+/** One pass of the `yaml` package over one document. */
+export interface Attempt extends Span {
+  readonly root: Node | undefined;
+  readonly errors: readonly YAMLError[];
+  readonly state: Conversion;
+}
+
+/** `yaml` needs about a kilobyte for each value that it holds at once. */
+function expectRoom(outline: string): void {
+  const sign = /[\n,[{]|[-:?] /g;
+  for (let count = 0; sign.test(outline); count++) {
+    if (count < LIMITS.yamlSignsInOnePiece) continue;
+    const message = 'Too much of this file must be read in one piece. Write it in block style, or as strict JSON.';
+    throw new LimitExceeded(span(sign.lastIndex - 1, sign.lastIndex), message);
+  }
+}
+
+/** A run counts only if the parser takes its stand-in for an entry, with no complaint. Others get their text back. */
+export function attemptAll(
+  original: string,
+  parsed: string,
+  holes: Map<number, Hole>,
+  retries = MAX_RETRIES,
+): Attempt[] {
+  const outline = outlineOf(parsed, holes.values());
+  const unparsed = [...holes.values()].reduce((rest, { start, end }) => rest - (end - start), parsed.length);
+  if (unparsed > LIMITS.yamlSignsInOnePiece) expectRoom(outline);
+  const attempts = parseAllDocuments(outline, OPTIONS).map((document) =>
+    attempt(document, newConversion(original, parsed, holes)),
+  );
+  if (holes.size === 0 || attempts.some(({ state }) => state.problems[0]?.code === 'limit')) return attempts;
+  const errors = attempts.flatMap((each) => each.errors.slice(0, ERRORS_HEEDED));
+  const sound = attempts
+    .flatMap(({ state }) => state.filled)
+    .filter(({ start, end }) => !errors.some(({ pos }) => pos[0] <= end && pos[1] >= start));
+  if (sound.length === holes.size) return attempts;
+  return attemptAll(original, parsed, new Map(retries > 0 ? sound.map((hole) => [hole.start, hole]) : []), retries - 1);
+}
+
+function attempt({ contents, errors, range }: Document.Parsed, state: Conversion): Attempt {
+  const at = span(range[0], range[2]);
+  try {
+    const exhausted = errors.find(({ code }) => code === 'RESOURCE_EXHAUSTION');
+    if (exhausted) throw new LimitExceeded(span(at.start, at.start + 1), tooDeep);
+    const root = contents ? convert(contents, state) : undefined;
+    const isEmpty = root?.kind === 'scalar' && root.start === root.end;
+    return { ...at, root: isEmpty ? undefined : root, errors: errors.filter((error) => !isTolerated(error)), state };
+  } catch (error) {
+    return { ...at, root: undefined, errors: [], state: { ...state, problems: [limitProblem(error)], templates: [] } };
+  }
+}

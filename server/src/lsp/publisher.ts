@@ -7,8 +7,8 @@ const SLICE_MS = 20;
 
 /** Keeps the editor's diagnostics current: edited files first, then the rest, in slices that let requests through. */
 export class Publisher {
-  /** What the editor shows now. Empty lists are left out. */
-  private readonly shown = new Map<string, readonly Diagnostic[]>();
+  /** What the editor shows now. Empty lists are left out. Weak, since a finding holds its version of the file. */
+  private readonly shown = new Map<string, WeakRef<readonly Diagnostic[]>>();
   /** Files whose version has had no answer yet. They get one even if it is empty. */
   private readonly owed = new Set<string>();
   private work: Iterator<unknown> | undefined;
@@ -54,11 +54,11 @@ export class Publisher {
   }
 
   private publish(path: string, found: readonly Diagnostic[]): void {
-    const isSame = found.length === 0 ? !this.shown.has(path) : this.shown.get(path) === found;
+    const isSame = found.length === 0 ? !this.shown.has(path) : this.shown.get(path)?.deref() === found;
     if (isSame && this.owed.size === 0) return;
     const uri = this.projects.uriOf(path);
     if (!this.owed.delete(uri) && isSame) return;
-    if (found.length > 0) this.shown.set(path, found);
+    if (found.length > 0) this.shown.set(path, new WeakRef(found));
     else this.shown.delete(path);
     const diagnostics = found.map((diagnostic) => toDiagnostic(diagnostic, this.projects));
     void this.connection.sendDiagnostics({ uri, version: this.versions.get(uri)?.version, diagnostics });

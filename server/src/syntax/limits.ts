@@ -16,3 +16,6 @@ export const LIMITS = {
   /** Folders below an inventory or a vars folder. Links can make them endless. */
   linkDepth: 16,
 } as const;
+
+/** From this many characters on, a file's memory matters more than its time. */
+export const HUGE = 4_000_000;

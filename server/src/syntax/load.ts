@@ -6,6 +6,7 @@ import type { Value } from './value';
 import { refusedCharacters } from './yaml/characters';
 import type { YamlDocument, YamlFile } from './yaml/parse';
 import type { SyntaxProblem } from './yaml/problems';
+import { HUGE } from './limits';
 
 export interface Loaded {
   readonly value: Value;
@@ -16,7 +17,6 @@ export interface Loaded {
   readonly duplicates: readonly DuplicateKey[];
 }
 
-const HUGE = 8_000_000;
 const EMPTY: Loaded = { value: { type: 'null' }, problems: [], broken: false, duplicates: [] };
 
 /** Reads one document of a file as `reader` does. */

@@ -21,6 +21,7 @@ import { pastLimit } from './limits';
 import { documentsOf, tolerantly } from './recognise';
 import { filesBelow } from './scan';
 import { settingsOf } from './settings';
+import { HUGE } from '../syntax';
 
 export interface WorkspaceOptions {
   /** False for a lone file outside any project: its neighbours can be asked for, but are not searched. */
@@ -79,6 +80,8 @@ export class Workspace implements Project {
 
   /** Unsaved text for a file, or `undefined` to go back to the disk. */
   setText(path: string, text: string | undefined): void {
+    // An answer is held until its successor is ready, and two versions of a huge file do not fit in memory.
+    if (text !== undefined && text.length > HUGE && text !== this.file(path)?.text) this.answers.clear();
     batch(() => this.files.setText(path, text));
   }
 

@@ -112,6 +112,9 @@ export function mentionsInVars(file: HoldsVariables): Mention[] {
 export const variableOutline = (assignments: readonly Assignment[]): OutlineItem[] =>
   assignments.map(({ name, at, value }) => ({ name, kind: 'variable', at, whole: value.node }));
 
+/** An editor asks for the outline after every edit, so that of a larger file has only its groups. */
+const MAX_OUTLINED_STEPS = 20_000;
+
 export function inventoryOutline({ steps }: InventoryFile): OutlineItem[] {
   const sections: (OutlineItem & { children: OutlineItem[] })[] = [];
   const latest = new Map<string, OutlineItem[]>();
@@ -125,7 +128,7 @@ export function inventoryOutline({ steps }: InventoryFile): OutlineItem[] {
   for (const step of steps) {
     if (step.type === 'group') open(step.name, step.at, step.declares ? undefined : 'vars');
     else if (step.type === 'variable') for (const item of variableOutline([step.assignment])) add(step.group, item);
-    else if (step.type === 'hosts')
+    else if (step.type === 'hosts' && steps.length <= MAX_OUTLINED_STEPS)
       add(step.group, { name: step.pattern, kind: 'member', at: step.at, children: variableOutline(step.variables) });
     else if (step.type === 'child') {
       // In YAML a child is written where it is linked, so its section moves into its parent.

@@ -1,5 +1,5 @@
 import { parseDocument } from 'yaml';
-import { LIMITS } from '../limits';
+import { HUGE, LIMITS } from '../limits';
 import type { Span } from '../tree';
 import { convert, LimitExceeded, newConversion, OPTIONS, tooMany, type Hole, type Run } from './convert';
 import { cutIntoRuns } from './cut';
@@ -11,6 +11,8 @@ const HOPELESS = 2_000_000;
 
 /** A run is kept for as long as some file's tree has it. */
 const known = new Map<string, WeakRef<Run>>();
+/** And those of the last long text, whose tree may be let go before the next version is parsed. */
+const latest = { holes: new Map<number, Hole>() };
 const forgetter = new FinalizationRegistry((key: string) => known.get(key)?.deref() ?? known.delete(key));
 
 /** Nothing where the text has a fault, or needs what stands around it. */
@@ -59,6 +61,7 @@ export function holesIn(original: string, parsed: string): Map<number, Hole> {
     size += run.size;
     if (size > LIMITS.yamlNodes) throw tooMany(start);
   }
+  if (parsed.length > HUGE) latest.holes = holes;
   return holes;
 }
 

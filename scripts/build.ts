@@ -60,25 +60,20 @@ await Promise.all([
     outdir: 'dist',
   }),
   bundle({ ...NODE, entryPoints: ['client/src/extension.ts'], outfile: 'dist/extension.cjs' }),
-  // Each program is a few lines that load the rest, with its compiled code where there is some.
-  ...['cli', 'server'].map((name) =>
-    bundle({
-      ...NODE,
-      stdin: {
-        contents: `import { loadLate } from './server/src/core/late'; loadLate('${name}-main.js');`,
-        resolveDir: '.',
-      },
-      outfile: `dist/${name}.js`,
-      banner: { js: '#!/usr/bin/env node' },
-    }),
-  ),
+  bundle({
+    ...NODE,
+    entryPoints: ['server/src/cli/start.ts'],
+    outfile: 'dist/cli.js',
+    banner: { js: '#!/usr/bin/env node' },
+  }),
   bundle({
     ...NODE,
     outdir: 'dist',
     entryPoints: {
+      server: 'server/src/lsp/start.ts',
+      // Loaded on first use.
       'cli-main': 'server/src/cli/main.ts',
       'server-main': 'server/src/lsp/main.ts',
-      // Loaded on first use.
       'language-client': 'vscode-languageclient/node',
       kubeconfig: 'server/src/live/kubernetes/kubeconfig.ts',
       re2: 'server/src/formats/receptor/re2.ts',

@@ -80,7 +80,9 @@ export class LanguageServer {
     const { LanguageClient, State, TransportKind } = createRequire(import.meta.url)(
       '#dist/language-client.js',
     ) as typeof Clients;
-    const run = { module: this.context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc };
+    // From version 22 on, Node keeps compiled code there.
+    const options = { env: { NODE_COMPILE_CACHE: Uri.joinPath(this.context.globalStorageUri, 'code-cache').fsPath } };
+    const run = { options, module: this.context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc };
     const client = new LanguageClient(
       'meshwright',
       'Meshwright',

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { startEditor } from '../support/editor';
 import { writeFiles } from '../support/files';
@@ -117,4 +118,9 @@ test('the server starts only at a file that may be ours, and again when it dies'
   await editor.page.keyboard.press('Control+End');
   await editor.page.keyboard.insertText('- log-level: loud');
   await editor.problem('"loud"').waitFor();
+
+  // It saves its compiled code as it ends.
+  await editor.command('Developer: Restart Extension Host');
+  const saved = () => readdirSync(join(editor.home, 'data/User/globalStorage'), { recursive: true }).join('\n');
+  await expect.poll(saved, { timeout: 30_000 }).toMatch(/code-cache\/.+\/\w+/);
 });

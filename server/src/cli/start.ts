@@ -1,0 +1,4 @@
+// As little as can be: all else comes from a file that has its compiled code beside it.
+import { loadLate } from '../core/late';
+
+loadLate(process.argv.slice(2).join(' ') === 'lsp --stdio' ? 'server-main.js' : 'cli-main.js');

@@ -73,7 +73,7 @@ async function askTrust(connection: Connection, why: string): Promise<Connection
 }
 
 /** Saves a connection only once its server has taken it. A failure leaves what was saved as it was. */
-export async function testAndSave(connections: Connections, draft: Connection, login?: Login): Promise<void> {
+async function testAndSave(connections: Connections, draft: Connection, login?: Login): Promise<void> {
   try {
     await working(`Connecting to ${draft.url}`, (signal): Promise<unknown> =>
       login ? openSession(draft, login, signal) : new ControlSocket(draft.url).status(signal),

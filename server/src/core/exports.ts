@@ -1,7 +1,8 @@
 import type { Node, Value } from '../syntax';
 import type { Mention } from './names';
 import type { NodeFacts } from './node-facts';
-import { defineQuery, groupBy, sameSet, type Project, type Query } from './project';
+import { groupBy, sameSet } from './lists';
+import { defineQuery, type Project, type Query } from './project';
 import type { Place, Source } from './source';
 
 /** A place that defines a name. */

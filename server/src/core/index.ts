@@ -7,6 +7,7 @@ export * from './file-mode';
 export * from './folders';
 export * from './format';
 export * from './late';
+export * from './lists';
 export * from './names';
 export * from './node-facts';
 export * from './offers';

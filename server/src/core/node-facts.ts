@@ -153,7 +153,7 @@ export const implied = <T>({ source, at }: Place, setting: string, value: T | nu
 });
 
 /** A link end with every setting at receptor's default. */
-export function plainEnd(place: Place): LinkEnd {
+function plainEnd(place: Place): LinkEnd {
   return {
     source: place.source,
     at: place.at,

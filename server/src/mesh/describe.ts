@@ -12,7 +12,7 @@ export interface GraphOptions {
   readonly instanceGroups?: readonly GroupFacts[];
 }
 
-export function keysOf({ nodes }: Mesh): Map<MeshNode, string> {
+function keysOf({ nodes }: Mesh): Map<MeshNode, string> {
   const keys = new Map<MeshNode, string>();
   for (const [name, namesakes] of groupBy(nodes, (node) => node.name))
     namesakes.forEach((node, index) => keys.set(node, `${name}#${index + 1}`));

@@ -3,6 +3,6 @@ export * from './describe';
 export * from './findings';
 export type * from './model';
 export { firstLabel } from './match';
-export { changing, here, see } from './rules/helpers';
+export { changing, see } from './rules/helpers';
 export type * as X509 from './certificates/x509';
 export * from './compare';

@@ -2,9 +2,9 @@ export { report, toFileEdit, toFileFix, type Diagnostic, type FileEdit, type Fil
 export * from './disk';
 export * from './encoding';
 export * from './positions';
-export { formatOf, kindOf, MODELINE, recognition, type Recognition } from './recognise';
+export { kindOf, MODELINE, recognition, type Recognition } from './recognise';
 export { catalogue, FORMATS, hasLikelyName, type CatalogueEntry } from './registry';
-export { allFilesBelow, filesBelow, isCandidate } from './scan';
+export { allFilesBelow, filesBelow } from './scan';
 export { nearestSettingsFile } from './settings';
 export { suppressFile, suppressLine } from './suppress';
 export * from './workspace';

@@ -28,8 +28,7 @@ const NOTHING: Recognition = { by: 'content', formats: [] };
 const CONTEXTS = FORMATS.filter(({ role }) => role === 'context');
 const OWNERS = FORMATS.filter(({ role }) => role === 'owner');
 
-export const formatOf = (kind: string | undefined): Format | undefined =>
-  FORMATS.find((format) => format.kind === kind);
+const formatOf = (kind: string | undefined): Format | undefined => FORMATS.find((format) => format.kind === kind);
 
 const sameRecognition = (a: Recognition, b: Recognition): boolean => a.by === b.by && sameItems(a.formats, b.formats);
 

@@ -15,7 +15,7 @@ export interface Prospect {
   readonly obstacles: readonly Draft[];
 }
 
-export const ORIGINS: Record<Placement['groups'][number]['from'], string> = {
+const ORIGINS: Record<Placement['groups'][number]['from'], string> = {
   launch: 'chosen at the launch',
   template: 'from the template',
   inventory: 'from the inventory',

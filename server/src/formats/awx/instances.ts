@@ -26,7 +26,7 @@ export const declares = ({ options }: Item): boolean =>
 export const enforcesDefaults = (project: Project): boolean =>
   ENFORCING.some((name) => definitionsOf(project, 'variables', name).some(({ value }) => booleanOf(value) !== false));
 
-export function instanceOf(entries: readonly Item[], project: Project): Instance {
+function instanceOf(entries: readonly Item[], project: Project): Instance {
   return {
     entries,
     declared: entries.some(declares),

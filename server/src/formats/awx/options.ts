@@ -1,8 +1,7 @@
 import { propertyOf, typesOf, validatorFor, type Schema } from '../../core';
 import { entriesOf, mapValue, stringValue, unknownWhere, type MapValue, type Value } from '../../syntax';
 
-export const schemaOf = (subject: string): Schema | undefined =>
-  propertyOf(validatorFor('awx-as-code').schema, subject);
+const schemaOf = (subject: string): Schema | undefined => propertyOf(validatorFor('awx-as-code').schema, subject);
 
 /** Converts a value as Ansible does for a module's option. What it cannot convert is left for the schema to refuse. */
 function coerce(value: Value, schema: Schema | undefined): Value {

@@ -26,7 +26,7 @@ export function sourceFiles(project: Project, path: string, depth = 0): string[]
 export const folderOfSource = (project: Project, path: string): string => (project.list(path) ? path : dirname(path));
 
 /** Its inventory paths. One that holds the whole project would make every playbook an inventory, and is left out. */
-export const sourcesOf = ({ source, inventories }: AnsibleCfg): string[] =>
+const sourcesOf = ({ source, inventories }: AnsibleCfg): string[] =>
   inventories.flatMap(({ path }) => (path === undefined || source.path.startsWith(`${path}/`) ? [] : [path]));
 
 const configs: Query<readonly AnsibleCfg[]> = defineQuery({

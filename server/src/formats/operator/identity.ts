@@ -16,7 +16,7 @@ export interface Identity {
   isPatched(name: string): boolean;
 }
 
-export const isPatch = ({ source }: Resource, project: Project): boolean => {
+const isPatch = ({ source }: Resource, project: Project): boolean => {
   const { patchFiles, overlays } = project.ask(kustomizations);
   return patchFiles.has(source.path) && !overlays.has(source.path);
 };

@@ -30,7 +30,7 @@ export interface Launch {
   readonly installId: string;
 }
 
-export const PLACEHOLDER_LAUNCH: Launch = {
+const PLACEHOLDER_LAUNCH: Launch = {
   namespace: 'default',
   image: 'quay.io/ansible/awx-ee:latest',
   jobId: '1',

@@ -17,10 +17,10 @@ export interface AddressProblem {
   readonly repairs: readonly string[];
 }
 
-export const DEFAULT_PORT = 27199;
+const DEFAULT_PORT = 27199;
 
 /** Reads `host:port`, as TCP and UDP entries take it. */
-export function parseHostPort(address: string): Target | AddressProblem {
+function parseHostPort(address: string): Target | AddressProblem {
   const url = splitUrl(address);
   if (url) {
     const repairs = [joinHostPort(url.host, url.port || DEFAULT_PORT)];
@@ -49,7 +49,7 @@ export function parseHostPort(address: string): Target | AddressProblem {
   return { host, port: isName ? undefined : Number(port), path: '', secure: false };
 }
 
-export function parseWebSocketUrl(address: string): Target | AddressProblem {
+function parseWebSocketUrl(address: string): Target | AddressProblem {
   const url = splitUrl(address);
   if (!url || (url.scheme !== 'ws' && url.scheme !== 'wss')) {
     const rest = address.replace(/^[^/]*\/\//, '');

@@ -62,7 +62,7 @@ export function createEntry(draft: EntryDraft, coercion: Coercion): Entry {
 }
 
 /** The entry's own field in which a fault lies. */
-export function fieldOf(fault: SchemaFault, fields: MapValue): string | undefined {
+function fieldOf(fault: SchemaFault, fields: MapValue): string | undefined {
   if (fault.site.value === fields) {
     return fault.type === 'unknown-key' ? fault.meant : fault.type === 'missing-key' ? fault.name : undefined;
   }

@@ -15,7 +15,7 @@ import type { Kind } from '../model';
 import { awx, ingress, ROUTE } from './examples';
 
 /** The resources of a kind that may be applied to the same cluster. */
-export function neighbours(own: Identity, kind: Kind, project: Project): Identity[] {
+function neighbours(own: Identity, kind: Kind, project: Project): Identity[] {
   return identitiesIn(project, kind).filter(({ root }) => !inOtherEnvironments(root, own.root));
 }
 

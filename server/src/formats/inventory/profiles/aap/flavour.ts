@@ -17,7 +17,7 @@ export type Flavour = typeof RPM | typeof CONTAINERIZED;
 
 export const CONTROLLERS = 'automationcontroller';
 export const WORKERS = 'execution_nodes';
-export const AAP_GROUPS: readonly string[] = [
+const AAP_GROUPS: readonly string[] = [
   CONTROLLERS,
   WORKERS,
   'automationgateway',

@@ -103,8 +103,10 @@ test('the server starts only at a file that may be ours, and again when it dies'
       (pid) => /^\d+$/.test(pid) && commandOf(pid).includes(editor.home) && commandOf(pid).includes('dist/server.js'),
     );
   await editor.open('compose.yml');
-  await editor.showSidebar();
-  await editor.page.locator('.sidebar').getByText('Not connected').waitFor();
+  // A prompt proves that the extension is active.
+  await editor.command('Meshwright: Connect to AWX');
+  await editor.page.getByText('The address of AWX').first().waitFor();
+  await editor.page.keyboard.press('Escape');
   expect(servers()).toEqual([]);
 
   writeFiles(editor.folder, { 'exec1.yml': '- node: {id: exec1}\n- control-service: {filename: /run/r.sock}\n' });
@@ -120,7 +122,8 @@ test('the server starts only at a file that may be ours, and again when it dies'
   await editor.problem('"loud"').waitFor();
 
   // It saves its compiled code as it ends.
-  await editor.command('Developer: Restart Extension Host');
+  await editor.command('File: Save All');
+  await editor.command('Developer: Reload Window');
   const saved = () => readdirSync(join(editor.home, 'data/User/globalStorage'), { recursive: true }).join('\n');
   await expect.poll(saved, { timeout: 30_000 }).toMatch(/code-cache\/.+\/\w+/);
 });

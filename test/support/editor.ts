@@ -194,7 +194,10 @@ function controls(page: Page) {
     },
     async quickFix(title: string) {
       const action = page.locator('.action-widget .monaco-list-row').filter({ hasText: title }).first();
-      await until(action, () => page.keyboard.press('Control+.'));
+      await until(action, async () => {
+        await command('View: Focus Active Editor Group');
+        await page.keyboard.press('Control+.');
+      });
       for (let moves = 0; moves < 12 && !(await action.getAttribute('class')).includes('focused'); moves++)
         await page.keyboard.press('ArrowDown');
       await page.keyboard.press('Enter');

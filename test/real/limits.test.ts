@@ -53,6 +53,7 @@ test.each([
   ['limit/yaml', 'inventory.json', () => `{"all": {"hosts": [${'1,'.repeat(9_000_000)}1]}}`],
   ['limit/yaml', 'receptor.yml', () => '['.repeat(100_000)],
   ['limit/hosts', 'hosts', () => `[web]\n${hosts((name) => `${name} ansible_user=a${' a=1'.repeat(12)}\n`)}`],
+  ['limit/hosts', 'hosts', () => `[web]\n${hosts((name) => `${name}\n`)}one-more ansible_user=a\n`],
   ['limit/hosts', 'hosts', () => '[web]\nweb[1:9999][1:9999] ansible_user=a\n'],
 ])('past a limit there is one %s in %s, and its neighbour is checked', async (rule, name, text) => {
   expect((await check(name, text())).filter((id) => id !== 'inventory/group-advice')).toEqual([

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { kubespray } from '../../server/src/formats/inventory/profiles/kubespray';
 import { LINK_RULES, WHOLE_MESH_RULES } from '../../server/src/mesh/rules';
-import { catalogue, Workspace } from '../../server/src/workspace';
+import { catalogue, FORMATS, Workspace } from '../../server/src/workspace';
 import { diagnosticsOf, memoryDisk, ROOT, workspaceOf } from '../support/workspace';
 
 const LONELY = '- node: {id: a}\n- control-service: {filename: /run/a.sock}\n';
@@ -24,6 +24,14 @@ test.each([
   sabotage();
   expect(before).toContain(other);
   expect(rulesOf(workspaceOf(exampleOf(other))).sort()).toEqual([...before, 'internal/crash'].sort());
+});
+
+test('a crash while a file is recognised is one finding too', () => {
+  breaking(
+    FORMATS.find(({ kind }) => kind === 'receptor'),
+    'recognise',
+  );
+  expect(rulesOf(workspaceOf({ 'receptor.conf': LONELY }))).toEqual(['internal/crash']);
 });
 
 test.each(['missing', 'denied', Buffer.from([0x7f, 0x45, 0, 0xff, 0xfe, 0]), Buffer.alloc(999, 0xc3)])(

@@ -1,4 +1,4 @@
-import { changeTo, quote } from '../../core';
+import { changeTo, quote, type Fault } from '../../core';
 import { LIMITS, type Span } from '../../syntax';
 import { expandHosts } from './host-pattern';
 import { CANNOT_READ, fail, type Assignment, type Reading } from './model';
@@ -25,7 +25,23 @@ export function addHosts(
       fixes: hosts.repair ? changeTo(at, hosts.repair, true) : [],
     });
   } else if (!reading.faults.some(({ rule }) => rule === 'limit/hosts')) {
-    const message = `This makes more than ${LIMITS.hosts.toLocaleString('en')} hosts, so they are left out of all checks.`;
-    fail(reading, { rule: 'limit/hosts', at, message });
+    fail(reading, tooManyHosts(at));
   }
+}
+
+const tooManyHosts = (at: Span): Fault => ({
+  rule: 'limit/hosts',
+  at,
+  message: `This makes more than ${LIMITS.hosts.toLocaleString('en')} hosts, so they are left out of all checks.`,
+});
+
+/** The fault of a file whose lines together name too many hosts. */
+export function hostOverflow({ steps, listed }: Reading): Fault | undefined {
+  const names = new Set<string>();
+  for (const step of listed > LIMITS.hosts ? steps : []) {
+    if (step.type !== 'hosts') continue;
+    for (const name of step.names) names.add(name);
+    if (names.size > LIMITS.hosts) return tooManyHosts(step.at);
+  }
+  return undefined;
 }

@@ -71,6 +71,7 @@ export function readHostLine(reading: Reading, group: string, line: Scalar): voi
     return fault ? (name ? [{ ...made, value: { type: 'unknown', why: 'invalid', text } as const }] : []) : [made];
   });
   if (!fault && (split.comment ?? split.escapes[0])) reading.faults.push(...lostText(reading.source.text, split));
+  // A list that grew keeps spare room, which adds up over many hosts. Its copy has none.
   addHosts(reading, group, host.text, span(host.start, host.end), variables.slice());
 }
 

@@ -1,6 +1,7 @@
 import { basename, extname } from 'pathe';
 import { cached, gather, isEncrypted, loadAnsible, type Source } from '../../core';
 import { firstContentLine, get, lineText, slice, span } from '../../syntax';
+import { hostOverflow } from './hosts-step';
 import { CANNOT_READ, fail, type Assignment, type InventoryFile, type Reading, type Step } from './model';
 import { readIni } from './read-ini';
 import { isFalsy, readYaml } from './read-yaml';
@@ -42,6 +43,12 @@ export const readInventoryFile: (source: Source) => InventoryFile = cached((sour
   const finish = (syntax: InventoryFile['syntax'], extra: Partial<InventoryFile> = {}): InventoryFile => {
     const refusedEncodings = ['utf-16le', 'utf-16be', syntax === 'ini' ? 'utf-8-bom' : 'invalid'] as const;
     const isRefused = syntax !== 'opaque' && refusedEncodings.some((each) => each === source.encoding);
+    const overflow = hostOverflow(reading);
+    if (overflow) {
+      // The groups stay, or their vars files would seem to belong to nothing.
+      const steps: Step[] = [...reading.steps.filter(({ type }) => type === 'group'), { type: 'failure' }];
+      return { ...base, syntax, steps, faults: [overflow], assignments: [], refusedEncodings: [], broken: true };
+    }
     const steps = isRefused ? [...misread(source), ...reading.steps] : reading.steps;
     return {
       ...base,

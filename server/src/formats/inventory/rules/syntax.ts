@@ -62,7 +62,7 @@ export const syntaxRules: readonly Rule<HoldsVariables>[] = [
     id: 'limit/hosts',
     severity: 'warning',
     reason:
-      'A range expands to more hosts than Meshwright reads: they are left out, and the rest is checked. Or an INI file has too many variables to be read at all.',
+      'A range expands to more hosts than Meshwright reads: they are left out, and the rest is checked. Or a file has too many hosts or variables to be checked at all.',
     bad: '[workers]\nexec[1:999999]\n',
     good: '[workers]\nexec[1:999]\n',
   }),

@@ -1,11 +1,9 @@
 import { commands, window, type Disposable } from 'vscode';
+import { LiveError } from '../../server/src/live';
 import { Cancelled, inert, Refusal } from './ui';
 
-/** A `LiveError` goes by its name, so that its code need not be loaded to tell. */
 export const messageOf = (error: unknown): string =>
-  error instanceof Refusal || (error instanceof Error && error.name === 'LiveError')
-    ? error.message
-    : `Meshwright failed: ${String(error)}`;
+  error instanceof Refusal || error instanceof LiveError ? error.message : `Meshwright failed: ${String(error)}`;
 
 export async function reported(action: () => unknown): Promise<void> {
   try {

@@ -1,7 +1,8 @@
-import { EventEmitter, window, workspace, type Disposable, type WorkspaceFolder } from 'vscode';
+import { workspace, type Disposable, type WorkspaceFolder } from 'vscode';
 import type { Graph, GraphLink, GraphNode, GraphPeer, GraphPlace } from '../../server/src/protocol';
 import type { LanguageServer } from './language-server';
-import { ICONS, identified, joined, Row, soon } from './ui';
+import { createRowView, ICONS, joined, Row } from './rows';
+import { soon } from './ui';
 
 const TYPE_ICONS = { control: 'server-environment', hop: 'arrow-swap', execution: 'server-process' };
 
@@ -55,19 +56,12 @@ function nodeRows({ nodes, links, brokenLinks, uncertainLinks, outsidePeers, sin
 
 /** The nodes that the files define. */
 export function createMeshView(language: LanguageServer): Disposable[] {
-  const changes = new EventEmitter<void>();
   let meshes: (readonly [WorkspaceFolder, Graph])[] = [];
   const roots = (): Row[] =>
     meshes.flatMap(([{ name }, graph]) =>
       meshes.length > 1 ? new Row(name, { open: true, children: () => nodeRows(graph) }) : nodeRows(graph),
     );
-  const view = window.createTreeView<Row>('meshwright.mesh', {
-    treeDataProvider: {
-      onDidChangeTreeData: changes.event,
-      getTreeItem: (row) => row,
-      getChildren: (row) => identified(row ? (row.options.children?.() ?? []) : roots(), row),
-    },
-  });
+  const [view, redraw] = createRowView('meshwright.mesh', roots);
   const update = soon(async () => {
     if (!view.visible) return;
     const all = await Promise.all(
@@ -79,7 +73,7 @@ export function createMeshView(language: LanguageServer): Disposable[] {
     const found = all.filter(([, { nodes }]) => nodes.length > 0);
     if (JSON.stringify(found) === JSON.stringify(meshes)) return;
     meshes = found;
-    changes.fire();
+    redraw();
   });
   update();
   return [view, view.onDidChangeVisibility(update), language.onDidCheck(update)];

@@ -3,7 +3,8 @@ import { applySteps, waitUntilIdle, type Applied } from '../../../server/src/liv
 import type { Cause, Change, Intent, Report } from '../../../server/src/protocol';
 import { Dialogue } from '../dialogue';
 import type { Action } from '../report-view';
-import { choose, confirm, inert, joined, tell, working } from '../ui';
+import { joined } from '../rows';
+import { choose, confirm, inert, tell, working } from '../ui';
 import { getBundle } from './bundle';
 import { sourceOf, type LiveContext } from './context';
 import { liveOf, type AwxReading, type AwxServer } from './servers';

@@ -1,6 +1,7 @@
 import { commands, EventEmitter, workspace, type Event } from 'vscode';
 import { LiveError } from '../../../server/src/live';
-import { choose, Refusal, Row } from '../ui';
+import { Row } from '../rows';
+import { choose, Refusal } from '../ui';
 import { AwxServer, ReceptorServer, type Server } from './servers';
 import type { Connection, ConnectionStore } from './store';
 

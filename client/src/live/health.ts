@@ -1,7 +1,8 @@
 import { QuickPickItemKind } from 'vscode';
 import { examine } from '../../../server/src/live';
 import type { HealthResult, Instance, LiveSnapshot } from '../../../server/src/protocol';
-import { choose, joined, Refusal, working } from '../ui';
+import { joined } from '../rows';
+import { choose, Refusal, working } from '../ui';
 import { makeChange, repairsOf } from './changes';
 import type { Target } from './connections';
 import { sourceOf, type LiveContext } from './context';

@@ -1,4 +1,4 @@
-import { isAbsolute, join, normalize } from 'pathe';
+import { dirname, isAbsolute, join, normalize } from 'pathe';
 
 const ENVIRONMENT = /^(?:dev|development|test|testing|qa|uat|stage|staging|preprod|prod|production|lab)$/i;
 
@@ -21,17 +21,15 @@ export function inOtherEnvironments(a: string, b: string): boolean {
   return partingFolders(a, b)?.every((folder) => ENVIRONMENT.test(folder.slice(folder.lastIndexOf('/') + 1))) ?? false;
 }
 
-/** The items with the highest score. */
-export function bestBy<T>(items: readonly T[], score: (item: T) => number): T[] {
-  if (items.length < 2) return [...items];
-  const scores = items.map(score);
-  const top = scores.reduce((a, b) => Math.max(a, b));
-  return items.filter((_, index) => scores[index] === top);
-}
-
 export const isWithin = (folder: string, path: string): boolean =>
   path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 
 /** Where a written path leads from a folder. `pathe`'s own `resolve` drops one slash of a Windows share's two. */
 export const pathFrom = (folder: string, written: string): string =>
   (isAbsolute(written) ? normalize(written) : join(folder, written)).replace(/(?<=[^/:])\/$/, '');
+
+/** The folders that hold a file, from its own up to the root. */
+export function foldersAbove(path: string, root: string): string[] {
+  const folder = dirname(path);
+  return folder.length < root.length || folder === dirname(folder) ? [] : [folder, ...foldersAbove(folder, root)];
+}

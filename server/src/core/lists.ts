@@ -41,3 +41,17 @@ export function gather<T, U>(items: Iterable<T>, partsOf: (item: T) => Iterable<
   for (const item of items) for (const part of partsOf(item)) all.push(part);
   return all;
 }
+
+/** The items with the highest score. */
+export function bestBy<T>(items: readonly T[], score: (item: T) => number): T[] {
+  if (items.length < 2) return [...items];
+  const scores = items.map(score);
+  const top = scores.reduce((a, b) => Math.max(a, b));
+  return items.filter((_, index) => scores[index] === top);
+}
+
+/** The first item of each key. */
+export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
+  const seen = new Set<unknown>();
+  return [...items].filter((item) => seen.size < seen.add(keyOf(item)).size);
+}

@@ -2,6 +2,7 @@ import type { Node } from '../syntax';
 import { joinHostPort } from './address';
 import { namesOf, type SymbolKind } from './exports';
 import { inOtherEnvironments } from './folders';
+import { uniqueBy } from './lists';
 import type { ListenerFacts, NodeFacts, Protocol } from './node-facts';
 import type { Project } from './project';
 import type { Source } from './source';
@@ -61,7 +62,7 @@ export function endpointsOf(nodes: readonly NodeFacts[]): Endpoint[] {
       return [{ node, listener, protocol, address: protocol === 'ws' ? url : target }];
     }),
   );
-  return [...new Map(all.toReversed().map((each) => [`${each.protocol} ${each.address}`, each])).values()].reverse();
+  return uniqueBy(all, ({ protocol, address }) => `${protocol} ${address}`);
 }
 
 export const addressOffer = ({ address, protocol, node, listener }: Endpoint): Offer => ({

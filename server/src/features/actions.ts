@@ -1,8 +1,6 @@
-import { dirname, join, relative } from 'pathe';
-import { addItem, applyEdits, fix, insert, SETTINGS_FILE, yamlOf, type Fix, type Project, type Source } from '../core';
-import { child, span, type Span } from '../syntax';
+import { addItem, applyEdits, fix, SETTINGS_FILE, type Fix, type Project, type Source } from '../core';
+import { span, type Span } from '../syntax';
 import {
-  nearestSettingsFile,
   suppressFile,
   suppressLine,
   toFileFix,
@@ -11,14 +9,9 @@ import {
   type FileFix,
   type Workspace,
 } from '../workspace';
+import { isJson, settingsSection } from './settings-file';
 
 const MAX_ROUNDS = 10;
-
-export const isJson = (source: Source): boolean =>
-  /^\s*[[{]/.test(source.text) && (source.path.endsWith('.json') || yamlOf(source).json);
-
-/** The pattern that matches one file and no other. */
-export const patternFor = (relativePath: string): string => `/${relativePath}`.replace(/[*?[\\]/g, '\\$&');
 
 /** The ways to silence a finding. JSON has no comments, so there it takes the settings file. */
 export function silencingFixes(project: Project, { source, rule, at }: Diagnostic): FileFix[] {
@@ -32,18 +25,10 @@ export function silencingFixes(project: Project, { source, rule, at }: Diagnosti
 }
 
 function silenceInSettings(project: Project, { path }: Source, rule: string): Fix[] {
-  const title = `Silence ${rule} in this file, in ${SETTINGS_FILE}`;
-  const source = project.ask(nearestSettingsFile, dirname(path));
-  const pattern = patternFor(relative(source ? dirname(source.path) : project.root, path));
+  const { pattern, text, node, edited, added } = settingsSection(project, path, 'overrides');
   const item = `files: [${JSON.stringify(pattern)}]\nrules:\n  ${rule}: off`;
-  const section = `overrides:\n  - ${item.replaceAll('\n', '\n    ')}\n`;
-  if (!source)
-    return [{ title, safe: false, edits: [], create: { path: join(project.root, SETTINGS_FILE), text: section } }];
-  const overrides = child(yamlOf(source).documents[0]?.root, 'overrides');
-  const edit = overrides
-    ? addItem(source.text, overrides, item)
-    : insert(source.text.length, /(?:^|\n)$/.test(source.text) ? section : `\n${section}`);
-  return fix(title, false, edit && { ...edit, source });
+  const change = node ? edited(addItem(text, node, item)) : added(`  - ${item.replaceAll('\n', '\n    ')}`);
+  return change ? [{ title: `Silence ${rule} in this file, in ${SETTINGS_FILE}`, safe: false, ...change }] : [];
 }
 
 /** The first safe fix of each finding, as far as they keep to this file and out of each other's way. */

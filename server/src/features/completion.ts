@@ -1,4 +1,14 @@
-import { inFile, propertyOf, yamlString, type Guide, type Offer, type Place, type Project, type Slot } from '../core';
+import {
+  inFile,
+  propertyOf,
+  uniqueBy,
+  yamlString,
+  type Guide,
+  type Offer,
+  type Place,
+  type Project,
+  type Slot,
+} from '../core';
 import { columnOf, lineEnd, lineStart, parseYaml, span, textOf, type Span } from '../syntax';
 import { cursorsAt, type Cursor } from './cursor';
 import { body, escape, keyProposal, nameProposal, valueProposals, type Proposal } from './proposals';
@@ -55,7 +65,7 @@ export function complete(project: Project, path: string, offset: number): Comple
     };
     const request = { ...cursor, guide, at, before, after, offers };
     const proposals: Placed[] = guide.ini ? iniProposals(request) : yamlProposals(request);
-    const items = [...new Map(proposals.toReversed().map((each) => [each.label, each])).values()].reverse();
+    const items = uniqueBy(proposals, ({ label }) => label);
     if (items.length > 0)
       return {
         isPartial,

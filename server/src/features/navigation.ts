@@ -1,4 +1,4 @@
-import { inFile, inOtherEnvironments, type Document, type Mention, type Place, type Project } from '../core';
+import { inFile, inOtherEnvironments, uniqueBy, type Document, type Mention, type Place, type Project } from '../core';
 import { meshOf } from '../mesh';
 import { holds, linksTo, nodesIn } from './mesh-places';
 
@@ -25,7 +25,7 @@ export function occurrencesOf(project: Project, { mention: { kind, name, scope }
 
 export function distinct<T extends Place>(places: readonly T[]): T[] {
   const keyOf = (place: Place): string => `${place.source.path} ${inFile(place).at.start}`;
-  return [...new Map(places.toReversed().map((place) => [keyOf(place), place])).values()].reverse();
+  return uniqueBy(places, keyOf);
 }
 
 type Found = Place & { readonly defines: boolean };

@@ -1,18 +1,9 @@
-import { dirname, join, relative } from 'pathe';
-import { addPair, insert, SETTINGS_FILE, yamlOf, type Fix, type Project, type Source } from '../core';
+import { addPair, insert, SETTINGS_FILE, type Fix, type Project, type Source } from '../core';
 import { profileNameOf } from '../formats/inventory';
 import type { Recognised } from '../protocol';
 import { child, lineStart, nextLineStart, span } from '../syntax';
-import {
-  FORMATS,
-  MODELINE,
-  nearestSettingsFile,
-  recognition,
-  toFileFix,
-  type FileFix,
-  type Workspace,
-} from '../workspace';
-import { isJson, patternFor } from './actions';
+import { FORMATS, MODELINE, recognition, toFileFix, type FileFix, type Workspace } from '../workspace';
+import { isJson, settingsSection } from './settings-file';
 
 const NAMES: Partial<Record<string, string>> = {
   receptor: 'receptor configuration',
@@ -71,27 +62,20 @@ export function chooseKind(project: Project, source: Source, kind: string | unde
   return fix && toFileFix({ title: '', safe: false, ...fix }, source);
 }
 
-/** JSON has no comments. */
 function inSettings(
   project: Project,
   { path }: Source,
   kind: string | undefined,
 ): Pick<Fix, 'edits' | 'create'> | undefined {
-  const source = project.ask(nearestSettingsFile, dirname(path));
-  const pattern = patternFor(relative(source ? dirname(source.path) : project.root, path));
-  const section = `kinds:\n  ${JSON.stringify(pattern)}: ${kind ?? ''}\n`;
-  if (!source)
-    return kind ? { edits: [], create: { path: join(project.root, SETTINGS_FILE), text: section } } : undefined;
-  const kinds = child(yamlOf(source).documents[0]?.root, 'kinds');
-  const old = child(kinds, pattern);
-  const edit = old
-    ? {
-        at: kind ? old : span(lineStart(source.text, old.start), nextLineStart(source.text, old.end)),
-        text: kind ?? '',
-      }
-    : kind &&
-      (kinds
-        ? addPair(source.text, kinds, JSON.stringify(pattern), kind)
-        : insert(source.text.length, `${/(?:^|\n)$/.test(source.text) ? '' : '\n'}${section}`));
-  return edit ? { edits: [{ ...edit, source }] } : undefined;
+  const { pattern, text, node, edited, added } = settingsSection(project, path, 'kinds');
+  const old = child(node, pattern);
+  if (old)
+    return edited({
+      at: kind ? old : span(lineStart(text, old.start), nextLineStart(text, old.end)),
+      text: kind ?? '',
+    });
+  if (!kind) return undefined;
+  return node
+    ? edited(addPair(text, node, JSON.stringify(pattern), kind))
+    : added(`  ${JSON.stringify(pattern)}: ${kind}`);
 }

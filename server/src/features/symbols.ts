@@ -1,5 +1,13 @@
-import { dirname } from 'pathe';
-import { inFile, pathFrom, type Mention, type OutlineItem, type Place, type Project, type Source } from '../core';
+import {
+  foldersAbove,
+  inFile,
+  pathFrom,
+  type Mention,
+  type OutlineItem,
+  type Place,
+  type Project,
+  type Source,
+} from '../core';
 import { meshOf } from '../mesh';
 import { span, type Span } from '../syntax';
 import { distinct } from './navigation';
@@ -58,13 +66,9 @@ export function fileLinks(project: Project, path: string): (Place & { readonly t
   const [source, documents] = [project.file(path), project.documents(path)];
   if (!source || documents.length === 0) return [];
   const indexed = new Set(project.paths());
-  const folders: string[] = [];
-  for (
-    let folder = dirname(path);
-    folder.length >= project.root.length && folder !== dirname(folder);
-    folder = dirname(folder)
-  )
-    folders.push(...['', '/files', '/templates', '/vars'].map((below) => folder + below));
+  const folders = foldersAbove(path, project.root).flatMap((folder) =>
+    ['', '/files', '/templates', '/vars'].map((below) => folder + below),
+  );
   const relatives = [...source.text.matchAll(RELATIVE_PATH)].flatMap(({ 0: text, index }) => {
     const written = text.trimEnd();
     const target = folders

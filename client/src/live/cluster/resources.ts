@@ -1,7 +1,8 @@
 import { window } from 'vscode';
 import { findAwx, listMeshIngresses, observeIngress, readAdminPassword } from '../../../../server/src/live';
 import type { AwxResource, Look, MeshIngress } from '../../../../server/src/protocol';
-import { Cancelled, choose, Refusal, Row, working } from '../../ui';
+import { Row } from '../../rows';
+import { Cancelled, choose, Refusal, working } from '../../ui';
 import type { LiveContext } from '../context';
 import { liveOf } from '../servers';
 import { addConnection, askLogin, askUrl } from '../setup';

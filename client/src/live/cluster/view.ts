@@ -1,8 +1,8 @@
-import { EventEmitter, window, type Disposable } from 'vscode';
+import { type Disposable } from 'vscode';
 import { ago, type Overview } from '../../../../server/src/live';
 import type { AwxResource, ClusterPod, Look, MeshIngress } from '../../../../server/src/protocol';
 import { messageOf } from '../../commands';
-import { ICONS, identified, joined, Row } from '../../ui';
+import { createRowView, ICONS, joined, Row } from '../../rows';
 import { whileVisible } from '../tree/polling';
 import type { ChosenCluster } from './chosen';
 
@@ -63,7 +63,6 @@ const overviewRows = ({ servers, ingresses, jobPods }: Overview): Rows => [
 ];
 
 export function createClusterView(cluster: ChosenCluster): Disposable[] {
-  const changes = new EventEmitter<void>();
   const roots = (): Rows => [
     ...(cluster.failure ? [new Row<Resource>(messageOf(cluster.failure), { icon: ICONS.bad })] : []),
     ...(cluster.reading
@@ -72,13 +71,7 @@ export function createClusterView(cluster: ChosenCluster): Disposable[] {
         ? [new Row<Resource>('Loading…')]
         : []),
   ];
-  const view = window.createTreeView<Row<Resource>>('meshwright.cluster', {
-    treeDataProvider: {
-      onDidChangeTreeData: changes.event,
-      getTreeItem: (row) => row,
-      getChildren: (row) => identified(row ? (row.options.children?.() ?? []) : roots(), row),
-    },
-  });
+  const [view, redraw] = createRowView('meshwright.cluster', roots);
   let drawn = '';
   const draw = (): void => {
     const { stored, failure, readAt, reading } = cluster;
@@ -87,7 +80,7 @@ export function createClusterView(cluster: ChosenCluster): Disposable[] {
       Boolean(failure) && readAt !== undefined && `as of ${ago(Date.now() - readAt)}`,
     );
     const look = JSON.stringify([stored, String(failure), reading]);
-    if (look !== drawn) changes.fire();
+    if (look !== drawn) redraw();
     drawn = look;
   };
   return [view, cluster.onDidChange(draw), ...whileVisible(view, () => cluster.refresh())];

@@ -1,6 +1,6 @@
 import { ago, isHealthy } from '../../../../server/src/live';
 import type { Instance, InstanceGroup, JobSummary, LiveSnapshot } from '../../../../server/src/protocol';
-import { ICONS, joined, Row } from '../../ui';
+import { ICONS, joined, Row } from '../../rows';
 import type { Target } from '../connections';
 import type { AwxServer } from '../servers';
 

@@ -1,7 +1,8 @@
-import { EventEmitter, Uri, window, type Disposable } from 'vscode';
+import { Uri, type Disposable } from 'vscode';
 import { ago, isHealthy } from '../../../../server/src/live';
 import { messageOf } from '../../commands';
-import { ICONS, identified, joined, Row, soon } from '../../ui';
+import { createRowView, ICONS, joined, Row } from '../../rows';
+import { soon } from '../../ui';
 import type { Connections, Target } from '../connections';
 import { AwxServer, type Server } from '../servers';
 import { awxRows } from './awx';
@@ -66,16 +67,7 @@ const unhealthyIn = (server: Server): number =>
 
 /** The live tree. It is read again and again for as long as it can be seen. */
 export function createInstancesView(connections: Connections): Disposable[] {
-  const changes = new EventEmitter<void>();
-  const view = window.createTreeView<Row<Target>>('meshwright.instances', {
-    showCollapseAll: true,
-    treeDataProvider: {
-      onDidChangeTreeData: changes.event,
-      getTreeItem: (row) => row,
-      getChildren: (row) =>
-        identified(row ? (row.options.children?.() ?? []) : connections.servers.map(serverRow), row),
-    },
-  });
+  const [view, redraw] = createRowView('meshwright.instances', () => connections.servers.map(serverRow), true);
 
   let drawn = '';
   const draw = (): void => {
@@ -88,7 +80,7 @@ export function createInstancesView(connections: Connections): Disposable[] {
     drawn = look;
     const value = connections.servers.reduce((sum, server) => sum + unhealthyIn(server), 0);
     view.badge = value > 0 ? { value, tooltip: `${value} unhealthy ${value === 1 ? 'node' : 'nodes'}` } : undefined;
-    changes.fire();
+    redraw();
   };
   return [view, ...whileVisible(view, () => connections.refresh()), connections.onDidChange(soon(draw))];
 }

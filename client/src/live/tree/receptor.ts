@@ -1,5 +1,5 @@
 import { ago, type ReceptorNode, type ReceptorStatus } from '../../../../server/src/live';
-import { ICONS, joined, Row } from '../../ui';
+import { ICONS, joined, Row } from '../../rows';
 import type { Target } from '../connections';
 import type { ReceptorServer } from '../servers';
 

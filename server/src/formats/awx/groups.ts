@@ -1,8 +1,8 @@
-import { dirname } from 'pathe';
 import {
   anchor,
   embedNode,
   embedString,
+  foldersAbove,
   pathFrom,
   roleOf,
   type Claim,
@@ -38,14 +38,7 @@ export function podSpecsOf({ source, podSpecs }: AwxFile): Embedded[] {
 function fileOf(value: Value | undefined, source: Source, project: Project): string | undefined {
   const [, plugin, written] = LOOKUP.exec(stringOf(value) ?? '') ?? [];
   if (written === undefined) return undefined;
-  const folders = [roleOf(source.path) ?? []].flat();
-  for (
-    let folder = dirname(source.path);
-    folder.length >= project.root.length && folder !== dirname(folder);
-    folder = dirname(folder)
-  )
-    folders.push(folder);
-  return folders
+  return [...[roleOf(source.path) ?? []].flat(), ...foldersAbove(source.path, project.root)]
     .flatMap((folder) => [pathFrom(`${folder}/${plugin}s`, written), pathFrom(folder, written)])
     .find((each) => project.file(each));
 }

@@ -1,6 +1,6 @@
 import { relative } from 'pathe';
 import { code, groupBy, series, type Note, type Place, type Project } from '../../core';
-import { lineStart, span, type Span } from '../../syntax';
+import { contains, lineStart, span } from '../../syntax';
 import { hostsOf, type Group, type Host } from './build';
 import type { Assignment, HoldsVariables, InventoryFile } from './model';
 import { profilesOfFile, withImpliedGroups } from './profiles';
@@ -13,7 +13,6 @@ type Chain = ReturnType<typeof chainOf>;
 const MOST_SHOWN = 6;
 const MOST_CHARACTERS = 200;
 
-const holds = ({ start, end }: Span, offset: number): boolean => start <= offset && offset <= end;
 const names = (members: readonly { name: string }[]): string =>
   series(
     members.map(({ name }) => code(name)),
@@ -84,8 +83,8 @@ export function variableNote(
   offset: number,
   project: Project,
 ): Note | undefined {
-  const set = assignments.find(({ at }) => holds(at, offset));
-  const holder = set ?? assignments.find(({ value }) => value.node && holds(value.node, offset));
+  const set = assignments.find(({ at }) => contains(at, offset));
+  const holder = set ?? assignments.find(({ value }) => value.node && contains(value.node, offset));
   const before = source.text.slice(lineStart(source.text, offset), offset);
   const head = /\{[{%](?:(?![}%]\}).)*?(?<![\w.])(\w*)$/.exec(before)?.[1];
   const at =
@@ -111,7 +110,7 @@ function hostText(site: Site, host: Host): string {
 
 /** A host, a range or a group. */
 export function memberNote({ source, steps }: InventoryFile, offset: number, project: Project): Note | undefined {
-  const step = steps.find((each) => 'at' in each && holds(each.at, offset));
+  const step = steps.find((each) => 'at' in each && contains(each.at, offset));
   const [site] = sitesOfFile(project, source.path);
   if (!site || !step || !('at' in step)) return undefined;
   const { at } = step;

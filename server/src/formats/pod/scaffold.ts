@@ -11,6 +11,7 @@ import {
   type Scaffold,
 } from '../../core';
 import { get, stringOf, toYaml, type Json } from '../../syntax';
+import { WORKER } from './effective';
 import { hasPodSpecPath } from './recognise';
 
 const CA_FOLDER = '/etc/ssl/custom';
@@ -80,7 +81,7 @@ export function* newPodSpec(project: Project): Asking<Scaffold> {
     : '';
   const [, key, value = ''] = LABEL.exec(label) ?? [];
   const worker = {
-    name: 'worker',
+    name: WORKER,
     resources: { requests: { cpu: '250m', memory: '100Mi' } },
     ...(env.length > 0 && { env }),
     ...(volumeMounts.length > 0 && { volumeMounts }),

@@ -1,4 +1,14 @@
-import { addItem, addPair, insert, removeItem, removePair, setValue, type Edit } from '../../core';
+import {
+  addItem,
+  addPair,
+  insert,
+  removeItem,
+  removePair,
+  setValue,
+  yamlString,
+  type Edit,
+  type Endpoint,
+} from '../../core';
 import { child, columnOf, lineEnd, span } from '../../syntax';
 import type { Entry } from './entry';
 import type { ReceptorConfig } from './model';
@@ -55,3 +65,13 @@ export function addEntry(
   const body = entrySchema(name)?.['x-count'] === 'once' ? block : `${key}:\n  - ${lines.join('\n    ')}`;
   return insert(lineEnd(source.text, root.end), `${gap}\n${body}`);
 }
+
+/** The fields of a peer that dials a listener, as YAML text. */
+export const peerFields = (
+  { address, listener: { secure, cost } }: Endpoint,
+  client = 'tls_client',
+): Record<string, string> => ({
+  address: yamlString(address),
+  ...(secure.value && { tls: yamlString(client) }),
+  ...(cost.value && cost.value !== 1 && { cost: String(cost.value) }),
+});

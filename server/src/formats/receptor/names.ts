@@ -5,7 +5,6 @@ import {
   mention,
   nodesNear,
   offersOf,
-  yamlString,
   type Mention,
   type Offer,
   type OutlineItem,
@@ -15,6 +14,7 @@ import {
   type Source,
 } from '../../core';
 import { child, entriesOf, get, itemsOf, listOf, pairsOf, textOf, type Node, type Value } from '../../syntax';
+import { peerFields } from './edits';
 import { text } from './entry';
 import { entriesNamed, type ReceptorConfig } from './model';
 import { TLS_REFERENCES } from './rules/tls';
@@ -100,16 +100,11 @@ export function offersIn({ path, isKey, chain: [root] }: Slot, source: Source, p
   if (key === '') {
     const [client] = tlsNamesIn(root, 'tls-client');
     const peers = endpointsOf(nodes()).map((endpoint): Offer => {
-      const { protocol, address, listener } = endpoint;
-      const fields = {
-        address: yamlString(address),
-        ...(listener.secure.value && { tls: yamlString(client ?? 'tls_client') }),
-        ...(listener.cost.written && { cost: String(listener.cost.value) }),
-      };
+      const { protocol, address } = endpoint;
       return {
         label: `${protocol}-peer ${address}`,
         detail: addressOffer(endpoint).detail,
-        entry: { key: `${protocol}-peer`, fields },
+        entry: { key: `${protocol}-peer`, fields: peerFields(endpoint, client) },
       };
     });
     return root?.kind === 'mapping' && root.pairs.length > 1 ? [] : [...peers, AWX_WORK];

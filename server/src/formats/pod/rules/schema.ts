@@ -11,6 +11,7 @@ import {
   type Site,
 } from '../../../core';
 import { entryOf, get, stringOf, textOf } from '../../../syntax';
+import { WORKER } from '../effective';
 import { REJECTED, typeOf, type PodSpec } from '../spec';
 import { withSpec, withWorker } from './examples';
 import { octalFix } from './volumes';
@@ -69,7 +70,7 @@ const missingKey = defineRule<PodSpec>({
       const [type, required = []] = [typeOf(schema), schema?.required];
       // A worker that is not first has a finding of its own.
       const needsImage =
-        type === 'Container' && !(containers.includes(value) && stringOf(get(value, 'name')) === 'worker');
+        type === 'Container' && !(containers.includes(value) && stringOf(get(value, 'name')) === WORKER);
       const extra = needsImage && value.type === 'map' ? ['image'] : (ALSO_REQUIRED[type] ?? []);
       const isLacking = (name: string): boolean =>
         stringOf(get(value, name)) === '' || (!entryOf(value, name) && (value.type === 'null' || extra.includes(name)));

@@ -28,6 +28,7 @@ import {
   type Span,
   type Value,
 } from '../../../syntax';
+import { WORKER } from '../effective';
 import { allContainers, isVisibleList, REJECTED, valuesOfType, type PodSpec } from '../spec';
 import { withWorker } from './examples';
 
@@ -135,7 +136,7 @@ const runnerFolder = defineRule<PodSpec>({
   bad: example('name: site\nmountPath: /runner/project', 'name: site\nconfigMap:\n  name: site'),
   good: example('name: site\nmountPath: /etc/ansible', 'name: site\nconfigMap:\n  name: site'),
   *check({ containers, volumes }) {
-    const worker = containers.find((container) => stringOf(get(container, 'name')) === 'worker');
+    const worker = containers.find((container) => stringOf(get(container, 'name')) === WORKER);
     const mounts = listOf(get(worker, 'volumeMounts'));
     for (const mount of mounts.filter((each) => RUNNER_FOLDER.test(pathOf(each)))) {
       const volume = volumes.find((each) => stringOf(get(each, 'name')) === stringOf(get(mount, 'name')));

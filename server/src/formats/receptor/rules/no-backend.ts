@@ -1,8 +1,18 @@
-import { defineRule, fix, yamlString, type Fix, type Project, type Rule } from '../../../core';
+import {
+  defineRule,
+  endpointsOf,
+  fix,
+  isLoopback,
+  nodesNear,
+  sharedLength,
+  type Fix,
+  type NodeFacts,
+  type Project,
+  type Rule,
+} from '../../../core';
 import { firstContentLine } from '../../../syntax';
-import { addEntry, setField } from '../edits';
+import { addEntry, peerFields, setField } from '../edits';
 import { flag, text } from '../entry';
-import { knownListeners } from '../known-listeners';
 import { entriesNamed, type ReceptorConfig } from '../model';
 import { entrySchema, LISTENERS, PEERS } from '../table';
 
@@ -19,17 +29,12 @@ export function hasBackend(config: ReceptorConfig): boolean {
 function dialFixes(config: ReceptorConfig, project: Project): Fix[] {
   const [client] = entriesNamed(config, 'tls-client');
   const tls = client && text(client, 'name').value;
-  return knownListeners(project, config.source)
-    .filter(({ secure }) => !secure || tls)
+  const rank = ({ source, type }: NodeFacts): number =>
+    sharedLength(config.source.path, source.path) * 2 + Number(type === 'hop');
+  return endpointsOf(nodesNear(project, config.source).sort((a, b) => rank(b) - rank(a)))
+    .filter(({ listener: { secure, bindAddress } }) => (!secure.value || tls) && !isLoopback(bindAddress.value ?? ''))
     .slice(0, MAX_PEERS_OFFERED)
-    .flatMap(({ entry, address, secure, cost }) => {
-      const fields = {
-        address: yamlString(address),
-        ...(secure && tls && { tls: yamlString(tls) }),
-        ...(cost !== 1 && { cost: String(cost) }),
-      };
-      return fix(`Dial ${address}`, false, addEntry(config, entry, fields));
-    });
+    .flatMap((to) => fix(`Dial ${to.address}`, false, addEntry(config, `${to.protocol}-peer`, peerFields(to, tls))));
 }
 
 export const noBackend: Rule<ReceptorConfig> = defineRule({

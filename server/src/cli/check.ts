@@ -1,9 +1,7 @@
-import { writeFile } from 'atomically';
-import { count } from '../core';
-import { fixAll } from '../features';
-import { encode, hasLikelyName, kindOf, type Workspace } from '../workspace';
+import { hasLikelyName, kindOf } from '../workspace';
+import { fixFiles } from './fix';
 import { githubReport } from './github';
-import { filesOf, isStdin, openTargets, shownPath, unreadable } from './project';
+import { filesOf, isStdin, openTargets, unreadable } from './project';
 import { jsonReport, textReport, type Report } from './report';
 import { sarifReport } from './sarif';
 import { CannotRun, print, warn } from './terminal';
@@ -25,7 +23,7 @@ export async function check(paths: readonly string[], { format, fix }: CheckOpti
   const targets = await openTargets(paths);
   const owners = new Map(targets.flatMap((target) => filesOf(target).map((path) => [path, target.workspace] as const)));
   const files = [...owners].sort(([a], [b]) => (a < b ? -1 : 1));
-  if (fix) for (const [path, workspace] of files) await fixFile(workspace, path);
+  const areFixesWritten = fix ? await fixFiles(files) : true;
 
   const checked = files.map(([path, workspace]) => ({
     path,
@@ -45,19 +43,6 @@ export async function check(paths: readonly string[], { format, fix }: CheckOpti
   for (const [path] of unread) warn(unreadable(path, 'denied'));
   if (report.files.length === 0 && targets.some(({ path }) => isStdin(path)))
     warn('to say what the input is, start it with "# meshwright: kind pod", or receptor, or inventory');
-  return unread.length > 0 ? 2 : Number(report.diagnostics.some(({ severity }) => severity === 'error'));
-}
-
-async function fixFile(workspace: Workspace, path: string): Promise<void> {
-  const encoding = workspace.diagnostics(path).length > 0 ? workspace.file(path)?.encoding : undefined;
-  // Writing it back would replace the bytes that are not UTF-8.
-  if (encoding === undefined || encoding === 'invalid') return;
-  const fixed = fixAll(workspace, path);
-  if (!fixed) return;
-  try {
-    await writeFile(path, encode(fixed.text, encoding));
-  } catch (error) {
-    throw new CannotRun(`cannot write ${shownPath(path)}: ${(error as NodeJS.ErrnoException).code ?? 'failed'}`);
-  }
-  warn(`fixed ${count(fixed.applied, 'finding')} in ${shownPath(path)}`);
+  if (unread.length > 0 || !areFixesWritten) return 2;
+  return Number(report.diagnostics.some(({ severity }) => severity === 'error'));
 }

@@ -25,4 +25,5 @@ export * from './secrets';
 export * from './settings';
 export * from './source';
 export * from './suggest';
+export * from './vendored';
 export * from './words';

@@ -15,8 +15,10 @@ import {
 import { lineStart } from '../../../syntax';
 import { scriptsBeside } from '../blind-spots';
 import { hostsOf, type LinkFault } from '../build';
+import { IGNORED_BY_DEFAULT } from '../ignored-names';
 import { CANNOT_READ, type InventoryFile } from '../model';
-import { filesOf, siteOf, sourceFiles } from '../sites';
+import { filesOf, siteOf } from '../sites';
+import { sourceFiles } from '../source-files';
 
 const linkFaults = ({ source, broken }: InventoryFile, project: Project): LinkFault[] =>
   broken ? [] : siteOf(project, source.path).inventory.faults.filter((fault) => fault.source === source);
@@ -32,7 +34,8 @@ function filesBefore({ source }: InventoryFile, project: Project): InventoryFile
       0,
       files.findIndex((file) => file.source === source),
     );
-  const siblings = sourceFiles(project, dirname(source.path), Infinity).filter((path) => path < source.path);
+  const inFolder = sourceFiles(project, dirname(source.path), IGNORED_BY_DEFAULT, Infinity) ?? [];
+  const siblings = inFolder.filter((path) => path < source.path);
   const scripts = scriptsBeside(project, source.path);
   return filesOf(
     project,

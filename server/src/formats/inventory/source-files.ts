@@ -1,0 +1,31 @@
+import { join } from 'pathe';
+import type { Project } from '../../core';
+import { LIMITS } from '../../syntax';
+import { namesRead, type IgnoredNames } from './ignored-names';
+
+/**
+ * The files that Ansible reads for `-i path`, in its order.
+ * Nothing where the ignore patterns cannot be applied, since any file may then be one that holds a secret.
+ */
+export function sourceFiles(project: Project, path: string, ignored: IgnoredNames, depth = 0): string[] | undefined {
+  const entries = project.list(path);
+  if (!entries) return [path];
+
+  const allNames = entries.map(({ name }) => name);
+  const names = namesRead(allNames, ignored);
+  if (!names) return undefined;
+
+  const folders = new Set(entries.filter(({ isDirectory }) => isDirectory).map(({ name }) => name));
+  const files: string[][] = [];
+  for (const name of names) {
+    if (!folders.has(name)) {
+      files.push([join(path, name)]);
+      continue;
+    }
+    if (depth >= LIMITS.linkDepth) continue;
+    const below = sourceFiles(project, join(path, name), ignored, depth + 1);
+    if (!below) return undefined;
+    files.push(below);
+  }
+  return files.flat();
+}

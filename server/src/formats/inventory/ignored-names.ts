@@ -1,4 +1,4 @@
-import { Script } from 'node:vm';
+import { runInNewContext } from 'node:vm';
 
 /** The entries of an inventory folder that Ansible's settings tell it to skip. */
 export interface IgnoredNames {
@@ -23,7 +23,7 @@ const TRANSLATIONS = new Map([
   ['{,', '{0,'],
 ]);
 
-const FILTER = new Script('names.filter((name) => !pattern.test(name))');
+const FILTER = 'names.filter((name) => !pattern.test(name))';
 const MAX_MILLISECONDS = 1000;
 
 /** The names that Ansible reads. Nothing where a pattern is not valid, or takes too long to match. */
@@ -36,7 +36,7 @@ export function namesRead(names: readonly string[], { extensions, patterns }: Ig
   try {
     // The pattern may come from a stranger's repository, and only a script can be given a time limit.
     const inputs = { names: candidates, pattern: new RegExp(translated) };
-    return FILTER.runInNewContext(inputs, { timeout: MAX_MILLISECONDS }) as string[];
+    return runInNewContext(FILTER, inputs, { timeout: MAX_MILLISECONDS }) as string[];
   } catch {
     return undefined;
   }

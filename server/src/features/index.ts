@@ -1,5 +1,6 @@
 export * from './actions';
 export * from './completion';
+export * from './fixing/fix-all';
 export * from './hover';
 export * from './rule-page';
 export * from './previews';

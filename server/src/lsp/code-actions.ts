@@ -7,12 +7,17 @@ import type { Session } from './session';
 
 export const FIX_ALL = 'source.fixAll.meshwright';
 
-export function codeActions({ projects }: Session, { textDocument, range, context }: CodeActionParams): CodeAction[] {
+export function codeActions(
+  { projects, documents }: Session,
+  { textDocument, range, context }: CodeActionParams,
+): CodeAction[] {
   const { workspace, path } = projects.locate(textDocument.uri);
   const source = workspace.file(path);
   if (!source) return [];
   if (context.only?.some((kind) => `${FIX_ALL}.`.startsWith(`${kind}.`))) {
     const edit = fixAllEdit(workspace, source);
+    // Trying the fixes lays text over the file, which must follow the disk again if no editor holds it.
+    if (!documents.has(textDocument.uri)) workspace.setText(path, undefined);
     return edit
       ? [{ title: 'Fix all safe findings', kind: FIX_ALL, edit: toWorkspaceEdit({ edits: [edit] }, projects) }]
       : [];

@@ -1,11 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { groupBy } from '../../server/src/core';
 import { complete, fixAll, hover, silencingFixes } from '../../server/src/features';
 import { parseIni, parseTemplate, parseYaml, pythonLiteral, splitWords, walk } from '../../server/src/syntax';
 import { catalogue, rangeOf } from '../../server/src/workspace';
 import { casesWith } from '../support/cases';
 import { options } from '../support/properties';
-import { applyFix, diagnosticsOf, isLoud, relative, ROOT, workspaceOf } from '../support/workspace';
+import { applyFix, diagnosticsOf, isLoud, ROOT, workspaceOf } from '../support/workspace';
 
 const SAMPLES = [
   ...casesWith('expect.json'),
@@ -150,6 +151,13 @@ const toCrlf = (files) =>
 const comments = (files) =>
   [...files.values()].flatMap((text) => text.match(/^[ \t]*#.*/gm) ?? []).map((line) => line.trim());
 
+function withTrailingComments(files) {
+  let number = 0;
+  const commented = (text) => text.replace(/^[^#\n]*[^\s#]$/gm, (line) => `${line} # note${number++}`);
+  return new Map<string, string>([...files].map(([path, text]) => [path, commented(text)]));
+}
+const trailingComments = (files) => new Set([...files.values()].join('\n').match(/note\d+/g));
+
 describe.each(SAMPLES)('$name', ({ files }) => {
   const diagnostics = diagnosticsOf(workspaceOf(files));
 
@@ -181,6 +189,14 @@ describe.each(SAMPLES)('$name', ({ files }) => {
     });
   }
 
+  if (diagnostics.some(({ fixes }) => fixes.length > 0)) {
+    test('no fix drops the comment at the end of a line', () => {
+      const commented = withTrailingComments(files);
+      for (const fix of diagnosticsOf(workspaceOf(commented)).flatMap(({ fixes }) => fixes))
+        expect(trailingComments(applyFix(commented, fix)), fix.title).toEqual(trailingComments(commented));
+    });
+  }
+
   if (diagnostics.length > 0) {
     test('silencing a finding ends it, and changes no other', () => {
       const [first] = diagnostics;
@@ -194,14 +210,15 @@ describe.each(SAMPLES)('$name', ({ files }) => {
   }
 });
 
-test('safe fixes settle', () => {
+test('safe fixes settle, and bring no error or warning', () => {
   fc.assert(
     fc.property(mangled, (files) => {
       const workspace = workspaceOf(files);
-      for (const path of workspace.paths()) {
-        fixAll(workspace, path);
-        expect(fixAll(workspace, path), relative(path)).toBeUndefined();
-      }
+      const before = diagnosticsOf(workspace).filter(isLoud);
+      fixAll(workspace, workspace.paths());
+      for (const [rule, found] of groupBy(diagnosticsOf(workspace).filter(isLoud), (each) => each.rule))
+        expect(found.length, rule).toBeLessThanOrEqual(before.filter((each) => each.rule === rule).length);
+      expect(fixAll(workspace, workspace.paths())).toEqual([]);
     }),
     options(500),
   );

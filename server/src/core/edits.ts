@@ -3,7 +3,6 @@ import {
   goTyping,
   lineEnd,
   lineStart,
-  nextLineStart,
   pythonTyping,
   slice,
   span,
@@ -46,9 +45,27 @@ export function changeTo(at: Span | Node, text: string, safe = false): Fix[] {
 
 /** Advice and a fix for a word that is not among `candidates`. Both are empty where none is near. */
 export function didYouMean(word: string, at: Span | Node, candidates: Iterable<string>): Suggestion {
-  const meant = closest(word, candidates);
+  const names = [...candidates];
+  const meant = closest(word, names);
   if (meant === undefined) return { meant, advice: undefined, fixes: [] };
-  return { meant, advice: `Did you mean ${quote(meant)}?`, fixes: changeTo(at, meant, sameSpelling(word, meant)) };
+  // To choose between "dmz-nodes" and "dmz_nodes" is a guess.
+  const isCertain = new Set(names.filter((name) => sameSpelling(word, name))).size === 1;
+  return { meant, advice: `Did you mean ${quote(meant)}?`, fixes: changeTo(at, meant, isCertain) };
+}
+
+/** The advice for a misspelt key whose right spelling is written too. No fix is offered, since one value would be lost. */
+export const setAlready = (key: string): string => `${quote(key)} is set here already, so merge the two.`;
+
+/** As `didYouMean`, for a key of a mapping that has the keys `siblings`. */
+export function didYouMeanKey(
+  word: string,
+  at: Span | Node,
+  candidates: Iterable<string>,
+  siblings: { has(key: string): boolean },
+): Suggestion {
+  const suggestion = didYouMean(word, at, candidates);
+  const { meant } = suggestion;
+  return meant !== undefined && siblings.has(meant) ? { meant, advice: setAlready(meant), fixes: [] } : suggestion;
 }
 
 export interface Suggestion extends Required<Pick<Finding, 'fixes'>> {
@@ -62,40 +79,10 @@ export function quoteFix(node: Node | undefined, safe = true): Fix[] {
   return fix('Put the value in quotes', safe, { at: node, text: JSON.stringify(node.text) });
 }
 
-/** Removes a block mapping's pair or a block list's item with its lines. Nothing inside brackets, where commas count. */
-export function removeLines(text: string, at: Span): Edit | undefined {
-  const start = lineStart(text, at.start);
-  if (
-    !/^[ \t]*$/.test(text.slice(start, at.start)) ||
-    !/^[ \t]*(?:#.*)?$/.test(text.slice(at.end, lineEnd(text, at.end)))
-  ) {
-    return undefined;
-  }
-  return { at: span(start, nextLineStart(text, at.end)), text: '' };
-}
-
 /** A block list's item, from its dash. */
 export function itemSpan(text: string, item: Node): Span {
   const before = /-[ \t]*(?:[&!]\S*[ \t]*)*$/.exec(text.slice(lineStart(text, item.start), item.start));
   return span(item.start - (before?.[0].length ?? 0), item.end);
-}
-
-export function removeItem(text: string, list: Node | undefined, item: Node | undefined): Edit | undefined {
-  if (list?.kind !== 'sequence' || list.flow || !item || !list.items.includes(item)) return undefined;
-  return removeLines(text, itemSpan(text, item));
-}
-
-export function removePair(text: string, mapping: Node | undefined, key: Node | undefined): Edit | undefined {
-  if (mapping?.kind !== 'mapping') return undefined;
-  const index = mapping.pairs.findIndex((pair) => pair.key === key);
-  const [pair, next, previous] = [mapping.pairs[index], mapping.pairs[index + 1], mapping.pairs[index - 1]];
-  if (!pair) return undefined;
-  const own = span(pair.key.start, pair.value.end);
-  const whole = mapping.flow ? undefined : removeLines(text, own);
-  if (whole) return whole;
-  // Beside a dash or inside brackets, the next key moves up into its place.
-  if (next) return { at: span(own.start, next.key.start), text: '' };
-  return mapping.flow ? { at: span(previous?.value.end ?? own.start, own.end), text: '' } : undefined;
 }
 
 /** Adds `key: value` to a mapping, in its own style. `value` is YAML text that is JSON too. */

@@ -14,6 +14,7 @@ export * from './offers';
 export * from './playbook';
 export * from './project';
 export * from './quantity';
+export * from './removal';
 export * from './rule';
 export * from './rules/encoding';
 export * from './rules/engine';

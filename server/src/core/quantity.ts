@@ -21,9 +21,14 @@ export function quantityOf(value: Value | undefined): Quantity | undefined {
   return { amount: Number(`${number}e${DECIMAL[suffix] ?? (suffix.slice(1) || 0)}`), suffix, text };
 }
 
-/** What a quantity with a wrong unit was meant to be: `512MB` and `512 mi` give `512Mi`. */
-export function repairQuantity(text: string): string | undefined {
-  const [, digits, letter] = /^\s*([\d.]+)\s*(?:([kmgtpe])i?b?|cores?|cpus?)\s*$/i.exec(text) ?? [];
+/** What a quantity with a wrong unit was meant to be: `512MB` and `512 mi` give `512Mi`, but as CPU `512m`. */
+export function repairQuantity(text: string, resource: string | undefined): string | undefined {
+  const [, digits, written] = /^\s*(\d+\.?\d*|\.\d+)\s*(?:([kmgtpe])i?b?|cores?|cpus?)\s*$/i.exec(text) ?? [];
   if (digits === undefined) return undefined;
-  return letter === undefined ? digits : /\d\s+m\s*$/.test(text) ? `${digits}m` : `${digits}${letter.toUpperCase()}i`;
+  const letter = written?.toUpperCase();
+  const countsBytes = resource !== 'cpu' && !resource?.includes('/');
+  if (countsBytes) return letter && `${digits}${letter}i`;
+  if (letter === undefined) return digits;
+  // Only a CPU comes in thousandths, and nothing that is counted comes in millions.
+  return resource === 'cpu' && letter === 'M' ? `${digits}m` : undefined;
 }

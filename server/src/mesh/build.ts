@@ -13,7 +13,16 @@ import {
 import { createLocator, type Locator } from './certificates/locate';
 import { componentsOf, neighboursOf } from '../graph';
 import { createMatcher } from './match';
-import { crashIn, type Dial, type Fault, type Link, type Mesh, type MeshNode, type OutsidePeer } from './model';
+import {
+  crashIn,
+  type Dial,
+  type Fault,
+  type Link,
+  type Mesh,
+  type MeshNode,
+  type OutsidePeer,
+  type UsersOf,
+} from './model';
 import { createRivals } from './rivals';
 import { LINK_RULES } from './rules';
 import { lacksOwnId } from './rules/certificates';
@@ -29,18 +38,21 @@ export const meshOf: Query<Mesh> = defineQuery({
     const nodes = mergeSources(facts, mayJoin);
     // Asking only at need spares a large inventory from listing its addresses on every edit.
     const match = createMatcher({ nodes, hostAddresses: () => project.all('hostAddresses'), rivals, locate, mayJoin });
-    const links: Link[] = [];
-    const crashes: Fault[] = [];
+    const dials: Dial[] = [];
     const outside: OutsidePeer[] = [];
     for (const from of nodes) {
       for (const dialler of from.sources) {
         for (const peer of dialler.peers.items) {
           const to = match(from, dialler, peer);
-          if (to) links.push(judge(dialOf(from, to, dialler, peer), locate, crashes));
+          if (to) dials.push(dialOf(from, to, dialler, peer));
           else outside.push({ from, dialler, peer });
         }
       }
     }
+    const dialsByListener = groupBy(dials, ({ listener }) => listener);
+    const usersOf: UsersOf = (listener) => dialsByListener.get(listener) ?? [];
+    const crashes: Fault[] = [];
+    const links = dials.map((dial) => judge(dial, locate, usersOf, crashes));
     return {
       nodes,
       links,
@@ -95,7 +107,7 @@ function dialOf(from: MeshNode, to: MeshNode, dialler: NodeFacts, peer: PeerFact
   return { from, to, dialler, target, peer, listeners, listener };
 }
 
-function judge(dial: Dial, locate: Locator, crashes: Fault[]): Link {
+function judge(dial: Dial, locate: Locator, usersOf: UsersOf, crashes: Fault[]): Link {
   const { from, to, dialler, target, peer, listeners, listener } = dial;
   const link = (state: Link['state'], fault?: Link['fault']): Link => ({
     from,
@@ -115,7 +127,7 @@ function judge(dial: Dial, locate: Locator, crashes: Fault[]): Link {
     !listener && (!target.listeners.complete || [peer, ...listeners].some(({ port }) => port.value === undefined));
   for (const rule of isUnseen && from !== to ? [] : LINK_RULES) {
     try {
-      const finding = rule.judge(dial, locate);
+      const finding = rule.judge(dial, locate, usersOf);
       if (finding) return link(!finding.forms ? 'broken' : listener ? 'working' : 'uncertain', { rule, finding });
     } catch (error) {
       crashes.push(crashIn(rule, dialler, error));

@@ -82,8 +82,11 @@ export interface MeshRule extends RuleInfo {
   check(mesh: Mesh): Iterable<MeshFinding>;
 }
 
+/** The dials that lead to a listener. A fix that changes the listener must not cut them off. */
+export type UsersOf = (listener: ListenerFacts) => readonly Dial[];
+
 /** A rule on one link. Of a link's rules only the first that fits reports. */
 export interface LinkRule extends RuleInfo {
   /** `forms` marks a finding on a link that works all the same, or may. */
-  judge(dial: Dial, locate: Locator): (MeshFinding & { readonly forms?: boolean }) | undefined;
+  judge(dial: Dial, locate: Locator, usersOf: UsersOf): (MeshFinding & { readonly forms?: boolean }) | undefined;
 }

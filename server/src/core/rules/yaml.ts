@@ -9,7 +9,8 @@ import {
   type Span,
   type SyntaxProblem,
 } from '../../syntax';
-import { fix, removeLines } from '../edits';
+import { fix } from '../edits';
+import { removeLines } from '../removal';
 import { defineRule, type Finding, type Fix, type Rule } from '../rule';
 import type { Source } from '../source';
 import { quote } from '../words';
@@ -127,7 +128,7 @@ const duplicateKey = defineRule<YamlModel>({
         severity: refusesDuplicates ? 'error' : repeats ? 'hint' : undefined,
         message: `${quote(name)} is set twice in this mapping. ${effect} Keep one, or merge them.`,
         related: [{ source, at: first, message: 'First set here' }],
-        fixes: fix('Remove the first one', repeats, isBlock ? removeLines(source.text, body) : undefined),
+        fixes: fix('Remove the first one', repeats, isBlock ? removeLines(source.text, body, [first, end]) : undefined),
       };
     }
   },

@@ -16,7 +16,9 @@ export interface UnknownKey {
   readonly type: 'unknown-key';
   readonly site: Site;
   readonly entry: Entry;
-  readonly meant: string | undefined;
+  readonly meant?: string | undefined;
+  /** The key that was meant, where it is written too. Respelling this one would lose one of the two values. */
+  readonly twin?: string;
 }
 
 export type SchemaFault =
@@ -79,8 +81,17 @@ function faultOf({ keyword, params }: ErrorObject, site: Site): SchemaFault | un
   }
   const entry = keyword === 'additionalProperties' ? entries.get(String(params.additionalProperty)) : undefined;
   if (!entry || entry.key.type === 'unknown') return undefined;
-  const free = keysOf(site.schema).filter((key) => !entries.has(key));
-  return { type: 'unknown-key', site, entry, meant: closest(entry.name, free) };
+  return unknownKey(site, entry, entries);
+}
+
+function unknownKey(site: Site, entry: Entry, siblings: ReadonlyMap<string, Entry>): UnknownKey {
+  const keys = keysOf(site.schema);
+  // A key that only a default fills is as good as free.
+  const written = keys.filter((key) => siblings.get(key)?.key.node);
+  const free = keys.filter((key) => !written.includes(key));
+  const nearest = closest(entry.name, [...free, ...written]);
+  if (nearest !== undefined && written.includes(nearest)) return { type: 'unknown-key', site, entry, twin: nearest };
+  return { type: 'unknown-key', site, entry, meant: nearest };
 }
 
 /** Every value of a document that its schema describes, outermost first. */

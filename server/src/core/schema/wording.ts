@@ -1,5 +1,5 @@
 import { textOf, type Json, type Span, type Value } from '../../syntax';
-import { anchor, changeTo, didYouMean, fix, quoteFix } from '../edits';
+import { anchor, changeTo, didYouMean, fix, quoteFix, setAlready } from '../edits';
 import type { Finding, Fix } from '../rule';
 import { isSecretName } from '../secrets';
 import { sameSpelling } from '../suggest';
@@ -74,17 +74,24 @@ export function explainFault(fault: SchemaFault, effect: string): Finding {
 }
 
 /** `advice` stands where no key is near, in place of the list of keys. */
-export function explainUnknownKey({ site, entry, meant }: UnknownKey, effect: string, advice?: string): Finding {
+export function explainUnknownKey(fault: UnknownKey, effect: string, advice?: string): Finding {
+  const { site, entry, meant } = fault;
   const at = entry.key.node ?? placeOf(site);
   const written = textOf(entry.key.node) ?? entry.name;
-  const keys = keysOf(site.schema);
-  const others = keys.length === 0 ? 'It takes none.' : keys.length <= 8 ? `It takes ${series(keys, 'and')}.` : '';
   return {
     at,
-    message:
-      `${quote(written)} is not a key of ${nameOf(site)}, so ${effect}. ${meant ? `Did you mean ${quote(meant)}?` : (advice ?? others)}`.trim(),
+    message: `${quote(written)} is not a key of ${nameOf(site)}, so ${effect}. ${adviceOnKey(fault, advice)}`.trim(),
     fixes: meant ? changeTo(at, meant, sameSpelling(written, meant)) : [],
   };
+}
+
+function adviceOnKey({ site, meant, twin }: UnknownKey, advice: string | undefined): string {
+  if (meant) return `Did you mean ${quote(meant)}?`;
+  if (advice !== undefined) return advice;
+  if (twin) return setAlready(twin);
+  const keys = keysOf(site.schema);
+  if (keys.length === 0) return 'It takes none.';
+  return keys.length <= 8 ? `It takes ${series(keys, 'and')}.` : '';
 }
 
 function describeType(type: JsonType, { items }: Schema): string {

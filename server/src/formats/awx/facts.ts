@@ -47,10 +47,12 @@ function factsOf(item: Item, instance: Instance, project: Project): NodeFacts {
     : [];
   const dials = listOf(peers?.value).map((peer) => {
     const source = peers?.source ?? item.source;
-    const removal = removeItem(source.text, peers?.value.node, peer.node);
     return {
       ...plainPeer(written({ source, at: anchor(peer) }, 'peers', hostOf(peer))),
-      remove: () => removal && [removal],
+      remove() {
+        const removal = removeItem(source, peers?.value.node, peer.node);
+        return removal && [removal];
+      },
     };
   });
   const isDialled = dialled ? booleanOf(dialled.value) : false;

@@ -47,12 +47,21 @@ export function expandHosts(pattern: string, room: number = LIMITS.hosts): Hosts
     if (close < open || rest.includes('|')) return { problem: 'it needs a "]" after its "["' };
     const [head, range] = [rest.slice(0, open), rest.slice(open + 1, close)];
     const items = expandRange(range, room / names.length);
-    if (!Array.isArray(items))
-      return { ...items, repair: items.repair && pattern.replace(`[${range}]`, () => `[${items.repair}]`) };
+    if (!Array.isArray(items)) {
+      const { problem, repair } = items;
+      const isSound = repair !== undefined && isSoundRange(repair);
+      return { problem, repair: isSound ? pattern.replace(`[${range}]`, () => `[${repair}]`) : undefined };
+    }
     names = names.flatMap((name) => items.map((item) => name + head + item));
     rest = rest.slice(close + 1);
   }
   return { names: names.map((name) => name + rest), port };
+}
+
+function isSoundRange(range: string): boolean {
+  // With no room, the range is judged but not expanded.
+  const items = expandRange(range, 0);
+  return Array.isArray(items) || items.problem === undefined;
 }
 
 const integerOf = (text: string): number =>

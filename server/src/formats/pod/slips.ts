@@ -72,10 +72,9 @@ export function findSlips({ schemaFaults, sites }: PodSpec): Slip[] {
   const keys = schemaFaults.flatMap((fault): Slip[] => {
     if (fault.type !== 'unknown-key' || !root) return [];
     const { name } = fault.entry;
-    // A key that only AWX's default fills is as good as free.
-    const spelt = keysOf(fault.site.schema).find((key) => sameSpelling(key, name));
-    const home = spelt ? undefined : homeOf(name, fault.site, root);
-    return [{ type: 'key', fault, home, meant: home ? undefined : (spelt ?? fault.meant) }];
+    const isRespelling = keysOf(fault.site.schema).some((key) => sameSpelling(key, name));
+    const home = isRespelling ? undefined : homeOf(name, fault.site, root);
+    return [{ type: 'key', fault, home, meant: home ? undefined : fault.meant }];
   });
   return [...keys, ...sites.flatMap(strayDashes)];
 }

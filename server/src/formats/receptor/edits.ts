@@ -4,26 +4,24 @@ import {
   insert,
   removeItem,
   removePair,
+  replaceBlock,
   setValue,
   yamlString,
   type Edit,
   type Endpoint,
 } from '../../core';
-import { child, columnOf, lineEnd, span } from '../../syntax';
+import { child, columnOf, get, lineEnd, span, textOf } from '../../syntax';
 import type { Entry } from './entry';
 import type { ReceptorConfig } from './model';
 import { entrySchema, keyOfEntry } from './table';
 
 /** Sets a field to `value`, which is YAML text, in whichever form the entry is written. */
-export function setField(
-  { source: { text } }: ReceptorConfig,
-  entry: Entry,
-  name: string,
-  value: string,
-): Edit | undefined {
+export function setField({ source }: ReceptorConfig, entry: Entry, name: string, value: string): Edit | undefined {
+  const { text } = source;
   const { at, fields } = entry;
   const body = fields.node;
   const written = fields.entries.get(name)?.value.node;
+  if (written && 'flow' in written && !written.flow) return replaceBlock(source, written, value);
   if (written) return setValue(text, written, value);
   if (body?.kind === 'mapping') return addPair(text, body, name, value);
   if (entry.list?.kind !== 'sequence' || entry.list.flow || entry.layout !== 'list') return undefined;
@@ -33,13 +31,19 @@ export function setField(
   return { at: span(at.end, body?.end ?? at.end), text: `:${indent}${name}: ${value}` };
 }
 
+/** Sets a field to a customary value, such as port 27199, unless another entry has that value and the two would clash. */
+export function setUnlessTaken(config: ReceptorConfig, entry: Entry, name: string, value: string): Edit | undefined {
+  const isTaken = config.entries.some((other) => other !== entry && textOf(get(other.fields, name)?.node) === value);
+  return isTaken ? undefined : setField(config, entry, name, value);
+}
+
 export const removeField = ({ source }: ReceptorConfig, { fields }: Entry, name: string): Edit | undefined =>
-  removePair(source.text, fields.node, fields.entries.get(name)?.key.node);
+  removePair(source, fields.node, fields.entries.get(name)?.key.node);
 
 export function removeEntry({ source, root }: ReceptorConfig, { layout, list, item }: Entry): Edit | undefined {
   const isOnly = layout === 'mapping' && (list?.kind !== 'sequence' || list.items.length === 1);
   const key = isOnly && root?.kind === 'mapping' ? root.pairs.find(({ value }) => value === list)?.key : undefined;
-  return key ? removePair(source.text, root, key) : removeItem(source.text, list, item);
+  return key ? removePair(source, root, key) : removeItem(source, list, item);
 }
 
 /** Adds an entry at the end, in the file's own format. The values are YAML text. */

@@ -12,6 +12,7 @@ import {
   typeName,
   type Fault,
   type Fix,
+  type Source,
 } from '../../core';
 import {
   columnOf,
@@ -36,14 +37,14 @@ export interface Outline {
 
 const MALFORMED = 'receptor/malformed-entry';
 
-export function readList(text: string, list: ListValue): Outline {
+export function readList(source: Source, list: ListValue): Outline {
   const outline: Outline = { drafts: [], faults: [], complete: true };
   for (const item of list.items) {
     const pairs =
       item.type === 'string' ? [{ name: item.value, key: item, value: { type: 'null' } as const }] : entriesOf(item);
     if (item.type === 'unknown') outline.complete = false;
-    else if (pairs.length === 0) outline.faults.push(emptyItem(text, list, item));
-    for (const pair of pairs.length > 1 ? untangle(text, pairs, outline.faults) : pairs) {
+    else if (pairs.length === 0) outline.faults.push(emptyItem(source, list, item));
+    for (const pair of pairs.length > 1 ? untangle(source.text, pairs, outline.faults) : pairs) {
       const name = nameOf(pair, outline);
       if (name === undefined) outline.complete = false;
       else
@@ -59,13 +60,13 @@ export function readList(text: string, list: ListValue): Outline {
   return outline;
 }
 
-function emptyItem(text: string, list: ListValue, item: Value): Fault {
+function emptyItem(source: Source, list: ListValue, item: Value): Fault {
   const isEmpty = item.type === 'null' || item.type === 'map';
   return {
     rule: MALFORMED,
-    at: item.node ? itemSpan(text, item.node) : span(0, 0),
+    at: item.node ? itemSpan(source.text, item.node) : span(0, 0),
     message: `This item is ${isEmpty ? 'empty' : typeName(item)}, so receptor will not start. Each item is one entry, such as "- log-level: info".`,
-    fixes: fix('Remove the item', item.type === 'null', removeItem(text, list.node, item.node)),
+    fixes: fix('Remove the item', item.type === 'null', removeItem(source, list.node, item.node)),
   };
 }
 

@@ -1,4 +1,4 @@
-import { anchor, changeTo, closest, fix, quote, sameSpelling, typeName, type Fault } from '../../core';
+import { anchor, changeTo, closest, fix, quote, sameSpelling, setAlready, typeName, type Fault } from '../../core';
 import {
   columnOf,
   entriesOf,
@@ -22,6 +22,7 @@ export function readMapping(text: string, mapping: MapValue): Outline {
   const outline: Outline = { drafts: [], faults: [], complete: true };
   const pairs = [...mapping.entries.values()].filter(({ value }) => value.type !== 'null');
   const hasBackend = pairs.some(({ name }) => BACKENDS.includes(entryOfKey(name.toLowerCase()) ?? ''));
+  const writtenKeys = new Set([...mapping.entries.keys()].map((key) => key.toLowerCase()));
   for (const pair of pairs) {
     const written = pair.name.toLowerCase();
     if (pair.key.type === 'unknown' || pair.value.type === 'unknown') outline.complete = false;
@@ -31,22 +32,24 @@ export function readMapping(text: string, mapping: MapValue): Outline {
     const holdsAnchor =
       pair.key.node && pair.value.node && slice(text, span(pair.key.node.end, pair.value.node.start)).includes('&');
     if (key !== written && (key || !holdsAnchor)) {
-      outline.faults.push(ignoredKey(pair, key, !hasBackend && BACKENDS.includes(name ?? '')));
+      const isTaken = key !== undefined && writtenKeys.has(key);
+      outline.faults.push(ignoredKey(pair, key, isTaken, !hasBackend && BACKENDS.includes(name ?? '')));
     }
     if (name !== undefined && key !== undefined) addEntries(text, name, key === written, pair, outline);
   }
   return outline;
 }
 
-function ignoredKey({ name, key }: Pair, meant: string | undefined, costsBackend: boolean): Fault {
+function ignoredKey({ name, key }: Pair, meant: string | undefined, isTaken: boolean, costsBackend: boolean): Fault {
   const effect = costsBackend ? 'That leaves the node with no backend, so it exits.' : 'It has no effect.';
   const isCertain = meant !== undefined && (sameSpelling(name, meant) || keyOfEntry(name) === meant);
+  const advice = meant && (isTaken ? setAlready(meant) : `Did you mean ${quote(meant)}?`);
   return {
     rule: 'receptor/unknown-entry',
     at: anchor(key),
     severity: costsBackend ? 'error' : 'warning',
-    message: `The mapping format has no key ${quote(name)}. ${effect}${meant ? ` Did you mean ${quote(meant)}?` : ''}`,
-    fixes: meant ? changeTo(key.node ?? anchor(key), meant, isCertain) : [],
+    message: `The mapping format has no key ${quote(name)}. ${effect} ${advice ?? ''}`.trim(),
+    fixes: meant && !isTaken ? changeTo(key.node ?? anchor(key), meant, isCertain) : [],
   };
 }
 

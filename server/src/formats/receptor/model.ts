@@ -50,7 +50,7 @@ export const readConfig: (source: Source) => ReceptorConfig = cached((source) =>
   const read = (): Outline => {
     if (broken || lacksDashes) return NOTHING;
     if (value.type === 'map') return readMapping(source.text, value);
-    return value.type === 'list' ? readList(source.text, value) : { ...NOTHING, complete: value.type === 'null' };
+    return value.type === 'list' ? readList(source, value) : { ...NOTHING, complete: value.type === 'null' };
   };
   const { drafts, faults, complete } = read();
   const coercion: Coercion = { layout, duplicates: lacksDashes ? [] : [...duplicates] };

@@ -1,11 +1,18 @@
-import { closest, quote, series, type Fact } from '../../core';
-import type { LinkRule, MeshFinding, MeshNode } from '../model';
+import { cached, closest, quote, series, type Fact } from '../../core';
+import type { Dial, LinkRule, MeshFinding, MeshNode } from '../model';
 import { changing, dialling, here, listening, pair, see } from './helpers';
 
-function refusal(list: Fact<readonly string[]>, other: MeshNode): MeshFinding | undefined {
+const idsOfDiallers = cached((dials: readonly Dial[]) => new Set(dials.map(({ from }) => from.id)));
+
+/** `users` are the dials that the list admits or refuses. An ID that one of them has is no slip. */
+function refusal(list: Fact<readonly string[]>, other: MeshNode, users: readonly Dial[]): MeshFinding | undefined {
   const { value: ids } = list;
   if (!ids || other.id === undefined || ids.includes(other.id)) return undefined;
-  const slip = closest(other.id, ids);
+  const inUse = idsOfDiallers(users);
+  const slip = closest(
+    other.id,
+    ids.filter((id) => !inUse.has(id)),
+  );
   return {
     ...here(list),
     message: `${quote(list.setting)} has ${ids.length > 0 ? series(ids.map(quote), 'and') : 'nobody'}, but not ${quote(other.id)}, so that link is refused. IDs must match exactly. Add it.`,
@@ -31,8 +38,8 @@ const notAllowed: LinkRule = {
     '`allowedpeers`, on either end, must hold the other node\'s exact ID. Receptor logs "Connection established", and then drops the link.',
   bad: pair(listening('allowedpeers: [control1]'), dialling()),
   good: pair(listening('allowedpeers: [control1, exec1]'), dialling()),
-  judge: ({ from, to, peer, listener }) =>
-    listener && (refusal(listener.allowedPeers, from) ?? refusal(peer.allowedPeers, to)),
+  judge: ({ from, to, peer, listener }, _, usersOf) =>
+    listener && (refusal(listener.allowedPeers, from, usersOf(listener)) ?? refusal(peer.allowedPeers, to, [])),
 };
 
 const costsDiffer: LinkRule = {
@@ -42,13 +49,15 @@ const costsDiffer: LinkRule = {
     "A peer's `cost` must equal the listener's `nodecost` for the dialler's exact ID, or else its `cost`. Both default to 1. Otherwise the route flickers, and carries nothing.",
   bad: pair(listening(), dialling('hop1:27199', 'cost: 2')),
   good: pair(listening('nodecost: { exec1: 2 }'), dialling('hop1:27199', 'cost: 2')),
-  judge({ from, to, peer, listener }) {
+  judge({ from, to, peer, listener }, _, usersOf) {
     const costs = listener?.nodeCosts.value;
     if (!listener || costs === undefined || (costs && from.id === undefined)) return undefined;
     const own = costs?.get(from.id ?? '');
     const [offered, expected] = [peer.cost.value, own ?? listener.cost.value];
     if (!offered || !expected || offered === expected) return undefined;
-    const key = own === undefined ? closest(from.name, costs?.keys() ?? []) : undefined;
+    const inUse = idsOfDiallers(usersOf(listener));
+    const spareKeys = [...(costs?.keys() ?? [])].filter((id) => !inUse.has(id));
+    const key = own === undefined ? closest(from.name, spareKeys) : undefined;
     const advice =
       key === undefined
         ? 'Make them equal.'

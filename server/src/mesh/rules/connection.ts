@@ -1,4 +1,4 @@
-import { fix, isIpAddress, isLoopback, quote, series, type ListenerFacts } from '../../core';
+import { fix, isIpAddress, isLoopback, quote, series, type ListenerFacts, type PeerFacts } from '../../core';
 import type { Dial, LinkRule } from '../model';
 import { changing, dialling, here, listening, nodeFile, pair, see, TLS_CLIENT, TLS_SERVER } from './helpers';
 
@@ -21,6 +21,13 @@ const dialsItself: LinkRule = {
       : undefined,
 };
 
+/** Whether the port is all that keeps a peer from a listener. */
+function takes({ protocol, bindAddress }: ListenerFacts, peer: PeerFacts): boolean {
+  const speaksAnother = protocol.value && peer.protocol.value && protocol.value !== peer.protocol.value;
+  const isOutOfReach = isLoopback(bindAddress.value ?? '') && !isLoopback(peer.host.value ?? '');
+  return !speaksAnother && !isOutOfReach;
+}
+
 const noListener: LinkRule = {
   id: 'mesh/no-listener',
   severity: 'error',
@@ -28,7 +35,7 @@ const noListener: LinkRule = {
     'The dialled node has no listener on that port. Both nodes start, and the dialler logs "connection refused" for ever. For a WebSocket peer it is a warning, since a proxy may sit between.',
   bad: pair(listening(), dialling('hop1:27198')),
   good: pair(listening(), dialling()),
-  judge(dial) {
+  judge(dial, _, usersOf) {
     const { to, target, peer, listeners, listener } = dial;
     if (listener || listeners.some(({ frontedBy }) => frontedBy?.ownRouting && peer.protocol.value === 'ws'))
       return undefined;
@@ -62,10 +69,10 @@ const noListener: LinkRule = {
       )}, not ${peer.port.value ?? 0}, so ${effect}. Change one of the two.`,
       related: listeners.flatMap(({ port }) => see(port, `${quote(to.name)} listens here`)),
       fixes: [
-        ...listeners.flatMap(({ port }) =>
-          port.value ? changing(peer.port, port.value, `Dial port ${port.value}`) : [],
-        ),
-        ...(only && peer.port.value
+        ...listeners
+          .filter((each) => takes(each, peer))
+          .flatMap(({ port }) => (port.value ? changing(peer.port, port.value, `Dial port ${port.value}`) : [])),
+        ...(only && takes(only, peer) && usersOf(only).length === 0 && peer.port.value
           ? changing(only.port, peer.port.value, `Make ${quote(to.name)} listen on port ${peer.port.value}`)
           : []),
       ],

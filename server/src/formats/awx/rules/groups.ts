@@ -103,7 +103,7 @@ const cannotBeMember = defineRule<Item>({
           severity: option === 'instances' ? undefined : 'warning',
           message: `${quote(name)} is a ${type} node and runs no jobs, so ${option === 'instances' ? 'AWX refuses it as a member' : 'it never becomes a member'}. Remove it.`,
           related: [{ source: place.source, at: place.at, message: `A ${type} node` }],
-          fixes: fix('Remove it', false, removeItem(source.text, get(options, option)?.node, member.node)),
+          fixes: fix('Remove it', false, removeItem(source, get(options, option)?.node, member.node)),
         };
       }
     }

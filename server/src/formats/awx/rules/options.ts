@@ -1,6 +1,6 @@
 import {
   anchor,
-  changeTo,
+  didYouMeanKey,
   defineRule,
   explainFault,
   explainUnknownKey,
@@ -37,7 +37,7 @@ const unknownOption = defineRule<Item>({
         const isRemoval = stringOf(value) === 'absent';
         if (isVariable && !isRemoval) continue;
         const edit =
-          isRemoval && key.node && value.node
+          isRemoval && key.node && value.node && !entryOf(options, 'node_state')
             ? { at: span(key.node.start, value.node.end), text: 'node_state: deprovisioning' }
             : undefined;
         const message = `An instance has no "state", so ${effect}. ${isRemoval ? 'To remove it, set "node_state: deprovisioning".' : 'Remove the line.'}`;
@@ -59,11 +59,12 @@ const unknownOption = defineRule<Item>({
     }
     const singular = subject === 'user' ? entryOf(options, 'instance_group') : undefined;
     if (singular && !/role/.test(origin)) {
-      const fixes = changeTo(anchor(singular.key), 'instance_groups');
+      const siblings = new Set(entriesOf(options).map(({ name }) => name));
+      const { advice = '', fixes } = didYouMeanKey(singular.name, anchor(singular.key), ['instance_groups'], siblings);
       yield {
         at: anchor(singular.key),
         severity,
-        message: `There is no option "instance_group", so ${effect}. Did you mean "instance_groups"?`,
+        message: `There is no option "instance_group", so ${effect}. ${advice}`,
         fixes,
       };
     }
@@ -131,7 +132,7 @@ const installedState = defineRule<Item>({
     yield {
       at: anchor(state.value),
       message: '"node_state: installed" works only until the node has joined; after that every run fails. Remove it.',
-      fixes: fix('Remove "node_state"', true, removePair(source.text, options.node, state.key.node)),
+      fixes: fix('Remove "node_state"', true, removePair(source, options.node, state.key.node)),
     };
   },
 });

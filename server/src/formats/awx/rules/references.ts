@@ -31,8 +31,11 @@ const misspeltName = defineRule<Item>({
         estate.named(subject, each).filter((other) => sharesNames(item, other));
       const given = subject === 'instance_group' ? BUILT_IN : registeredNames(project.all('nodes'));
       if (given.includes(name.value) || entriesFor(name.value).length > 0) continue;
+      // An instance cannot be its own peer.
+      const isOther = (each: string): boolean => subject !== 'instance' || !entriesFor(each).includes(item);
+      const isKnown = (each: string): boolean => given.includes(each) || entriesFor(each).length > 0;
       const meant = [...estate.names(subject), ...given].find(
-        (each) => isSlipFor(name.value, each, subject) && (given.includes(each) || entriesFor(each).length > 0),
+        (each) => isSlipFor(name.value, each, subject) && isKnown(each) && isOther(each),
       );
       if (meant === undefined) continue;
       const [entry] = entriesFor(meant);

@@ -22,6 +22,8 @@ export interface Profile {
   readonly rules: readonly ProfileRule[];
   /** Groups that the installer makes as it runs, each from these others. */
   readonly impliedGroups?: Readonly<Record<string, readonly string[]>>;
+  /** What the installer now calls each group that it has renamed. */
+  readonly renamedGroups?: Readonly<Record<string, string>>;
   nodes?(view: Resolved): NodeFacts[];
   instanceGroups?(view: Resolved): GroupFacts[];
 }

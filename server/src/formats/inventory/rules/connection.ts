@@ -1,4 +1,5 @@
 import {
+  cached,
   changeTo,
   defineRule,
   distance,
@@ -7,6 +8,7 @@ import {
   keysOf,
   propertyOf,
   quote,
+  setAlready,
   splitHostPort,
   splitUrl,
   validatorFor,
@@ -14,7 +16,13 @@ import {
   type Rule,
 } from '../../../core';
 import { stringOf } from '../../../syntax';
-import { assignmentsByName, assignmentsNamed, type Assignment, type HoldsVariables } from '../model';
+import {
+  assignmentsByName,
+  assignmentsNamed,
+  type Assignment,
+  type HoldsVariables,
+  type InventoryFile,
+} from '../model';
 import { isUsed, setTo, settled, truthOf, valuePlace } from '../values';
 
 const PLACEHOLDER = /<[A-Za-z][\w .-]*>/;
@@ -162,6 +170,17 @@ function meantName(name: string, known: readonly string[]): string | undefined {
   return MEANT.get(name) ?? within(1) ?? within(most);
 }
 
+/** The host or group that each variable of an inventory is set on. Those of a vars file all have the same, and none. */
+const ownersOfAssignments = cached((file: HoldsVariables | InventoryFile): ReadonlyMap<Assignment, string> => {
+  const owners = new Map<Assignment, string>();
+  if (!('steps' in file)) return owners;
+  for (const step of file.steps) {
+    if (step.type === 'variable') owners.set(step.assignment, `group ${step.group}`);
+    if (step.type === 'hosts') for (const each of step.variables) owners.set(each, `host ${step.pattern}`);
+  }
+  return owners;
+});
+
 const misspeltName = defineRule<HoldsVariables>({
   id: 'inventory/misspelt-connection-variable',
   severity: 'warning',
@@ -179,13 +198,23 @@ const misspeltName = defineRule<HoldsVariables>({
           ? known.find((other) => other === mended)
           : name.startsWith('ansible_') && meantName(name, known);
       if (!meant || isUsed(project, name)) continue;
-      for (const { at, value } of assignments)
-        if (value.type !== 'list' && value.type !== 'map')
-          yield {
-            at,
-            message: `Ansible does not know ${quote(name)}, so it has no effect. Did you mean ${quote(meant)}?`,
-            fixes: changeTo(at, meant),
-          };
+      const owners = ownersOfAssignments(file);
+      const ownersOfMeant = new Set(
+        assignmentsByName(file)
+          .get(meant)
+          ?.map((each) => owners.get(each)),
+      );
+      for (const assignment of assignments) {
+        const { at, value } = assignment;
+        if (value.type === 'list' || value.type === 'map') continue;
+        const isSet = ownersOfMeant.has(owners.get(assignment));
+        const advice = isSet ? setAlready(meant) : `Did you mean ${quote(meant)}?`;
+        yield {
+          at,
+          message: `Ansible does not know ${quote(name)}, so it has no effect. ${advice}`,
+          fixes: isSet ? [] : changeTo(at, meant),
+        };
+      }
     }
   },
 });

@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'pathe';
 import {
   changeTo,
   defineRule,
+  fix,
   namesOf,
   nearMiss,
   quote,
@@ -111,6 +112,12 @@ function nearPath(project: Project, path: string): string | undefined {
   return parent === undefined || found === undefined ? undefined : join(parent, found);
 }
 
+/** In ansible.cfg, only ";" starts a comment after a value. */
+function commentOf(written: string): string {
+  const hash = written.indexOf('#');
+  return hash < 0 ? '' : ` ;${written.slice(hash + 1)}`;
+}
+
 export const missingInventory: Rule<AnsibleCfg> = defineRule({
   id: 'inventory/path-not-found',
   severity: 'warning',
@@ -127,7 +134,7 @@ export const missingInventory: Rule<AnsibleCfg> = defineRule({
         yield {
           at,
           message: `Quotes and "#" are part of the path here, so Ansible finds no inventory. Write ${bare}.`,
-          fixes: changeTo(at, bare),
+          fixes: fix(`Change to ${quote(bare)}`, false, { at, text: `${bare}${commentOf(written)}` }),
         };
         return;
       }

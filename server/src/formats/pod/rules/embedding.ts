@@ -41,7 +41,7 @@ const lostInMapping = defineRule<PodFile>({
         yield {
           at: anchor(value, entry.key),
           message: `In a mapping, the empty ${quote(entry.name)} reaches AWX as the word None, so ${REJECTED}. Remove it.`,
-          fixes: fix('Remove the key', false, removePair(source.text, parent?.value.node, entry.key.node)),
+          fixes: fix('Remove the key', false, removePair(source, parent?.value.node, entry.key.node)),
           replaces: ['pod/wrong-type'],
         };
       }

@@ -1,14 +1,15 @@
-import { anchor, changeTo, defineRule, didYouMean, quantityOf, quote, type Rule } from '../../../core';
-import { entriesOf, get, type Entry } from '../../../syntax';
+import { anchor, changeTo, defineRule, didYouMeanKey, quantityOf, quote, type Rule } from '../../../core';
+import { entriesOf, get, type Entry, type Value } from '../../../syntax';
 import { REJECTED, valuesOfType, type PodSpec } from '../spec';
 import { withWorker } from './examples';
 
 const STANDARD = ['cpu', 'memory', 'ephemeral-storage'];
 
-const amountsOf = (pod: PodSpec): Entry[] =>
-  valuesOfType(pod, 'ResourceRequirements').flatMap((resources) =>
-    ['requests', 'limits'].flatMap((side) => entriesOf(get(resources, side))),
-  );
+/** Each request and limit, with the mapping that holds it. */
+const amountsOf = (pod: PodSpec): (Entry & { readonly holder: Value })[] =>
+  valuesOfType(pod, 'ResourceRequirements')
+    .flatMap((resources) => ['requests', 'limits'].flatMap((side) => get(resources, side) ?? []))
+    .flatMap((holder) => entriesOf(holder).map((entry) => ({ ...entry, holder })));
 
 const requestAboveLimit = defineRule<PodSpec>({
   id: 'pod/request-above-limit',
@@ -55,10 +56,11 @@ const invalidResource = defineRule<PodSpec>({
   bad: withWorker('resources:\n  limits:\n    cpus: 2'),
   good: withWorker('resources:\n  limits:\n    cpu: 2'),
   *check(pod) {
-    for (const { name, key, value } of amountsOf(pod)) {
+    for (const { name, key, value, holder } of amountsOf(pod)) {
       const quantity = quantityOf(value);
       if (key.type !== 'unknown' && !STANDARD.includes(name) && !/^hugepages-|\//.test(name)) {
-        const { advice, fixes } = didYouMean(name === 'mem' ? 'memory' : name, anchor(key), STANDARD);
+        const written = new Set(entriesOf(holder).flatMap((entry) => (entry.key.node ? [entry.name] : [])));
+        const { advice, fixes } = didYouMeanKey(name === 'mem' ? 'memory' : name, anchor(key), STANDARD, written);
         const next =
           advice ?? 'Use cpu, memory or ephemeral-storage, or a name with its domain, such as nvidia.com/gpu.';
         yield { at: anchor(key), message: `${quote(name)} is not a resource, so ${REJECTED}. ${next}`, fixes };

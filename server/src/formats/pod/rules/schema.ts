@@ -115,10 +115,13 @@ const badQuantity = defineRule<PodSpec>({
     for (const site of sites) {
       const { value, schema } = site;
       if (schema?.['x-syntax'] !== 'quantity' || value.type !== 'string' || quantityOf(value)) continue;
-      const repair = repairQuantity(value.value);
+      const resource = site.entry?.name;
+      const repair = repairQuantity(value.value, resource);
+      const general =
+        resource === 'cpu' ? 'a number of cores, such as 2 or 500m' : 'a number with a unit such as Mi or Gi';
       yield {
         at: placeOf(site),
-        message: `${quote(value.value)} is not a quantity, so ${REJECTED}. Write ${repair ? quote(repair) : 'a number with a unit such as m, Mi or Gi'}.`,
+        message: `${quote(value.value)} is not a quantity, so ${REJECTED}. Write ${repair ? quote(repair) : general}.`,
         fixes: repair ? changeTo(placeOf(site), repair) : [],
       };
     }

@@ -116,7 +116,7 @@ const unusedVolume = defineRule<PodSpec>({
         fixes: fix(
           'Remove the volume',
           false,
-          removeItem(pod.source.text, get(pod.pod, 'spec', 'volumes')?.node, volume.node),
+          removeItem(pod.source, get(pod.pod, 'spec', 'volumes')?.node, volume.node),
         ),
       };
     }

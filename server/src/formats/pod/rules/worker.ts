@@ -66,7 +66,7 @@ const replacedValue = defineRule<PodSpec>({
     "AWX always sets the worker's `args`, and receptor always sets `restartPolicy: Never`, so other values never take effect. The older `serviceAccount` loses to the `serviceAccountName` of AWX's default pod.",
   bad: withSpec('restartPolicy: OnFailure'),
   good: withSpec('restartPolicy: Never'),
-  *check({ source: { text }, override }) {
+  *check({ source, override }) {
     const spec = get(override, 'spec');
     const [first] = listOf(get(spec, 'containers'));
     const args = nameOf(first) === WORKER ? entryOf(first, 'args') : undefined;
@@ -79,7 +79,7 @@ const replacedValue = defineRule<PodSpec>({
       yield {
         at: anchor(args.key),
         message: `AWX replaces the worker's "args" with its own, so these never take effect. Use an init container, or the image's entrypoint.`,
-        fixes: fix('Remove "args"', false, removePair(text, first?.node, args.key.node)),
+        fixes: fix('Remove "args"', false, removePair(source, first?.node, args.key.node)),
       };
     }
     const policy = entryOf(spec, 'restartPolicy');
@@ -87,7 +87,7 @@ const replacedValue = defineRule<PodSpec>({
       yield {
         at: anchor(policy.value),
         message: `Receptor always sets "restartPolicy" to Never, so ${quote(policy.value.value)} never takes effect. Remove it.`,
-        fixes: fix('Remove "restartPolicy"', true, removePair(text, spec?.node, policy.key.node)),
+        fixes: fix('Remove "restartPolicy"', true, removePair(source, spec?.node, policy.key.node)),
       };
     }
     const account = entryOf(spec, 'serviceAccount');
@@ -117,7 +117,7 @@ const workerCommand = defineRule<PodSpec>({
       at: anchor(command.key),
       severity: isFatal ? undefined : 'information',
       message: `AWX appends "${STANDARD_ARGS.join(' ')}" to this command, so ${isFatal ? 'no worker starts. Remove "command".' : 'jobs run only if it executes its arguments.'}`,
-      fixes: fix('Remove "command"', false, removePair(source.text, worker?.node, command.key.node)),
+      fixes: fix('Remove "command"', false, removePair(source, worker?.node, command.key.node)),
     };
   },
 });

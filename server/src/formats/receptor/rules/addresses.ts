@@ -8,13 +8,14 @@ import {
   quote,
   series,
   splitHostPort,
+  splitUrl,
   yamlString,
   type Fix,
   type Rule,
 } from '../../../core';
 import type { Span } from '../../../syntax';
 import { parseAddress } from '../addresses';
-import { removeField, setField } from '../edits';
+import { removeField, setField, setUnlessTaken } from '../edits';
 import { amount, text, texts, type Entry } from '../entry';
 import { entriesNamed, outcome, type ReceptorConfig } from '../model';
 import { LISTENERS, PEERS } from '../table';
@@ -24,6 +25,13 @@ const rewrite = (at: Span, value: string, safe = false): Fix[] =>
     at,
     text: 'style' in at && at.style !== 'plain' ? JSON.stringify(value) : yamlString(value),
   });
+
+/** Of a `ws://` and a `wss://` address, only one suits a peer: the second needs `tls`, and the first ignores it. */
+function fittingTls(addresses: readonly string[], entry: Entry): readonly string[] {
+  const tls = text(entry, 'tls').value;
+  if (addresses.length < 2 || tls === undefined) return addresses;
+  return addresses.filter((address) => splitUrl(address)?.scheme === (tls === '' ? 'ws' : 'wss'));
+}
 
 const badAddress = defineRule<ReceptorConfig>({
   id: 'receptor/bad-address',
@@ -39,11 +47,12 @@ const badAddress = defineRule<ReceptorConfig>({
       if (value === undefined || !parsed || !('problem' in parsed)) continue;
       const isFatal = entry.name !== 'tcp-client' && (parsed.fatal || entry.name.startsWith('udp'));
       const effect = isFatal ? outcome(entry) : 'it can never connect';
-      const advice = parsed.repairs.length > 0 ? ` Write ${series(parsed.repairs.map(quote), 'or')}.` : '';
+      const repairs = fittingTls(parsed.repairs, entry);
+      const advice = repairs.length > 0 ? ` Write ${series(repairs.map(quote), 'or')}.` : '';
       yield {
         at,
         message: maskSecrets(`The address ${quote(value)} ${parsed.problem}, so ${effect}.${advice}`),
-        fixes: parsed.repairs.flatMap((repair) => rewrite(at, repair)),
+        fixes: repairs.flatMap((repair) => rewrite(at, repair)),
       };
     }
   },
@@ -142,7 +151,7 @@ const randomPort = defineRule<ReceptorConfig>({
       yield {
         at,
         message: `With ${node ? 'port 0' : 'no "port"'} this listener takes a random port at each start, so no peer can dial it. Give it a port.`,
-        fixes: fix('Listen on port 27199', false, setField(config, entry, 'port', '27199')),
+        fixes: fix('Listen on port 27199', false, setUnlessTaken(config, entry, 'port', '27199')),
       };
     }
   },

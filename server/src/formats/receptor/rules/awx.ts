@@ -1,6 +1,6 @@
 import { changeTo, defineRule, fix, insert, quote, series, type Finding, type Rule } from '../../../core';
 import { textOf } from '../../../syntax';
-import { addEntry, setField } from '../edits';
+import { addEntry, setField, setUnlessTaken } from '../edits';
 import { flag, text } from '../entry';
 import { entriesNamed, type ReceptorConfig } from '../model';
 import { controlNodeSign, localRunners, podLaunchers, workTypesNamed } from '../roles';
@@ -156,7 +156,7 @@ function* awxComplaints(config: ReceptorConfig): Generator<Finding> {
         'Add the socket',
         false,
         service
-          ? setField(config, service, 'filename', SOCKET)
+          ? setUnlessTaken(config, service, 'filename', SOCKET)
           : addEntry(config, 'control-service', { filename: SOCKET }),
       ),
     };

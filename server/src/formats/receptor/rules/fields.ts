@@ -11,7 +11,7 @@ import {
   type Rule,
   type UnknownKey,
 } from '../../../core';
-import { removeField, setField } from '../edits';
+import { removeField, setField, setUnlessTaken } from '../edits';
 import type { Entry } from '../entry';
 import { outcome, type ReceptorConfig } from '../model';
 import { entryNames, entrySchema, fieldSchema } from '../table';
@@ -101,7 +101,11 @@ const missingField = defineRule<ReceptorConfig>({
               setField(config, entry, 'cert', '""'),
               setField(config, entry, 'key', '""'),
             )
-          : fix(`Add ${quote(first)}`, false, value === undefined ? undefined : setField(config, entry, first, value)),
+          : fix(
+              `Add ${quote(first)}`,
+              false,
+              value === undefined ? undefined : setUnlessTaken(config, entry, first, value),
+            ),
       };
     }
   },

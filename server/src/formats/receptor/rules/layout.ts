@@ -1,5 +1,5 @@
-import { defineRule, fix, quote, readerRule, type Rule } from '../../../core';
-import { columnOf, firstContentLine, lineAt, nextLineStart, pairsOf, slice, span } from '../../../syntax';
+import { defineRule, fix, quote, readerRule, removeLines, type Rule } from '../../../core';
+import { columnOf, firstContentLine, lineAt, pairsOf, slice } from '../../../syntax';
 import { removeEntry } from '../edits';
 import { isConfFile, type ReceptorConfig } from '../model';
 import { entrySchema } from '../table';
@@ -103,8 +103,7 @@ const ignoredDocument = defineRule<ReceptorConfig>({
     const later = complete ? yaml.documents.slice(1).find(({ root }) => root) : undefined;
     if (!later) return;
     const at = lineAt(text, later.start);
-    const marker =
-      slice(text, at).trim() === '---' ? { at: span(at.start, nextLineStart(text, at.start)), text: '' } : undefined;
+    const marker = slice(text, at).trim() === '---' ? removeLines(text, at, []) : undefined;
     const message =
       'Receptor reads only the first document, so everything below this line is ignored. Remove the separator.';
     yield { at, message, fixes: fix('Remove the "---"', false, marker) };
@@ -120,7 +119,7 @@ const yamlDirective = defineRule<ReceptorConfig>({
   *check({ source: { text } }) {
     const at = firstContentLine(text);
     if (!/^%YAML\s+(?!1\.1\b)/.test(slice(text, at))) return;
-    const fixes = fix('Remove the directive', true, { at: span(at.start, nextLineStart(text, at.start)), text: '' });
+    const fixes = fix('Remove the directive', true, removeLines(text, at, []));
     yield { at, message: 'Receptor reads only YAML 1.1, and will not start with this directive. Remove it.', fixes };
   },
 });

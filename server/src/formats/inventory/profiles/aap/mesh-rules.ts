@@ -1,4 +1,4 @@
-import { changeTo, closest, fix, quote, series } from '../../../../core';
+import { changeTo, closest, fix, groupBy, quote, series } from '../../../../core';
 import { stringOf } from '../../../../syntax';
 import type { Host } from '../../build';
 import type { Assignment } from '../../model';
@@ -11,19 +11,58 @@ import { flavourIn, GROUP_PREFIX, isRemoved, peerNames, planOf, type PeerName } 
 export const rpmExample = (worker: string, more = ''): string =>
   `[automationcontroller]\ncontrol1 peers=exec1\n\n[execution_nodes]\nexec1${worker && ` ${worker}`}\n${more && `\n${more}\n`}\n[all:vars]\npg_host=db.example.com\n`;
 
-function notAList(assignment: Assignment): Located {
-  const names = (stringOf(assignment.value) ?? '').match(/[^\s,'"[\]]+/g) ?? [];
-  const json = JSON.stringify(names);
-  const { at, source } = valuePlace(assignment);
-  return {
-    source,
-    at,
-    message: `"receptor_peers" must be a list, but this is text, so the installer takes each letter for a host and fails. Write ${assignment.line === 'host' ? `'${json}'` : json}.`,
-    fixes: fix('Write it as a list', false, { at, text: assignment.line === 'host' ? `'${json}'` : json }),
-  };
+/** One `peers` or `receptor_peers`, with the nodes that it applies to. */
+interface PeerList {
+  readonly assignment: Assignment;
+  readonly owners: readonly Host[];
+  readonly written: readonly PeerName[];
 }
 
-function peerFault(view: Resolved, host: Host, peer: PeerName, nodes: ReadonlyMap<string, Host>): Located | undefined {
+function notAList(view: Resolved, { assignment, owners }: PeerList, nodes: ReadonlyMap<string, Host>): Located {
+  const { at, source } = valuePlace(assignment);
+  const problem =
+    '"receptor_peers" must be a list, but this is text, so the installer takes each letter for a host and fails.';
+  const words = (stringOf(assignment.value) ?? '').match(/[^\s,'"[\]]+/g) ?? [];
+  // The list takes only hosts, so a group is spelt out.
+  const names = words.flatMap((word) =>
+    !nodes.has(word) && view.has(word) ? view.hosts(word).map(({ name }) => name) : [word],
+  );
+  const own = new Set(owners.map(({ name }) => name));
+  const peers = [...new Set(names)].filter((name) => owners.length > 1 || !own.has(name));
+  if (peers.length === 0 || !peers.every((name) => nodes.has(name))) {
+    return { source, at, message: `${problem} Write a list of the inventory names of mesh nodes.` };
+  }
+  const json = JSON.stringify(peers);
+  const text = assignment.line === 'host' ? `'${json}'` : json;
+  return { source, at, message: `${problem} Write ${text}.`, fixes: fix('Write it as a list', false, { at, text }) };
+}
+
+/** The node or group that an unknown name may mean. It is none that would be the list's next fault. */
+function meantPeer(view: Resolved, name: string, list: PeerList, nodes: ReadonlyMap<string, Host>): string | undefined {
+  const { dials } = planOf(view);
+  const owners = new Set(list.owners);
+  const listed = new Set(list.written.map((peer) => peer.name));
+  const dialsAnOwner = (node: Host): boolean =>
+    [...(dials.get(node) ?? [])].some(([target, place]) => place !== undefined && owners.has(target));
+  const isFree = (node: Host): boolean => nodes.has(node.name) && !owners.has(node) && !dialsAnOwner(node);
+  const hosts = [...nodes.values()].filter((node) => isFree(node) && !listed.has(node.name));
+
+  const byAddress = hosts.find((host) =>
+    [view.address(host), view.text(host, 'routable_hostname'), host.name.split('.')[0]].includes(name),
+  );
+  if (byAddress) return byAddress.name;
+
+  const allGroups = flavourIn(view) === RPM ? [...view.site.inventory.groups.keys()] : [];
+  const groups = allGroups.filter((group) => !listed.has(group) && view.hosts(group).every(isFree));
+  return closest(name, [...hosts.map((host) => host.name), ...groups]);
+}
+
+function peerFault(
+  view: Resolved,
+  list: PeerList,
+  peer: PeerName,
+  nodes: ReadonlyMap<string, Host>,
+): Located | undefined {
   const { name, source, at } = peer;
   const isRpm = flavourIn(view) === RPM;
   const say = (message: string, meant?: string): Located => ({
@@ -41,7 +80,7 @@ function peerFault(view: Resolved, host: Host, peer: PeerName, nodes: ReadonlyMa
       `${quote(each)} is in neither [${CONTROLLERS}] nor [${WORKERS}], so it cannot be a peer, and the install fails. ${advice}`,
     );
   };
-  if (name === host.name)
+  if (list.owners.some((owner) => owner.name === name))
     return isRpm ? say(`${quote(name)} names itself as a peer, which the installer refuses. Remove it.`) : undefined;
   if (nodes.has(name)) return undefined;
   if (view.has(name)) {
@@ -51,11 +90,7 @@ function peerFault(view: Resolved, host: Host, peer: PeerName, nodes: ReadonlyMa
       : say(`${quote(name)} is a group, but "receptor_peers" takes only hosts, so the install fails. List its hosts.`);
   }
   if (view.site.inventory.hosts.has(name)) return outside(name);
-  const byAddress = [...nodes.values()].find((each) =>
-    [view.address(each), view.text(each, 'routable_hostname'), each.name.split('.')[0]].includes(name),
-  );
-  const meant =
-    byAddress?.name ?? closest(name, [...nodes.keys(), ...(isRpm ? view.site.inventory.groups.keys() : [])]);
+  const meant = meantPeer(view, name, list, nodes);
   return say(
     `No mesh node has the inventory name ${quote(name)}, so the install fails.${meant ? ` Did you mean ${quote(meant)}?` : ''}`,
     meant,
@@ -72,12 +107,14 @@ const badPeer = defineProfileRule({
   *check(view) {
     const { flavour, dials } = planOf(view);
     const nodes = new Map(view.hosts(CONTROLLERS, WORKERS).map((host) => [host.name, host]));
-    for (const host of dials.keys()) {
-      const assignment = flavour && view.variable(host, flavour.peers);
+    if (!flavour) return;
+    // A group's hosts share the value of its variable.
+    for (const [assignment, owners] of groupBy(dials.keys(), (host) => view.variable(host, flavour.peers))) {
       if (!assignment) continue;
-      if (flavour === CONTAINERIZED && stringOf(assignment.value)) yield notAList(assignment);
-      else if (!/\s[#;]/.test(stringOf(assignment.value) ?? ''))
-        yield* peerNames(assignment).flatMap((peer) => peerFault(view, host, peer, nodes) ?? []);
+      const list = { assignment, owners, written: peerNames(assignment) };
+      const text = stringOf(assignment.value) ?? '';
+      if (flavour === CONTAINERIZED && text) yield notAList(view, list, nodes);
+      else if (!/\s[#;]/.test(text)) yield* list.written.flatMap((peer) => peerFault(view, list, peer, nodes) ?? []);
     }
   },
 });

@@ -1,6 +1,6 @@
 import { cached, count, fix, groupBy, isIpAddress, quote, series, type Severity } from '../../../../core';
 import { stringOf } from '../../../../syntax';
-import { defineProfileRule, type ProfileRule } from '../profile';
+import { defineProfileRule, type Located, type ProfileRule } from '../profile';
 import type { Resolved } from '../resolved';
 
 export const CONTROL_PLANE: readonly string[] = ['kube_control_plane', 'kube-master'];
@@ -77,12 +77,28 @@ const groups = defineProfileRule({
   },
 });
 
-const RENAMED = {
+export const RENAMED: Readonly<Record<string, string>> = {
   'kube-master': 'kube_control_plane',
   'kube-node': 'kube_node',
   'k8s-cluster': 'k8s_cluster',
   'calico-rr': 'calico_rr',
 };
+
+/** A cluster that takes in an empty group under its old name misses the hosts that are under the new one. */
+function* leftOutOfCluster(view: Resolved, old: string, name: string): Generator<Located> {
+  const parents = [...(view.group(old)?.parents ?? [])];
+  const cluster = parents.find((parent) => parent.name === 'k8s_cluster' || parent.name === 'k8s-cluster');
+  if (!cluster || view.hosts(old).length > 0) return;
+  const members = new Set(view.hosts(cluster.name));
+  if (view.hosts(name).every((host) => members.has(host))) return;
+  yield {
+    ...view.placeOf(old),
+    // From 2.27 kubespray fills the cluster's group itself.
+    severity: 'information',
+    replaces: ['inventory/group-advice'],
+    message: `[${cluster.name}] takes in the empty ${quote(old)}, but not ${quote(name)}, so kubespray before 2.27 leaves those hosts out of the cluster. Name ${quote(name)} there.`,
+  };
+}
 
 const oldNames = defineProfileRule({
   id: 'inventory/kubespray-old-group',
@@ -96,6 +112,7 @@ const oldNames = defineProfileRule({
       view.has(...Object.values(RENAMED)) ||
       view.winning('kube_version').some(({ value }) => /^v?1\.(?:3[1-9]|[4-9]\d)\./.test(stringOf(value) ?? ''));
     for (const [old, name] of Object.entries(RENAMED)) {
+      yield* leftOutOfCluster(view, old, name);
       const covered = new Set(view.hosts(name));
       if (view.hosts(old).every((host) => covered.has(host))) continue;
       const edits = view.site.inventory.files.flatMap(({ source, steps }) =>

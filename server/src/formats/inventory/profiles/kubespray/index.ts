@@ -1,5 +1,5 @@
 import { flag, list, mapping, oneOf, port, text, usually, whole, type Profile } from '../profile';
-import { CONTROL_PLANE, hostRules, WORKERS } from './host-rules';
+import { CONTROL_PLANE, hostRules, RENAMED, WORKERS } from './host-rules';
 import { settingRules } from './setting-rules';
 
 export const kubespray: Profile = {
@@ -16,6 +16,7 @@ export const kubespray: Profile = {
     bastion: 'An SSH jump host, which must itself be named `bastion`.',
   },
   impliedGroups: { k8s_cluster: ['kube_control_plane', 'kube_node', 'calico_rr'] },
+  renamedGroups: RENAMED,
   variables: {
     ip: text("The host's own address that services bind to. Unset, that of its default route."),
     ip6: text('The same for IPv6.'),

@@ -1,16 +1,17 @@
-import { hasLikelyName, kindOf } from '../workspace';
+import { kindOf } from '../workspace';
 import { fixFiles } from './fix';
 import { githubReport } from './github';
 import { filesOf, isStdin, openTargets, unreadable } from './project';
 import { jsonReport, textReport, type Report } from './report';
 import { sarifReport } from './sarif';
-import { CannotRun, print, warn } from './terminal';
+import { CannotRun, print, printCommands, printJson, warn } from './terminal';
+import { UNREAD_ADVICE, unreadPaths } from './unread';
 
 const FORMATS = {
-  text: textReport,
-  json: (report: Report) => JSON.stringify(jsonReport(report), null, 2),
-  sarif: (report: Report) => JSON.stringify(sarifReport(report), null, 2),
-  github: githubReport,
+  text: (report: Report) => print(textReport(report)),
+  json: (report: Report) => printJson(jsonReport(report)),
+  sarif: (report: Report) => printJson(sarifReport(report)),
+  github: (report: Report) => printCommands(githubReport(report)),
 } as const;
 
 export interface CheckOptions {
@@ -33,16 +34,13 @@ export async function check(paths: readonly string[], { format, fix }: CheckOpti
   const report: Report = {
     files: checked.flatMap(({ path, kind }) => (kind === undefined ? [] : [{ path, kind }])),
     diagnostics: checked.flatMap(({ diagnostics }) => diagnostics),
+    unread: unreadPaths(targets),
   };
-  print(FORMATS[format](report));
+  FORMATS[format](report);
 
-  const unread = files.filter(
-    ([path, workspace]) =>
-      hasLikelyName(path) && !workspace.settings(path).ignored && workspace.whyUnreadable(path) === 'denied',
-  );
-  for (const [path] of unread) warn(unreadable(path, 'denied'));
+  for (const path of report.unread) warn(`${unreadable(path, 'denied')}. ${UNREAD_ADVICE}`);
   if (report.files.length === 0 && targets.some(({ path }) => isStdin(path)))
     warn('to say what the input is, start it with "# meshwright: kind pod", or receptor, or inventory');
-  if (unread.length > 0 || !areFixesWritten) return 2;
+  if (report.unread.length > 0 || !areFixesWritten) return 2;
   return Number(report.diagnostics.some(({ severity }) => severity === 'error'));
 }

@@ -1,19 +1,24 @@
 import type { Cause, Report } from '../protocol';
-import { colours, print, printable, printJson } from './terminal';
+import { printable } from './printable';
+import { colours, print, printJson } from './terminal';
 
 const PAINT = { fine: colours.green, fault: colours.red, unknown: colours.yellow };
 
-/** Lines that go on below their label. */
-const labelled = (label: string, text: string): string =>
-  `    ${colours.dim(label.padEnd(9))}${printable(text).replaceAll('\n', `\n${' '.repeat(13)}`)}`;
+/** A text such as a traceback goes on below its label, behind a bar, so that none of its lines can pose as ours. */
+function labelled(label: string, text: string): string {
+  const lines = text.split('\n').map(printable);
+  return `    ${colours.dim(label.padEnd(9))}${lines.join(`\n${' '.repeat(11)}${colours.dim('|')} `)}`;
+}
 
 const causeLines = ({ title, evidence, advice, places, manifest }: Cause): string[] => [
   `  ${colours.bold(printable(title))}`,
   ...evidence.map((text, index) => labelled(index === 0 ? 'Evidence' : '', text)),
   ...advice.map((text, index) => labelled(index === 0 ? 'To do' : '', text)),
-  ...places.map(({ file, line, column, message }) => labelled('See', `${file}:${line}:${column}: ${message}`)),
+  ...places.map(({ file, line, column, message }) =>
+    labelled('See', printable(`${file}:${line}:${column}: ${message}`)),
+  ),
   // Not indented, so that it can be pasted.
-  ...(manifest === undefined ? [] : [`\n${printable(manifest)}`]),
+  ...(manifest === undefined ? [] : [`\n${manifest}`]),
 ];
 
 export function reportsText(reports: readonly Report[]): string {

@@ -1,7 +1,9 @@
 import { code, joinHostPort } from '../core';
 import { compareMeshes, type LinkChange, type MeshDiff, type Opening } from '../mesh';
+import { printableData } from './printable';
 import { openFolder } from './project';
-import { colours, print, printable, printJson } from './terminal';
+import { colours, print, printJson } from './terminal';
+import { requireAllRead } from './unread';
 
 export interface DiffOptions {
   readonly format: 'text' | 'markdown' | 'json';
@@ -40,11 +42,15 @@ function sectionsOf(change: MeshDiff, name: (text: string) => string): [string, 
 }
 
 export function diff(base: string, head: string, { format }: DiffOptions): number {
-  const change = compareMeshes(openFolder(base), openFolder(head));
+  const before = openFolder(base);
+  const after = openFolder(head);
+  const change = compareMeshes(before.workspace, after.workspace);
+  requireAllRead([before, after]);
+  const shown = printableData(change);
   const sections =
     format === 'markdown'
-      ? sectionsOf(change, code).map(([title, lines]) => [`### ${title}\n`, ...lines.map((line) => `- ${line}`)])
-      : sectionsOf(change, printable).map(([title, lines]) => [
+      ? sectionsOf(shown, code).map(([title, lines]) => [`### ${title}\n`, ...lines.map((line) => `- ${line}`)])
+      : sectionsOf(shown, (text) => text).map(([title, lines]) => [
           colours.bold(title),
           ...lines.map((line) => `  ${line}`),
         ]);

@@ -7,12 +7,14 @@ import { openFiles } from './files';
 import type { LiveOptions } from './instances';
 import { jsonDiagnostic, textDiagnostic } from './report';
 import { CannotRun, print, printJson } from './terminal';
+import { requireAllRead } from './unread';
 
 export async function drift(paths: readonly string[], { format }: LiveOptions): Promise<number> {
   const files = await openFiles(paths);
   const { client, user } = await connect();
   const snapshot = await readSnapshot(client, user);
   const ours = counterpartsOf(files, snapshot);
+  requireAllRead(files.targets);
   if (ours.isAmbiguous)
     throw new CannotRun('these files hold several meshes that fit this AWX equally well. Name the folder of one');
   const specs = snapshot.groups.filter(({ name }) => ours.podSpecOf(name));

@@ -4,12 +4,17 @@ import { isWithin } from '../core';
 import type { Files } from '../diagnosis';
 import { filesFor } from '../features';
 import { nodeDisk, Workspace } from '../workspace';
-import { cwd, openTargets } from './project';
+import { cwd, openTargets, type Target } from './project';
 import { graphPlace } from './places';
 import { CannotRun } from './terminal';
 
+export interface OpenFiles extends Files {
+  readonly project: Workspace;
+  readonly targets: readonly Target[];
+}
+
 /** The files that some paths mean, which must lie in one project. */
-export async function openFiles(paths: readonly string[]): Promise<Files & { readonly project: Workspace }> {
+export async function openFiles(paths: readonly string[]): Promise<OpenFiles> {
   const targets = await openTargets(paths);
   const [project, other] = new Set(targets.map((target) => target.workspace));
   if (!project || other) throw new CannotRun('the paths must lie in one project');
@@ -20,6 +25,7 @@ export async function openFiles(paths: readonly string[]): Promise<Files & { rea
       graphPlace,
     ),
     project,
+    targets,
   };
 }
 

@@ -1,7 +1,8 @@
 import type { Severity } from '../core';
 import { jsonPlace, where } from './places';
+import { printable } from './printable';
+import { unreadable } from './project';
 import { summaryOf, worthShowing, type Report } from './report';
-import { printable } from './terminal';
 
 const COMMANDS: Record<Severity, string> = {
   error: 'error',
@@ -10,8 +11,12 @@ const COMMANDS: Record<Severity, string> = {
   hint: 'notice',
 };
 
-/** Unescaped, a line break in a file's name or a message would start a command of its own. */
-const escaped = (text: string, signs: RegExp): string => printable(text).replace(signs, encodeURIComponent);
+/** Unescaped, a line break in a file's name would start a command of its own. */
+const escapedProperty = (text: string): string => text.replace(/[%\r\n:,]/g, encodeURIComponent);
+
+/** The runner prints a message with its line breaks, so only our own are kept. */
+const escapedMessage = (lines: readonly string[]): string =>
+  lines.map(printable).join('\n').replace(/[%\n]/g, encodeURIComponent);
 
 /** Workflow commands, which GitHub Actions turns into annotations on the changed lines. */
 export function githubReport(report: Report): string {
@@ -20,10 +25,11 @@ export function githubReport(report: Report): string {
     // GitHub takes columns only within one line.
     const columns = line === endLine ? { col: column, endColumn } : {};
     const properties = Object.entries({ file, line, endLine, ...columns, title: diagnostic.rule }).map(
-      ([name, value]) => `${name}=${escaped(String(value), /[%\n:,]/g)}`,
+      ([name, value]) => `${name}=${escapedProperty(String(value))}`,
     );
     const text = [diagnostic.message, ...diagnostic.related.map((each) => `See ${where(each)}: ${each.message}`)];
-    return `::${COMMANDS[diagnostic.severity]} ${properties.join()}::${escaped(text.join('\n'), /[%\n]/g)}`;
+    return `::${COMMANDS[diagnostic.severity]} ${properties.join()}::${escapedMessage(text)}`;
   });
-  return [...lines, summaryOf(report)].join('\n');
+  const unread = report.unread.map((path) => `::error::${escapedMessage([unreadable(path, 'denied')])}`);
+  return [...lines, ...unread, summaryOf(report)].join('\n');
 }

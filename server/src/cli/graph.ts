@@ -6,13 +6,15 @@ import type * as Layouts from '../graph/layout';
 import { toSvg } from '../graph/svg';
 import { toCsv, toDot, toMermaid } from '../graph/text-formats';
 import type { Graph, GraphPeer, GraphPlace } from '../protocol';
+import { withMaskedErrors } from './awx-errors';
 import { openFiles } from './files';
+import { printableData } from './printable';
 import { table } from './table';
-import { CannotRun, colours, print, printable } from './terminal';
+import { CannotRun, colours, print, printJson } from './terminal';
+import { requireAllRead } from './unread';
 
 const RENDERERS = {
   text: toText,
-  json: (graph: Graph) => JSON.stringify(graph, null, 2),
   dot: (graph: Graph) => toDot(pictureOf(graph)),
   mermaid: (graph: Graph) => toMermaid(pictureOf(graph)),
   svg: (graph: Graph) => toSvg((loadLate('layout.js') as typeof Layouts).layOut(pictureOf(graph))),
@@ -20,7 +22,7 @@ const RENDERERS = {
 };
 
 export interface GraphOptions {
-  readonly format: keyof typeof RENDERERS;
+  readonly format: keyof typeof RENDERERS | 'json';
   readonly without?: string;
   readonly live?: boolean;
 }
@@ -28,20 +30,23 @@ export interface GraphOptions {
 export async function graph(paths: readonly string[], { format, without, live }: GraphOptions): Promise<number> {
   const files = await openFiles(paths);
   const whole = live ? await liveGraph(files) : graphOf(files);
+  requireAllRead(files.targets);
   const ids = whole.nodes.map(({ id }) => id);
   if (without !== undefined && !ids.includes(without)) {
     const meant = closest(without, ids);
     throw new CannotRun(`no node is named ${quote(without)}.${meant ? ` Did you mean ${meant}?` : ''}`);
   }
-  print(
-    RENDERERS[format](without === undefined ? whole : live ? liveWithout(whole, without) : graphOf(files, { without })),
-  );
+  let shown = whole;
+  if (without !== undefined) shown = live ? liveWithout(whole, without) : graphOf(files, { without });
+  if (format === 'json') printJson(shown);
+  else print(RENDERERS[format](printableData(shown)));
   return 0;
 }
 
 async function liveGraph(files: Files): Promise<Graph> {
   const { client, user } = await (await import('./connection')).connect();
-  return graphOf(files, { snapshot: await (await import('../live')).readSnapshot(client, user) });
+  const { readSnapshot } = await import('../live');
+  return withMaskedErrors(graphOf(files, { snapshot: await readSnapshot(client, user) }));
 }
 
 function toText({
@@ -56,11 +61,7 @@ function toText({
 }: Graph): string {
   if (nodes.length === 0 && !without) return 'These files define no node.';
   const section = (title: string, rows: readonly (readonly string[])[]): string[] =>
-    rows.length > 0
-      ? [
-          `${colours.bold(title)}\n${table(rows.map((row) => ['', ...row.map((cell) => printable(cell).replaceAll('\n', ' '))]))}`,
-        ]
-      : [];
+    rows.length > 0 ? [`${colours.bold(title)}\n${table(rows.map((row) => ['', ...row]))}`] : [];
   const at = ({ file, line = 1 }: Partial<GraphPlace>): string =>
     file === undefined ? 'only in AWX' : `${file}:${line}`;
   const arrow = (peer: GraphPeer & { to?: string }): string[] => [
@@ -99,6 +100,6 @@ function toText({
       'Single points of failure',
       singlePointsOfFailure.map(({ id, cutsOff }) => [id, `cuts off ${series(cutsOff, 'and', 4)}`]),
     ),
-    ...(without ? [printable(`Losing ${series([...new Set(without.ids)], 'and')} ${loss ?? ''}.`)] : []),
+    ...(without ? [`Losing ${series([...new Set(without.ids)], 'and')} ${loss ?? ''}.`] : []),
   ].join('\n\n');
 }

@@ -2,6 +2,7 @@ import { closest, count, quote } from '../core';
 import { diagnoseHealth, planHealth } from '../diagnosis';
 import { examine, readSnapshot } from '../live';
 import type { Instance, LiveSnapshot } from '../protocol';
+import { withMaskedErrors } from './awx-errors';
 import { checkInCluster } from './cluster';
 import { connect } from './connection';
 import { exitCodeOf, reportsText } from './diagnosis';
@@ -49,7 +50,8 @@ export async function health(names: readonly string[], { format, probe, context 
     report,
   }));
   const all = [...reports, ...inCluster.values()];
-  if (format === 'json') printJson({ results, probes: examination.probes, cluster: [...inCluster.values()] });
+  if (format === 'json')
+    printJson({ results: withMaskedErrors(results), probes: examination.probes, cluster: [...inCluster.values()] });
   else print(reportsText(all));
   return exitCodeOf(all);
 }

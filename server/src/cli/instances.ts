@@ -1,7 +1,9 @@
 import { isHealthy, listInstances } from '../live';
+import { withMaskedErrors } from './awx-errors';
 import { connect } from './connection';
+import { printable } from './printable';
 import { table } from './table';
-import { colours, print, printable, printJson } from './terminal';
+import { colours, print, printJson } from './terminal';
 
 export interface LiveOptions {
   readonly format: 'text' | 'json';
@@ -9,7 +11,8 @@ export interface LiveOptions {
 }
 
 export async function instances({ format }: LiveOptions): Promise<number> {
-  const all = await listInstances((await connect()).client);
+  const { client } = await connect();
+  const all = withMaskedErrors(await listInstances(client));
   const rows = all.map((instance) => {
     const { hostname, type, state, enabled, consumedCapacity, capacity, version, errors } = instance;
     const paint = isHealthy(instance) ? colours.green : colours.red;
@@ -22,7 +25,7 @@ export async function instances({ format }: LiveOptions): Promise<number> {
       errors,
     ];
     return cells
-      .map((cell) => printable(cell).replace(/\s+/g, ' '))
+      .map((cell) => printable(cell.replace(/\s+/g, ' ')))
       .map((cell, column) => (column === 2 ? paint(cell) : cell));
   });
   if (format === 'json') printJson({ instances: all });

@@ -1,4 +1,6 @@
-import { parse } from 'pathe';
+import { existsSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, parse } from 'pathe';
 import { closest, pathFrom, quote, type Related } from '../core';
 import {
   explainHost,
@@ -9,10 +11,12 @@ import {
   loadAsAnsible,
   type Site,
 } from '../formats/inventory';
-import { nodeDisk, Workspace } from '../workspace';
+import { ansibleSettings } from '../formats/inventory/command';
+import { disclose, nodeDisk, Workspace } from '../workspace';
 import { cwd, unreadable } from './project';
 import { where } from './places';
-import { CannotRun, print, printable, warn } from './terminal';
+import { printable } from './printable';
+import { CannotRun, print, printData, warn } from './terminal';
 
 export interface InventoryOptions {
   readonly list?: boolean;
@@ -28,15 +32,26 @@ function named<T>(members: ReadonlyMap<string, T>, what: string, name: string): 
   throw new CannotRun(`no ${what} is named ${quote(name)}.${meant ? ` Did you mean ${quote(meant)}?` : ''}`);
 }
 
-function render(site: Site, { graph, host, explain }: InventoryOptions): string {
+const printLines = (lines: readonly string[]): void => print(lines.map(printable).join('\n'));
+
+function printSite(site: Site, { graph, host, explain }: InventoryOptions): void {
   const { groups, hosts } = site.inventory;
-  if (graph !== undefined)
-    return graphLines(named(groups, 'group', graph === true ? 'all' : graph))
-      .map(printable)
-      .join('\n');
-  if (host === undefined) return listing(site);
+  if (graph !== undefined) return printLines(graphLines(named(groups, 'group', graph === true ? 'all' : graph)));
+  if (host === undefined) return printData(listing(site));
   const found = named(hosts, 'host', host);
-  return explain ? explainHost(site, found, cwd()).map(printable).join('\n') : hostListing(site, found);
+  if (explain) printLines(explainHost(site, found, cwd()));
+  else printData(hostListing(site, found));
+}
+
+/** The ansible.cfg that Ansible would use: the first that exists. */
+function configPath(): string | undefined {
+  const candidates = [join(cwd(), 'ansible.cfg'), join(homedir(), '.ansible.cfg'), '/etc/ansible/ansible.cfg'];
+  if (process.env.ANSIBLE_CONFIG) {
+    // The variable may name the file or its folder.
+    const chosen = pathFrom(cwd(), process.env.ANSIBLE_CONFIG);
+    candidates.unshift(join(chosen, 'ansible.cfg'), chosen);
+  }
+  return candidates.find((path) => existsSync(path) && statSync(path).isFile());
 }
 
 export function inventory(argument: string, options: InventoryOptions): number {
@@ -45,14 +60,19 @@ export function inventory(argument: string, options: InventoryOptions): number {
     throw new CannotRun('say what to print: --list, --graph or --host NAME');
   const path = pathFrom(cwd(), argument);
   // The user named this inventory, so its links are followed wherever they lead, as Ansible does.
-  const workspace = new Workspace(nodeDisk(), parse(path).root, { scan: false });
-  const site = loadAsAnsible(workspace, path, cwd());
-  const { unread, fatal, skipped } = faultsOfSite(site, path);
+  const workspace = new Workspace(nodeDisk(), parse(path).root, { scan: false, kind: 'inventory' });
+  const settings = ansibleSettings(workspace, configPath(), process.env);
+  const site = loadAsAnsible(workspace, path, cwd(), settings);
+  const { hasBadPattern, unread, fatal, skipped } = faultsOfSite(site, path, settings);
+  const [denied] = workspace.denied();
+  if (denied !== undefined) throw new CannotRun(unreadable(denied, 'denied'));
+  if (hasBadPattern)
+    throw new CannotRun("cannot apply Ansible's ignore_patterns: one is not valid, or takes too long to match");
   if (unread !== undefined) throw new CannotRun(unreadable(unread, workspace.whyUnreadable(unread) ?? 'missing'));
-  const line = (fault: Related): string => `${where(fault)}: ${fault.message}`;
+  const line = (fault: Related): string => `${where(fault)}: ${disclose(workspace, fault, []).tell(fault.message)}`;
   // The tree needs no variables.
   if (fatal && options.graph === undefined) throw new CannotRun(line(fatal));
   for (const fault of skipped) warn(line(fault));
-  print(render(site, options));
+  printSite(site, options);
   return Number(skipped.length > 0);
 }

@@ -9,7 +9,7 @@ import type { HealthOptions } from './health';
 import type { LiveOptions } from './instances';
 import type { InventoryOptions } from './inventory';
 import type { PodOptions } from './pod';
-import { CannotRun, warn } from './terminal';
+import { CannotRun, print, printError, warn, watchOutput } from './terminal';
 
 const format = (...choices: readonly string[]): Option =>
   new Option('--format <format>', 'output format').choices(choices).default(choices[0]);
@@ -27,6 +27,7 @@ Also HTTPS_PROXY, HTTP_PROXY, NO_PROXY, and a CA file in REQUESTS_CA_BUNDLE.`;
 const program = new Command('meshwright')
   .description('Checks the files of an AWX mesh, and asks a live one how it is.')
   .version(version)
+  .configureOutput({ writeOut: (text) => print(text.trimEnd()), writeErr: (text) => printError(text.trimEnd()) })
   .exitOverride();
 
 program
@@ -139,12 +140,18 @@ program
   .allowExcessArguments()
   .action(() => void loadLate('server-main.js'));
 
-// A reader such as `head` may leave early.
-process.stdout.on('error', () => process.exit());
+/** The error's type and place. Its text is left out, since that may quote a secret. */
+function crashSite(error: unknown): string {
+  if (!(error instanceof Error)) return 'unknown error';
+  const frames = error.stack?.slice(String(error).length).trim() ?? '';
+  return `${error.name} ${frames.split('\n', 1).join('')}`;
+}
+
+watchOutput();
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) return finish(error.exitCode === 0 ? 0 : 2);
   const isExpected = error instanceof CannotRun || error instanceof LiveError;
-  warn(isExpected ? error.message : `internal error, please report it: ${String(error)}`);
+  warn(isExpected ? error.message : `internal error, please report it: ${crashSite(error)}`);
   finish(2);
 });

@@ -1,8 +1,8 @@
 import { inFile, type Place } from '../core';
 import type { GraphPlace } from '../protocol';
 import { rangeOf } from '../workspace';
+import { printable } from './printable';
 import { shownPath } from './project';
-import { printable } from './terminal';
 
 export interface JsonPlace {
   readonly file: string;

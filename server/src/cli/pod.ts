@@ -2,7 +2,7 @@ import { launchedPod, launchedPodText } from '../formats/pod';
 import { printReports } from './diagnosis';
 import { readSource, shownPath } from './project';
 import { where } from './places';
-import { CannotRun, print, printJson, warn } from './terminal';
+import { CannotRun, printData, printJson, warn } from './terminal';
 
 export interface PodOptions {
   readonly dryRun?: boolean;
@@ -20,7 +20,7 @@ export async function pod(file: string, { dryRun, context, format }: PodOptions)
   if (!launched)
     throw new CannotRun(`${shownPath(source.path)} has Jinja statements, so its pod is known only once it is rendered`);
   if (format === 'json') printJson(launched.pod);
-  else print(launchedPodText(launched).trimEnd());
+  else printData(launchedPodText(launched).trimEnd());
   if (!launched.ignored) return 0;
   warn(
     `${where(launched.ignored)}: AWX ignores this whole pod spec, and launches its default pod. ${launched.ignored.message}`,

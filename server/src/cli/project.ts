@@ -3,7 +3,16 @@ import { homedir } from 'node:os';
 import { buffer } from 'node:stream/consumers';
 import { dirname, join, normalize, relative } from 'pathe';
 import { isWithin, pathFrom, SETTINGS_FILE, type Source } from '../core';
-import { allFilesBelow, decode, filesBelow, nodeDisk, Workspace, type Disk, type Unreadable } from '../workspace';
+import {
+  allFilesBelow,
+  decode,
+  filesBelow,
+  meansAbsent,
+  nodeDisk,
+  Workspace,
+  type Disk,
+  type Unreadable,
+} from '../workspace';
 import { CannotRun } from './terminal';
 
 export const cwd = (): string => normalize(process.cwd());
@@ -53,7 +62,7 @@ function inspect(argument: string): { path: string; isFolder: boolean } {
       isFolder,
     };
   } catch (error) {
-    throw new CannotRun(unreadable(typed, (error as NodeJS.ErrnoException).code === 'EACCES' ? 'denied' : 'missing'));
+    throw new CannotRun(unreadable(typed, meansAbsent(error) ? 'missing' : 'denied'));
   }
 }
 
@@ -83,10 +92,10 @@ export async function openTargets(args: readonly string[]): Promise<Target[]> {
 }
 
 /** A folder as a project of its own, whatever encloses it. */
-export function openFolder(argument: string): Workspace {
+export function openFolder(argument: string): Target {
   const { path, isFolder } = inspect(argument);
   if (!isFolder) throw new CannotRun(`${argument} is not a folder`);
-  return new Workspace(nodeDisk(path), path);
+  return { workspace: new Workspace(nodeDisk(path), path), path, isFolder };
 }
 
 export function filesOf({ workspace, path, isFolder }: Target): readonly string[] {

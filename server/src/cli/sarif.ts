@@ -4,7 +4,7 @@ import { version } from '../../../package.json';
 import { type Place, type Severity } from '../core';
 import { catalogue } from '../workspace';
 import { jsonPlace } from './places';
-import { cwd, shownPath } from './project';
+import { cwd, shownPath, unreadable } from './project';
 import { worthShowing, type Report } from './report';
 
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', information: 'note', hint: 'note' };
@@ -61,9 +61,14 @@ export function sarifReport(report: Report): object {
     })),
   }));
   const originalUriBaseIds = { [ROOT]: { uri: pathToFileURL(`${cwd().replace(/\/$/, '')}/`).href } };
+  const toolExecutionNotifications = report.unread.map((path) => ({
+    level: 'error',
+    message: messageOf(unreadable(path, 'denied')),
+  }));
+  const invocations = [{ executionSuccessful: report.unread.length === 0, toolExecutionNotifications }];
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
-    runs: [{ tool: { driver }, originalUriBaseIds, columnKind: 'utf16CodeUnits', results }],
+    runs: [{ tool: { driver }, invocations, originalUriBaseIds, columnKind: 'utf16CodeUnits', results }],
   };
 }

@@ -1,16 +1,51 @@
+import { fstatSync, writeFileSync } from 'node:fs';
+import { getSystemErrorMap } from 'node:util';
 import picocolors from 'picocolors';
+import { harmlessData, harmlessLines, harmlessText, printable } from './printable';
 
 /** The command could not run. Its message is the one line that the user sees, and the exit code is 2. */
 export class CannotRun extends Error {}
 
 export const colours = picocolors.createColors(process.stdout.isTTY && process.stdout.hasColors());
 
-/** Text from a file or a server must not steer the terminal. */
-export const printable = (text: string): string =>
-  text.replace(/[^\P{Cc}\n]/gu, (char) => (char === '\t' ? ' ' : '\ufffd'));
+export const print = (text: string): void => writeOut(`${harmlessText(text, colours.isColorSupported)}\n`);
 
-export const print = (text: string): void => void process.stdout.write(`${text}\n`);
+/** For workflow commands of our own, in which all text from elsewhere is escaped already. */
+export const printCommands = (text: string): void => writeOut(`${harmlessLines(text, false)}\n`);
 
-export const printJson = (value: unknown): void => print(JSON.stringify(value, null, 2));
+/** For JSON and YAML, which must still read as the same data. */
+export const printData = (text: string): void => writeOut(`${harmlessData(text)}\n`);
 
-export const warn = (text: string): void => void process.stderr.write(`meshwright: ${printable(text)}\n`);
+export const printJson = (value: unknown): void => printData(JSON.stringify(value, null, 2));
+
+export const printError = (text: string): void => void process.stderr.write(`${harmlessText(text, false)}\n`);
+
+export const warn = (text: string): void => printError(`meshwright: ${printable(text)}`);
+
+/** Makes a failure of standard output the failure of the command. */
+export function watchOutput(): void {
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    // A reader such as `head` may leave early, which changes nothing of the verdict.
+    if (error.code === 'EPIPE' || error.code === 'ECONNRESET') process.exit();
+    warn(cannotWrite(error));
+    process.exit(2);
+  });
+  // There is nowhere left to report this, and the exit code must stay the command's own.
+  process.stderr.on('error', () => undefined);
+}
+
+function writeOut(text: string): void {
+  const { fd } = process.stdout;
+  try {
+    // Node's stream takes a partial write to a file for a whole one, so a disk that fills up would go unnoticed.
+    if (fstatSync(fd).isFile()) writeFileSync(fd, text);
+    else process.stdout.write(text);
+  } catch (error) {
+    throw new CannotRun(cannotWrite(error as NodeJS.ErrnoException));
+  }
+}
+
+function cannotWrite({ errno = 0, code = 'unknown error' }: NodeJS.ErrnoException): string {
+  const [, reason = code] = getSystemErrorMap().get(errno) ?? [];
+  return `cannot write to standard output, so the result is incomplete: ${reason}`;
+}

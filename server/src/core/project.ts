@@ -10,6 +10,8 @@ export interface DirectoryEntry {
   readonly isDirectory: boolean;
   /** Searches do not descend through links, which may loop. */
   readonly isLink: boolean;
+  /** A link's target as it is written, with `/`. */
+  readonly linksTo?: string;
 }
 
 /** A computation over the project, cached by key until something that it asked for changes. */

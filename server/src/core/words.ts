@@ -1,12 +1,22 @@
 import ms from 'ms';
 import type { Value } from '../syntax';
+import { maskAddresses } from './secrets';
 
 const MAX_QUOTED = 80;
 
-/** A user's text as it appears in a message: on one line, and of bounded length. */
+/** A user's text as it appears in a message: on one line, of bounded length, and with no password of a URL. */
 export function quote(text: string): string {
-  const short = text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text;
+  const safe = maskAddresses(text);
+  const short = safe.length > MAX_QUOTED ? `${safe.slice(0, MAX_QUOTED)}…` : safe;
   return `"${short.replace(/\p{Cc}/gu, (char) => JSON.stringify(char).slice(1, -1))}"`;
+}
+
+/** A quote ends where the sentence goes on, since the text in it may hold quotes of its own. */
+const QUOTED = /(?<=^|[\s(])"(.*?)…?(?<!\\)"(?=[.,:;?)]*(?:\s|$))/g;
+
+/** A message with each text that `quote` put into it passed through `change`. */
+export function mapQuoted(message: string, change: (text: string) => string): string {
+  return message.replace(QUOTED, (whole, text: string) => `"${change(text)}${whole.slice(1 + text.length)}`);
 }
 
 /** `a, b or c`, cut short after `most`. */

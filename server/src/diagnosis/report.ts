@@ -17,11 +17,7 @@ const MAX_QUOTED = 1200;
 
 /** A server's or a log's own words. A traceback has its cause at the end, so that is what is kept. */
 export function verbatim(text: string): string {
-  const masked = text
-    .trim()
-    .split(/\r\n?|\n/)
-    .map((line) => maskSecrets(line))
-    .join('\n');
+  const masked = maskSecrets(text.trim().replace(/\r\n?/g, '\n'));
   return masked.length > MAX_QUOTED ? `…${masked.slice(-MAX_QUOTED)}` : masked;
 }
 

@@ -1,4 +1,4 @@
-import { groupBy, series, type NodeFacts, type Project, type SourceKind } from '../core';
+import { groupBy, series, withoutCredentials, type NodeFacts, type Project, type SourceKind } from '../core';
 import { isTemplate } from '../syntax';
 import { meshOf } from './build';
 import type { Link, Mesh, MeshNode, OutsidePeer } from './model';
@@ -176,7 +176,7 @@ function openingsOf({ mesh, nameOf }: Side): Map<string, Opening> {
     ({ from, peer, listener }: OutsidePeer & Partial<Link>): Opening[] => {
       const [host, port] = [peer.host.value, peer.port.value ?? listener?.port.value];
       const protocol = (peer.protocol.value ?? listener?.protocol.value) === 'udp' ? 'udp' : 'tcp';
-      return host && port ? [{ from: nameOf(from), host, port, protocol }] : [];
+      return host && port ? [{ from: nameOf(from), host: withoutCredentials(host), port, protocol }] : [];
     },
   );
   const byAwx = mesh.nodes.flatMap(({ name, sources }) =>

@@ -1,4 +1,4 @@
-import { groupBy, type GroupFacts, type Place } from '../core';
+import { groupBy, withoutCredentials, type GroupFacts, type Place } from '../core';
 import type { Graph, GraphLink, GraphPeer, GraphPlace } from '../protocol';
 import type { Link, Mesh, MeshNode, OutsidePeer } from './model';
 import { isRoot, reachOf, singlePointsOfFailure } from './reach';
@@ -35,7 +35,7 @@ export function describeMesh(mesh: Mesh, options: GraphOptions): Graph {
   const peerOf = ({ from, peer }: OutsidePeer): GraphPeer => ({
     from: from.name,
     fromKey: keyOf(from),
-    host: peer.host.value ?? undefined,
+    host: peer.host.value ? withoutCredentials(peer.host.value) : undefined,
     port: peer.port.value ?? undefined,
     protocol: peer.protocol.value ?? undefined,
     tls: peer.secure.value ?? undefined,

@@ -21,6 +21,7 @@ import {
 import { driftFindings } from '../diagnosis';
 import { meshFindings } from '../mesh';
 import { LIMITS, overlaps, span } from '../syntax';
+import { disclose, type Excerpt } from './disclosure';
 import { isSuppressed } from './suppress';
 
 export interface FileEdit extends Edit {
@@ -36,6 +37,7 @@ export interface Diagnostic extends Place {
   readonly rule: string;
   readonly severity: Severity;
   readonly message: string;
+  readonly excerpt: Excerpt;
   readonly related: readonly Related[];
   readonly fixes: readonly FileFix[];
   readonly unnecessary: boolean;
@@ -97,7 +99,7 @@ function firstFindings(project: Project, check: Check, source: Source): Found[] 
   return found;
 }
 
-/** Applies settings and comments, sorts, and drops the repeats that aliases cause. */
+/** Applies settings and comments, hides secrets, sorts, and drops the repeats that aliases cause. */
 export function report(project: Project, path: string, found: readonly Found[]): Diagnostic[] {
   const replacers = found.filter(({ finding }) => finding.replaces);
   const replaced = new Set(replacers.flatMap(({ finding }) => finding.replaces ?? []));
@@ -114,13 +116,17 @@ export function report(project: Project, path: string, found: readonly Found[]):
     const level = levelOf(project, path, rule);
     const place = inFile({ source, at: finding.at });
     if (isReplaced || level === 'off' || isSuppressed(place.source, rule.id, place.at.start)) continue;
+    const { excerpt, tell } = disclose(project, { source, at: finding.at }, finding.related ?? []);
+    const related = relatedInFiles(finding.related ?? []);
+    const fixes = (finding.fixes ?? []).flatMap((fix) => toFileFix(fix, source) ?? []);
     unique.set(`${place.at.start} ${rule.id} ${finding.message}`, {
       ...place,
       rule: rule.id,
       severity: level ?? finding.severity ?? rule.severity,
-      message: finding.message,
-      related: relatedInFiles(finding.related ?? []),
-      fixes: (finding.fixes ?? []).flatMap((fix) => toFileFix(fix, source) ?? []),
+      message: tell(finding.message),
+      excerpt,
+      related: related.map((each) => ({ ...each, message: tell(each.message) })),
+      fixes: fixes.map((fix) => ({ ...fix, title: tell(fix.title) })),
       unnecessary: finding.unnecessary ?? false,
     });
   }

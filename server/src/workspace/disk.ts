@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync, realpathSync, statSync, type Dirent } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync, realpathSync, statSync, type Dirent } from 'node:fs';
+import { sep } from 'node:path';
 import { basename, normalize } from 'pathe';
 import { isWithin, type DirectoryEntry } from '../core';
 import { LIMITS } from '../syntax';
@@ -8,11 +9,16 @@ export type Unreadable = 'missing' | 'denied' | 'too-large' | 'private-key' | 'o
 /** All that the engine asks of a file system. Paths are absolute, with `/`. */
 export interface Disk {
   read(path: string): Uint8Array | Unreadable;
-  /** Nothing if the path is no folder that we may read. */
-  list(path: string): DirectoryEntry[] | undefined;
+  /** Nothing if the path is no folder, or one outside the project. */
+  list(path: string): DirectoryEntry[] | 'denied' | undefined;
 }
 
 export const isPrivateKey = (path: string): boolean => /\.key$|^id_|(?:priv|key).*\.pem$/i.test(basename(path));
+
+const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE']);
+
+/** Only some errors prove that nothing is there. After any other, something may be, and we cannot see it. */
+export const meansAbsent = (error: unknown): boolean => ABSENT.has((error as NodeJS.ErrnoException).code ?? '');
 
 /** The real file system. It opens no private key, and follows no link out of `boundary`, where one is given. */
 export function nodeDisk(boundary?: string): Disk {
@@ -31,27 +37,33 @@ export function nodeDisk(boundary?: string): Disk {
         if (!stats.isFile()) return 'missing';
         return stats.size > LIMITS.fileBytes ? 'too-large' : readFileSync(real);
       } catch (error) {
-        return /^(?:ENOENT|ENOTDIR|ELOOP)$/.test((error as NodeJS.ErrnoException).code ?? '') ? 'missing' : 'denied';
+        return meansAbsent(error) ? 'missing' : 'denied';
       }
     },
     list(path) {
       try {
         if (isOutside(realPath(path))) return undefined;
         return readdirSync(path, { withFileTypes: true }).map((entry) => toEntry(path, entry));
-      } catch {
-        return undefined;
+      } catch (error) {
+        return meansAbsent(error) ? undefined : 'denied';
       }
     },
   };
 }
 
 function toEntry(folder: string, entry: Dirent): DirectoryEntry {
-  const isLink = entry.isSymbolicLink();
-  return {
-    name: entry.name,
-    isLink,
-    isDirectory: isLink ? leadsToFolder(`${folder}/${entry.name}`) : entry.isDirectory(),
-  };
+  const { name } = entry;
+  if (!entry.isSymbolicLink()) return { name, isLink: false, isDirectory: entry.isDirectory() };
+  const link = `${folder}/${name}`;
+  return { name, isLink: true, isDirectory: leadsToFolder(link), linksTo: targetOf(link) };
+}
+
+function targetOf(link: string): string | undefined {
+  try {
+    return readlinkSync(link).replaceAll(sep, '/');
+  } catch {
+    return undefined;
+  }
 }
 
 function leadsToFolder(link: string): boolean {

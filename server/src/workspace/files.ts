@@ -1,12 +1,12 @@
 import { signal, type Signal } from '@preact/signals-core';
 import { basename, dirname } from 'pathe';
-import { isWithin, sameJson, type DirectoryEntry, type Source } from '../core';
+import { foldersAbove, isWithin, sameJson, type DirectoryEntry, type Source } from '../core';
 import { byCodePoint, LIMITS } from '../syntax';
 import { isPrivateKey, type Disk, type Unreadable } from './disk';
 import { decode } from './encoding';
 
 type Content = Source | Unreadable;
-type Listing = readonly DirectoryEntry[] | undefined;
+type Listing = readonly DirectoryEntry[] | 'denied' | undefined;
 
 /** The engine's inputs: the disk, with unsaved text laid over it. Reading one makes the reader depend on it. */
 export class Files {
@@ -26,6 +26,18 @@ export class Files {
 
   list(path: string): Listing {
     return input(this.listings, path, () => this.loadListing(path)).value;
+  }
+
+  /** The files and folders that were asked for so far, and could not be opened. */
+  denied(): string[] {
+    const paths = new Set<string>();
+    for (const inputs of [this.contents, this.listings]) {
+      for (const [path, answer] of inputs) if (answer.peek() === 'denied') paths.add(path);
+    }
+    // A closed folder stands for all that was looked for in it.
+    const isInClosedFolder = (path: string): boolean =>
+      foldersAbove(path, this.root).some((each) => each !== path && paths.has(each));
+    return [...paths].filter((path) => !isInClosedFolder(path)).sort();
   }
 
   open(): readonly string[] {
@@ -82,6 +94,7 @@ export class Files {
 
   private loadListing(path: string): Listing {
     const stored = isWithin(this.root, path) ? this.disk.list(path) : undefined;
+    if (stored === 'denied') return stored;
     const unsavedOnly = [...this.unsaved.keys()]
       .filter((file) => dirname(file) === path && !stored?.some(({ name }) => name === basename(file)))
       .map((file) => ({ name: basename(file), isDirectory: false, isLink: false }));

@@ -1,10 +1,11 @@
 export { report, toFileEdit, toFileFix, type Diagnostic, type FileEdit, type FileFix } from './diagnostics';
+export { disclose } from './disclosure';
 export * from './disk';
 export * from './encoding';
 export * from './positions';
 export { kindOf, MODELINE, recognition, type Recognition } from './recognise';
 export { catalogue, FORMATS, hasLikelyName, type CatalogueEntry } from './registry';
-export { allFilesBelow, filesBelow } from './scan';
+export { allFilesBelow, filesBelow, isBinaryName, isIgnoredByGit, isSearchedFolder } from './scan';
 export { nearestSettingsFile } from './settings';
 export { suppressFile, suppressLine } from './suppress';
 export * from './workspace';

@@ -1,6 +1,6 @@
 import binaryExtensions from 'binary-extensions';
 import ignore, { type Ignore } from 'ignore';
-import { dirname, extname } from 'pathe';
+import { basename, dirname, extname } from 'pathe';
 import { cached, defineQuery, sameItems, type Project, type Query, type Source } from '../core';
 import { isPrivateKey } from './disk';
 
@@ -8,12 +8,17 @@ const SKIPPED_FOLDERS = new Set(['.git', '.hg', '.svn', 'node_modules', '__pycac
 /** Prose and programs quote configuration without being any. Every other extension may hold one of our files. */
 const OTHER_TEXT =
   'md rst adoc html css js mjs cjs jsx ts tsx map py go rs java c h cpp rb php svg lock log patch diff';
-const SKIPPED_EXTENSIONS = new Set([...binaryExtensions, ...OTHER_TEXT.split(' ')]);
+const BINARY_EXTENSIONS = new Set(binaryExtensions);
+const SKIPPED_EXTENSIONS = new Set([...BINARY_EXTENSIONS, ...OTHER_TEXT.split(' ')]);
+
+const extensionOf = (path: string): string => extname(path).slice(1).toLowerCase();
+
+export const isBinaryName = (path: string): boolean => BINARY_EXTENSIONS.has(extensionOf(path));
 
 export function isCandidate(path: string): boolean {
   // Host names end in anything: db.example.py.
   const isHostVars = path.includes('/host_vars/');
-  return !isPrivateKey(path) && (isHostVars || !SKIPPED_EXTENSIONS.has(extname(path).slice(1).toLowerCase()));
+  return !isPrivateKey(path) && (isHostVars || !SKIPPED_EXTENSIONS.has(extensionOf(path)));
 }
 
 export const patternsOf = (patterns: string | readonly string[]): Ignore =>
@@ -43,6 +48,16 @@ function isGitIgnored(files: readonly Source[], path: string): boolean {
   return false;
 }
 
+/** By the `.gitignore` files that govern its folder. */
+export function isIgnoredByGit(project: Project, path: string, isDirectory: boolean): boolean {
+  return isGitIgnored(project.ask(gitignores, dirname(path)), isDirectory ? `${path}/` : path);
+}
+
+/** False for the folders of version control, of packages and of caches. */
+export function isSearchedFolder(project: Project, path: string): boolean {
+  return !SKIPPED_FOLDERS.has(basename(path)) && !isVirtualEnvironment(project, path);
+}
+
 function scanner(honoursGit: boolean): Query<readonly string[]> {
   const query: Query<readonly string[]> = defineQuery({
     compute(project: Project, folder) {
@@ -50,8 +65,8 @@ function scanner(honoursGit: boolean): Query<readonly string[]> {
       return (project.list(folder) ?? []).flatMap(({ name, isDirectory, isLink }) => {
         const path = joinPath(folder, name);
         if (!isDirectory) return isCandidate(path) && !isGitIgnored(governing, path) ? [path] : [];
-        const isSkipped = isLink || SKIPPED_FOLDERS.has(name) || isGitIgnored(governing, `${path}/`);
-        return isSkipped || isVirtualEnvironment(project, path) ? [] : project.ask(query, path);
+        const isSkipped = isLink || isGitIgnored(governing, `${path}/`) || !isSearchedFolder(project, path);
+        return isSkipped ? [] : project.ask(query, path);
       });
     },
     same: sameItems,

@@ -109,13 +109,19 @@ export class Workspace implements Project {
     return typeof content === 'string' ? content : undefined;
   }
 
+  /** What the answers so far took for absent, though it could only not be opened. */
+  denied(): string[] {
+    return this.files.denied();
+  }
+
   file(path: string): Source | undefined {
     const content = this.files.content(path);
     return typeof content === 'string' ? undefined : content;
   }
 
   list(path: string): readonly DirectoryEntry[] | undefined {
-    return this.files.list(path);
+    const listing = this.files.list(path);
+    return listing === 'denied' ? undefined : listing;
   }
 
   paths(): readonly string[] {

@@ -34,6 +34,8 @@ export interface Schema {
   readonly 'x-until'?: string;
   /** A finer type than JSON has, for rules: `duration`, `quantity`. */
   readonly 'x-syntax'?: string;
+  /** Its keys are Ansible variables, beside which users keep their secrets. */
+  readonly 'x-variables'?: boolean;
   /** Receptor: the field that an entry's one-line form sets, and how often the entry may appear. */
   readonly 'x-main'?: string;
   readonly 'x-count'?: 'once' | 'alone';

@@ -1,4 +1,4 @@
-import type { Related } from '../../core';
+import { maskSecrets, type Related } from '../../core';
 import { lineText } from '../../syntax';
 import type { Draft } from '../report';
 import { INSTANCE_SYMPTOMS } from './instances';
@@ -42,7 +42,8 @@ export function sightingsIn(whole: string): Sighting[] {
 }
 
 export function causeOf({ symptom, found }: Sighting, subject: Subject, places: readonly Related[] = []): Draft {
-  const [cause, ...advice] = symptom.says(subject, found);
+  const parts = found.map((part) => part && maskSecrets(part));
+  const [cause, ...advice] = symptom.says(subject, parts);
   return { id: symptom.id, title: `${cause}.`, advice, places };
 }
 

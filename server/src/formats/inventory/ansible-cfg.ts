@@ -23,13 +23,15 @@ interface ValueLine {
   readonly start: number;
 }
 
-/** The lines of each value, by section and key: `defaults.inventory`. */
-type Settings = ReadonlyMap<string, readonly ValueLine[]>;
+/** The lines of each value, by section and key. */
+type Settings = ReadonlyMap<string, ReadonlyMap<string, readonly ValueLine[]>>;
 
 export const readAnsibleCfg: (source: Source) => AnsibleCfg = cached((source) => {
   const settings = readSettings(source);
-  const linesOf = (section: string, key: string): readonly ValueLine[] | undefined =>
-    settings.get(`${section}.${key}`) ?? settings.get(`DEFAULT.${key}`);
+  const linesOf = (name: string, key: string): readonly ValueLine[] | undefined => {
+    const section = settings.get(name);
+    return section && (section.get(key) ?? settings.get('DEFAULT')?.get(key));
+  };
   // Each ignore setting has two names, and the one under [inventory] wins.
   const ignoreSetting = (key: string): string[] | undefined => {
     const lines = linesOf('inventory', key) ?? linesOf('defaults', `inventory_${key}`);
@@ -55,9 +57,11 @@ const joined = (lines: readonly ValueLine[]): string => lines.map(({ text }) => 
 
 /** Reads the file as Python's configparser does. A `;` after a space starts a comment, and a `#` does not. */
 function readSettings({ text }: Source): Settings {
-  const settings = new Map<string, ValueLine[]>();
+  const settings = new Map<string, Map<string, ValueLine[]>>();
   for (const { key: header, value: body } of parseIni(text).pairs) {
-    const section = /^\[([^\]]*)/.exec(textOf(header) ?? '')?.[1] ?? '';
+    const name = /^\[([^\]]*)/.exec(textOf(header) ?? '')?.[1] ?? '';
+    const section = settings.get(name) ?? new Map<string, ValueLine[]>();
+    settings.set(name, section);
     let last: { column: number; lines: ValueLine[] } | undefined;
     for (const line of itemsOf(body)) {
       const content = (textOf(line) ?? '').replace(/\s;.*/, '').trimEnd();
@@ -70,7 +74,7 @@ function readSettings({ text }: Source): Settings {
       const [head, key] = /^([^=:]+)[=:]\s*/.exec(content) ?? [];
       if (head === undefined || key === undefined) continue;
       last = { column, lines: [{ text: content.slice(head.length), start: line.start + head.length }] };
-      settings.set(`${section}.${key.trimEnd().toLowerCase()}`, last.lines);
+      section.set(key.trimEnd().toLowerCase(), last.lines);
     }
   }
   return settings;

@@ -1,25 +1,60 @@
 import { join } from 'pathe';
 import { gather, placeOf, type Project, type Related, type Source } from '../../core';
 import { firstContentLine } from '../../syntax';
-import { readAnsibleCfg } from './ansible-cfg';
+import { readAnsibleCfg, splitList, type AnsibleCfg } from './ansible-cfg';
 import { buildInventory, hostsOf, type Inventory } from './build';
+import { IGNORED_BY_DEFAULT } from './ignored-names';
 import { CANNOT_READ, type HoldsVariables, type InventoryFile } from './model';
-import { filesOf, folderOfSource, sourceFiles } from './sites';
+import { filesOf, folderOfSource, siteOf } from './sites';
+import { sourceFiles } from './source-files';
 import { varsPaths, type Site } from './variables';
 import { readVarsFile, type VarsFile } from './vars-file';
 
-/** The inventory that `ansible-inventory -i path` loads when it is run in `cwd`. */
-export function loadAsAnsible(project: Project, path: string, cwd: string): Site {
-  const config = project.file(join(cwd, 'ansible.cfg'));
+export type AnsibleSettings = Pick<AnsibleCfg, 'ignored' | 'mergesMappings'>;
+
+/** What an ansible.cfg sets, unless the environment sets it too. */
+export function ansibleSettings(
+  project: Project,
+  configPath: string | undefined,
+  environment: Readonly<Partial<Record<string, string>>> = {},
+): AnsibleSettings {
+  const source = configPath === undefined ? undefined : project.file(configPath);
+  const config = source ? readAnsibleCfg(source) : { ignored: IGNORED_BY_DEFAULT, mergesMappings: false };
+  const extensions = environment.ANSIBLE_INVENTORY_IGNORE;
+  const patterns = environment.ANSIBLE_INVENTORY_IGNORE_REGEX;
+  const hashBehaviour = environment.ANSIBLE_HASH_BEHAVIOUR;
   return {
-    project,
-    inventory: buildInventory(filesOf(project, sourceFiles(project, path)), { stopAtFaults: true }),
-    folders: [...new Set([folderOfSource(project, path), cwd])],
-    mergesMappings: config ? readAnsibleCfg(config).mergesMappings : false,
+    ignored: {
+      extensions: extensions === undefined ? config.ignored.extensions : splitList(extensions),
+      patterns: patterns === undefined ? config.ignored.patterns : splitList(patterns),
+    },
+    mergesMappings: hashBehaviour === undefined ? config.mergesMappings : hashBehaviour === 'merge',
   };
 }
 
+/** The inventory that `ansible-inventory -i path` loads when it is run in `cwd`. */
+export function loadAsAnsible(
+  project: Project,
+  path: string,
+  cwd: string,
+  { ignored, mergesMappings }: AnsibleSettings = ansibleSettings(project, join(cwd, 'ansible.cfg')),
+): Site {
+  const paths = sourceFiles(project, path, ignored) ?? [];
+  return {
+    project,
+    inventory: buildInventory(filesOf(project, paths), { stopAtFaults: true }),
+    folders: [...new Set([folderOfSource(project, path), cwd])],
+    mergesMappings,
+  };
+}
+
+/** Where the variables of an inventory file's groups and hosts would lie. */
+export const varsFoldersOf = (project: Project, path: string): string[] =>
+  siteOf(project, path).folders.flatMap((folder) => [join(folder, 'group_vars'), join(folder, 'host_vars')]);
+
 export interface SiteFaults {
+  /** An ignore pattern cannot be applied, so no file of the folder was read. */
+  readonly hasBadPattern: boolean;
   /** A file that Ansible would open, and we cannot. */
   readonly unread: string | undefined;
   /** A vars file that stops Ansible. */
@@ -53,7 +88,12 @@ function whySkipped(file: InventoryFile, { faults }: Inventory): Related | undef
   );
 }
 
-export function faultsOfSite({ project, inventory, folders }: Site, path: string): SiteFaults {
+export function faultsOfSite(
+  { project, inventory, folders }: Site,
+  path: string,
+  { ignored }: AnsibleSettings,
+): SiteFaults {
+  const sources = sourceFiles(project, path, ignored);
   const pathsIn = (kind: string, names: readonly string[]): string[] =>
     gather(
       folders.map((folder) => `${folder}/${kind}`).filter((folder) => project.list(folder)),
@@ -71,7 +111,8 @@ export function faultsOfSite({ project, inventory, folders }: Site, path: string
   const stops = (file: VarsFile): Related | undefined =>
     file.encrypted ? top(file.source, 'This file is encrypted, and Meshwright decrypts nothing.') : firstFault(file);
   return {
-    unread: [...sourceFiles(project, path), ...vars].find((each) => !project.file(each)),
+    hasBadPattern: sources === undefined,
+    unread: [...(sources ?? []), ...vars].find((each) => !project.file(each)),
     fatal: files.map(stops).find(Boolean),
     skipped: inventory.files.flatMap((file) => whySkipped(file, inventory) ?? []),
   };

@@ -1,26 +1,12 @@
 import { basename, dirname, join } from 'pathe';
 import { defineQuery, sameItems, sourcesOfKind, type Project, type Query } from '../../core';
-import { LIMITS } from '../../syntax';
 import { readAnsibleCfg, type AnsibleCfg } from './ansible-cfg';
 import { buildInventory } from './build';
 import type { InventoryFile } from './model';
 import { readInventoryFile } from './read';
 import { hasInventoryName, varsPathOf } from './recognise';
+import { sourceFiles } from './source-files';
 import type { Site } from './variables';
-
-const SKIPPED =
-  /^\.|^(?:group_vars|host_vars|vars_plugins)$|(?:~|\.(?:pyc|pyo|swp|bak|rpm|md|txt|rst|orig|cfg|retry))$/;
-
-/** The files that Ansible reads for `-i path`, in its order. */
-export function sourceFiles(project: Project, path: string, depth = 0): string[] {
-  const entries = project.list(path);
-  if (!entries) return [path];
-  return entries
-    .filter(({ name, isDirectory }) => !SKIPPED.test(name) && (!isDirectory || depth < LIMITS.linkDepth))
-    .flatMap(({ name, isDirectory }) =>
-      isDirectory ? sourceFiles(project, join(path, name), depth + 1) : [join(path, name)],
-    );
-}
 
 /** Where a source's own `group_vars` and `host_vars` are. */
 export const folderOfSource = (project: Project, path: string): string => (project.list(path) ? path : dirname(path));
@@ -41,7 +27,9 @@ const configs: Query<readonly AnsibleCfg[]> = defineQuery({
 const configuredFiles: Query<readonly string[]> = defineQuery({
   compute(project, path) {
     const source = project.file(path);
-    return source ? sourcesOf(readAnsibleCfg(source)).flatMap((each) => sourceFiles(project, each)) : [];
+    if (!source) return [];
+    const config = readAnsibleCfg(source);
+    return sourcesOf(config).flatMap((each) => sourceFiles(project, each, config.ignored) ?? []);
   },
   same: sameItems,
 });

@@ -41,14 +41,12 @@ export function isUsed(project: Project, name: string): boolean {
 }
 
 const HIDDEN = '(hidden)';
-const SECRET_FLAG = /(--[\w-]*(?:token|password|secret)[ \t]+)\S+/gi;
 
 /** A value that is safe to show. */
 export function withoutSecrets(name: string, value: Value): Json {
   if (isSecretName(name) || (value.type === 'unknown' && value.why === 'vault')) return HIDDEN;
   if (value.type === 'list') return value.items.map((item) => withoutSecrets(name, item));
-  if (value.type === 'string')
-    return value.value.replace(SECRET_FLAG, `$1${HIDDEN}`).replace(/.+/g, (line) => maskSecrets(line));
+  if (value.type === 'string') return maskSecrets(value.value);
   if (value.type !== 'map') return toJson(value);
   // As in a list of environment variables.
   const label = value.entries.get('name')?.value;

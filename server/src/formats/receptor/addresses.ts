@@ -44,6 +44,7 @@ function parseHostPort(address: string): Target | AddressProblem {
     return { problem: 'has too many colons: write host:port, with an IPv6 address in brackets', fatal: true, repairs };
   }
   const { host, port } = parts;
+  if (address.includes('@')) return { problem: 'holds a user name, but must be host:port', fatal: false, repairs: [] };
   const isName = /^[a-z][a-z\d-]*$/i.test(port);
   if (!isName && !isPortNumber(port)) return { problem: `has ${quote(port)} for a port`, fatal: false, repairs: [] };
   return { host, port: isName ? undefined : Number(port), path: '', secure: false };

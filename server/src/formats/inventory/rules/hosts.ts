@@ -1,4 +1,15 @@
-import { cached, changeTo, defineRule, gather, isLoopback, quote, sameJson, sharing, type Rule } from '../../../core';
+import {
+  cached,
+  changeTo,
+  defineRule,
+  gather,
+  isLoopback,
+  quote,
+  sameJson,
+  sharing,
+  typeName,
+  type Rule,
+} from '../../../core';
 import { stringOf, toJson } from '../../../syntax';
 import { hidesHosts } from '../blind-spots';
 import { hostsOf, type Host } from '../build';
@@ -83,6 +94,12 @@ const bogusHost = defineRule<InventoryFile>({
   },
 });
 
+/** A list or a mapping may hold secrets at any depth, so it is only named. */
+function described(assignment: Assignment): string {
+  const { value } = assignment;
+  return value.type === 'list' || value.type === 'map' ? typeName(value) : shownValue(assignment);
+}
+
 const conflict = defineRule<InventoryFile>({
   id: 'inventory/host-values-conflict',
   severity: 'warning',
@@ -106,7 +123,7 @@ const conflict = defineRule<InventoryFile>({
         if (sameJson(toJson(first.value), toJson(value))) continue;
         yield {
           at,
-          message: `${quote(host)} already has ${quote(name)} set to ${shownValue(first)}. This value, ${shownValue(assignment)}, wins in all its groups. If these are two machines, give each its own name.`,
+          message: `${quote(host)} already has ${quote(name)} set to ${described(first)}. This value, ${described(assignment)}, wins in all its groups. If these are two machines, give each its own name.`,
           related: [{ source: first.source, at: first.at, message: 'The value that is lost' }],
         };
       }

@@ -6,7 +6,6 @@ import {
   gather,
   insert,
   isSecretName,
-  maskSecrets,
   quote,
   quoteFix,
   type Finding,
@@ -114,7 +113,9 @@ const badName = defineRule<HoldsVariables>({
   bad: vars('site-name=dmz'),
   good: vars('site_name=dmz'),
   *check(file) {
-    const { source } = file;
+    const { source, problems } = file;
+    // Where the structure is in doubt, a name may be a stray line of some value.
+    if (problems.some(({ code }) => code !== 'unquoted-template')) return;
     for (const { name, at, value } of assignmentsNamed(file, MAY_BE_BAD)) {
       if (value.type === 'unknown' && value.why === 'invalid') continue;
       if (name === 'environment') {
@@ -135,7 +136,7 @@ const badName = defineRule<HoldsVariables>({
         yield {
           at,
           severity: isTolerated ? 'hint' : undefined,
-          message: `${quote(maskSecrets(name))} is no valid variable name, so templates cannot use it${isTolerated ? '' : ', and Ansible is to refuse it'}. Use only ASCII letters, digits and "_".`,
+          message: `${quote(name)} is no valid variable name, so templates cannot use it${isTolerated ? '' : ', and Ansible is to refuse it'}. Use only ASCII letters, digits and "_".`,
           fixes: /^[A-Za-z_]\w*$/.test(meant) ? changeTo(at, meant) : [],
         };
       }

@@ -1,4 +1,4 @@
-import { anchor, changeTo, defineRule, didYouMean, fix, isSecretName, quote, type Rule } from '../../../core';
+import { anchor, changeTo, defineRule, didYouMean, fix, quote, type Rule } from '../../../core';
 import { get, listOf, pythonNames, stringOf, type Value } from '../../../syntax';
 import type { OperatorFile } from '../model';
 import { awx } from './examples';
@@ -73,7 +73,7 @@ const notPython = defineRule<OperatorFile>({
           : 'Write it as YAML without quotes, or as a Python literal.';
       yield {
         at: anchor(value),
-        message: `The value of ${name}${isSecretName(name) || !isText || text.includes('@') ? '' : `, ${quote(text)},`} is not valid Python, so AWX will not start. ${advice}`,
+        message: `The value of ${name}${constant ? `, ${quote(text)},` : ''} is not valid Python, so AWX will not start. ${advice}`,
         fixes: repair
           ? fix(constant ? `Write ${constant}` : "Add Python's quotes", constant !== undefined, {
               at: anchor(value),

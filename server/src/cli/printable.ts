@@ -1,0 +1,43 @@
+// Text from a file or a server must steer neither the terminal nor the CI runner that reads the log.
+
+/** Control characters, Unicode's own line breaks, and the marks that reverse the direction of text. */
+const STEERING = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+// eslint-disable-next-line no-control-regex
+const COLOUR = /(\u001b\[\d+m)/;
+
+/** GitHub Actions obeys a line that starts with `::`, even after white space. */
+const LINE_COMMAND = /^([^\S\n]*)(?=::)/gm;
+
+/** GitHub Actions and Azure Pipelines obey `##[` and `##vso[` anywhere in a line. */
+const INLINE_COMMAND = /##(?=(?:vso)?\[)/gi;
+
+/** A name or a message on one line. Each character stays one, so that columns stay in place. */
+export const printable = (text: string): string => text.replace(STEERING, (char) => (char === '\t' ? ' ' : '\ufffd'));
+
+/** A copy of plain data in which every string is printable, for a renderer to take as it is. */
+export function printableData<T extends object>(data: T): T {
+  const json = JSON.stringify(data, (_, value: unknown) => (typeof value === 'string' ? printable(value) : value));
+  return JSON.parse(json) as T;
+}
+
+/** The last guard for a text of whole lines. */
+export function harmlessText(text: string, hasColours: boolean): string {
+  return harmlessLines(text, hasColours).replace(LINE_COMMAND, '$1\\');
+}
+
+/** The same for lines that may be workflow commands of our own. */
+export function harmlessLines(text: string, hasColours: boolean): string {
+  const keepingLines = (part: string): string => part.split('\n').map(printable).join('\n');
+  // Splitting at a group puts each colour code at an odd index.
+  const parts = hasColours ? text.split(COLOUR) : [text];
+  const cleaned = parts.map((part, index) => (index % 2 === 1 ? part : keepingLines(part)));
+  return cleaned.join('').replace(INLINE_COMMAND, '##\\');
+}
+
+/** JSON, or YAML whose odd strings are in double quotes. Both read an escape as the character itself. */
+export function harmlessData(text: string): string {
+  const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const withoutControls = text.replace(STEERING, (char) => (char === '\n' ? char : escaped(char)));
+  return withoutControls.replace(INLINE_COMMAND, `#${escaped('#')}`);
+}

@@ -1,0 +1,46 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { githubReport } from '../../server/src/cli/github';
+import { jsonReport, textReport } from '../../server/src/cli/report';
+import { sarifReport } from '../../server/src/cli/sarif';
+import { filesFor, graphOf } from '../../server/src/features';
+import { compareMeshes } from '../../server/src/mesh';
+import { cli, folderWith } from '../support/folders';
+import { options } from '../support/properties';
+import { filesWithSecrets, MARKER } from '../support/secrets';
+import { diagnosticsOf, ROOT, workspaceOf } from '../support/workspace';
+
+test('no secret of a broken file is in a report, a graph or a comparison', () => {
+  let findings = 0;
+  const property = fc.property(filesWithSecrets, (files) => {
+    const workspace = workspaceOf(files);
+    const report = { files: [], diagnostics: diagnosticsOf(workspace), unread: [] };
+    const graph = graphOf(filesFor(workspace, [ROOT], () => ({ file: '', line: 1, column: 1 })));
+    const change = compareMeshes(workspaceOf({}), workspace);
+    const data = JSON.stringify([jsonReport(report), sarifReport(report), graph, change]);
+    for (const output of [textReport(report), githubReport(report), data]) expect(output).not.toMatch(MARKER);
+    expect(report.diagnostics.map(({ rule }) => rule)).not.toContain('internal/crash');
+    findings += report.diagnostics.length;
+  });
+  fc.assert(property, options(500));
+  expect(findings).toBeGreaterThan(500);
+});
+
+test('nor in what the commands print, on either stream', async () => {
+  const samples = fc.sample(filesWithSecrets, options(40));
+  const folders = samples.flatMap((files, index) =>
+    Object.entries(files).map(([path, text]) => [`head/${index}/${path}`, text]),
+  );
+  const cwd = folderWith({ 'base/.keep': '', ...Object.fromEntries(folders) });
+  const commands = [
+    ...['text', 'json', 'sarif', 'github'].map((format) => ['check', '--format', format]),
+    ...['text', 'json', 'dot', 'mermaid', 'svg', 'csv'].map((format) => ['graph', '--format', format]),
+    ...['text', 'json', 'markdown'].map((format) => ['diff', 'base', 'head', '--format', format]),
+    ['check', '--fix'],
+  ];
+  for (const command of commands) {
+    const { code, out, err } = await cli(command, { cwd });
+    expect(code, err).toBeLessThan(2);
+    expect(out + err).not.toMatch(MARKER);
+  }
+});

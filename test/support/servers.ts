@@ -51,6 +51,13 @@ export async function startProxy(target: number) {
   return { url: `http://127.0.0.1:${await listening(server)}`, seen };
 }
 
+/** Takes a connection, and never answers. `closed` settles once its first client has hung up. */
+export async function startSilentProxy() {
+  const server = net.createServer((socket) => socket.resume());
+  const closed = once(server, 'connection').then(([socket]) => once(socket, 'close'));
+  return { url: `http://127.0.0.1:${await listening(server)}`, closed };
+}
+
 /** Greets as a receptor listener does. `received` is all that it was sent, after any TLS handshake. */
 export async function startListener(id: string, { secure = undefined, websocket = false } = {}) {
   const greeting = Buffer.from(`\x01${JSON.stringify({ NodeID: id, Connections: { control: 1 } })}`);

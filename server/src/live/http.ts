@@ -9,8 +9,8 @@ export interface Transport {
   readonly verifyTls: boolean;
   /** PEM text, to trust in place of the system's authorities. */
   readonly ca?: string | undefined;
-  /** A proxy's. */
-  readonly agent?: http.Agent | undefined;
+  /** Makes a proxy's agent for one exchange. The signal must close its connection to the proxy. */
+  readonly agent?: ((signal: AbortSignal) => http.Agent) | undefined;
   /** A kubeconfig's own agent and certificates. */
   readonly options?: https.RequestOptions;
   readonly timeoutMs?: number | undefined;
@@ -30,7 +30,7 @@ export interface Reply {
   readonly body: Buffer;
 }
 
-const TIMEOUT_MS = 30_000;
+export const TIMEOUT_MS = 30_000;
 const MAX_BYTES = 32 * 1024 * 1024;
 
 /**
@@ -40,8 +40,9 @@ const MAX_BYTES = 32 * 1024 * 1024;
 export async function exchange({ method, url, headers, body, signal }: Request, transport: Transport): Promise<Reply> {
   const { verifyTls, ca, agent, timeoutMs = TIMEOUT_MS } = transport;
   const timeout = AbortSignal.timeout(timeoutMs);
+  const stop = signal ? AbortSignal.any([signal, timeout]) : timeout;
   const options = {
-    agent,
+    agent: agent?.(stop),
     ca,
     ...transport.options,
     method,
@@ -50,13 +51,14 @@ export async function exchange({ method, url, headers, body, signal }: Request, 
     // Inside a proxy's tunnel, Node would compare the certificate of an IP address with "localhost".
     checkServerIdentity: (_: string, certificate: PeerCertificate) =>
       checkServerIdentity(transport.options?.servername ?? urlToHttpOptions(url).hostname ?? '', certificate),
-    signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+    signal: stop,
   };
   try {
     const request = (url.protocol === 'https:' ? https : http).request(url, options).end(body);
-    const [response] = (await once(request, 'response')) as [http.IncomingMessage];
-    // Once the reply has begun, its own stream reports the failure.
+    // The wait below reports an early failure, and the reply's own stream a later one.
     request.on('error', () => undefined);
+    // A request that still waits for a proxy's tunnel does not report its abort, so the wait needs the signal too.
+    const [response] = (await once(request, 'response', { signal: stop })) as [http.IncomingMessage];
     const chunks: Buffer[] = [];
     let size = 0;
     for await (const chunk of response as AsyncIterable<Buffer>) {

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { AwxClient, listInstances, readSnapshot } from '../../../server/src/live';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { AwxClient, Cluster, listInstances, readSnapshot } from '../../../server/src/live';
+import { proxyAgentFor } from '../../../server/src/live/proxy';
 import { awxWith, LOGIN } from '../../support/awx';
 import { cli, folderWith } from '../../support/folders';
-import { closedPort, privateTls, startProxy } from '../../support/servers';
+import { closedPort, privateTls, startProxy, startSilentProxy } from '../../support/servers';
 
 const clientOf = (url, extra = {}) => new AwxClient({ url, login: { token: LOGIN.token }, verifyTls: true, ...extra });
 const portOf = ({ url }) => Number(new URL(url).port);
@@ -119,6 +120,30 @@ describe('TLS and proxies', () => {
     const awx = await awxWith({ tls });
     await expect(clientOf(awx.url, isTrusted ? { ca } : {}).me()).rejects.toThrow(message);
     expect(awx.requests).toEqual([]);
+  });
+
+  test.each(['http', 'https'])(
+    'a proxy that never answers over %s has the time limit, and is hung up on',
+    async (scheme) => {
+      const proxy = await startSilentProxy();
+      const url = `${scheme}://awx.test`;
+      vi.stubEnv(`${scheme}_proxy`, proxy.url).stubEnv('no_proxy', '').stubEnv('NO_PROXY', '');
+      onTestFinished(() => void vi.unstubAllEnvs());
+      const client = clientOf(url, { agent: proxyAgentFor(new URL(url)), timeoutMs: 300 });
+      await expect(client.me()).rejects.toThrow('did not answer within 0.3 seconds');
+      await proxy.closed;
+    },
+  );
+
+  test("so has a kubeconfig's proxy", async () => {
+    const proxy = await startSilentProxy();
+    const config = JSON.stringify({
+      clusters: [{ name: 'c', cluster: { server: 'https://cluster.test', 'proxy-url': proxy.url } }],
+      contexts: [{ name: 'c', context: { cluster: 'c' } }],
+    });
+    const cluster = new Cluster([join(folderWith({ config }), 'config')], 'c', 300);
+    await expect(cluster.get('/version')).rejects.toThrow('did not answer within 0.3 seconds');
+    await proxy.closed;
   });
 
   test('turning verification off is said each time', async () => {

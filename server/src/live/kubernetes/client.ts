@@ -5,7 +5,7 @@ import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import type { Look } from '../../protocol';
 import { LiveError } from '../errors';
-import { exchange } from '../http';
+import { exchange, TIMEOUT_MS } from '../http';
 import { rowOf, rowsOf, text, type Row } from '../json';
 import type * as Library from './kubeconfig';
 
@@ -58,7 +58,11 @@ export class Cluster {
   readonly #config: Library.KubeConfig;
   readonly #server: string;
 
-  constructor(files: readonly string[], context?: string) {
+  constructor(
+    files: readonly string[],
+    context?: string,
+    private readonly timeoutMs = TIMEOUT_MS,
+  ) {
     const configs = files.map(load);
     const [config] = configs;
     if (!config) throw new LiveError('bad-input', 'There is no kubeconfig: set KUBECONFIG, or have ~/.kube/config.');
@@ -133,7 +137,11 @@ export class Cluster {
     path: string,
     { body, accept = 'application/json', signal }: { body?: object; accept?: string; signal?: AbortSignal | undefined },
   ): Promise<Answer> {
-    const login: Omit<RequestOptions, 'headers'> & { headers: Record<string, string> } = { headers: {} };
+    const login: Omit<RequestOptions, 'headers'> & { headers: Record<string, string> } = {
+      headers: {},
+      // The agent for a kubeconfig's proxy takes no signal, and hangs up on a silent proxy only by this.
+      timeout: this.timeoutMs,
+    };
     await this.#config.applyToHTTPSOptions(login).catch(() => {
       // A login program's output may hold a secret.
       throw new LiveError(
@@ -150,12 +158,12 @@ export class Cluster {
         body: body && JSON.stringify(body),
         signal,
       },
-      { verifyTls: options.rejectUnauthorized ?? true, options },
+      { verifyTls: options.rejectUnauthorized ?? true, options, timeoutMs: this.timeoutMs },
     );
     if (reply.status === 401)
       throw new LiveError('refused', `The cluster refused the login of the context ${this.context}.`);
     const warnings = [...(reply.headers.warning ?? '').matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)].map(
-      ([, warning = '']) => warning.replace(/\\(.)/g, '$1'),
+      ([, warning = '']) => text(warning.replace(/\\(.)/g, '$1')),
     );
     try {
       return { status: reply.status, warnings, body: rowOf(JSON.parse(reply.body.toString())) };

@@ -1,19 +1,11 @@
-import {
-  commands,
-  env,
-  FileType,
-  Position,
-  Uri,
-  window,
-  workspace,
-  type Disposable,
-  type ExtensionContext,
-} from 'vscode';
+import { commands, env, FileType, Uri, window, workspace, type Disposable, type ExtensionContext } from 'vscode';
 import type { Location, Position as WirePosition } from 'vscode-languageserver-types';
 import type { GraphPlace } from '../../server/src/protocol';
+import { POD_SPEC_LANGUAGE } from './candidates';
 import { register } from './commands';
 import { Dialogue } from './dialogue';
 import { SHOW_LINKS, type LanguageServer } from './language-server';
+import { applyAndSave } from './saved-edits';
 import { currentFolder, Refusal, reveal } from './ui';
 
 async function writeNew(language: LanguageServer, clicked: unknown): Promise<void> {
@@ -25,21 +17,17 @@ async function writeNew(language: LanguageServer, clicked: unknown): Promise<voi
   const { uri, edit } = await new Dialogue('New', (answers) =>
     language.request('meshwright/new', { near, answers }),
   ).result();
-  await language.apply(edit);
-  await (await window.showTextDocument(Uri.parse(uri), { preview: false })).document.save();
+  await applyAndSave(language, edit);
+  await window.showTextDocument(Uri.parse(uri), { preview: false });
 }
 
-let pasted = 0;
-
 async function checkClipboard(language: LanguageServer): Promise<void> {
-  const text = await env.clipboard.readText();
-  if (!text.trim()) throw new Refusal("The clipboard is empty. Copy the pod spec from AWX's form first.");
+  const content = await env.clipboard.readText();
+  if (!content.trim()) throw new Refusal("The clipboard is empty. Copy the pod spec from AWX's form first.");
   await language.client();
-  // The language server takes a document with this ending for a pod spec.
-  const editor = await window.showTextDocument(
-    Uri.from({ scheme: 'untitled', path: `clipboard-${++pasted}.pod-spec.yaml` }),
-  );
-  await editor.edit((edit) => edit.insert(new Position(0, 0), text));
+  // The document gets no name, since the editor would take that for the path to save it to.
+  const document = await workspace.openTextDocument({ language: POD_SPEC_LANGUAGE, content });
+  await window.showTextDocument(document);
   await commands.executeCommand('workbench.panel.markers.view.focus');
 }
 

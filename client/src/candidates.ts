@@ -1,4 +1,7 @@
 import { languages, type TextDocument } from 'vscode';
+import type { PodSpecLanguage } from '../../server/src/protocol';
+
+export const POD_SPEC_LANGUAGE: PodSpecLanguage = 'meshwright-pod-spec';
 
 /** A language id says nothing about what a file is, so the server gets all that might be ours, and decides. */
 export const SELECTOR: { scheme: string; language?: string; pattern?: string }[] = [
@@ -13,6 +16,7 @@ export const SELECTOR: { scheme: string; language?: string; pattern?: string }[]
     'jinja-yaml',
     'ansible-jinja',
     'meshwright-inventory',
+    POD_SPEC_LANGUAGE,
   ].flatMap((language) => ['file', 'untitled'].map((scheme) => ({ scheme, language }))),
   ...[
     '**/*receptor*',
@@ -35,4 +39,6 @@ const TELLING_TEXT =
 /** A cheap and generous guess, so that most projects never start the server. */
 export const isCandidate = (document: TextDocument): boolean =>
   languages.match(SELECTOR, document) > 0 &&
-  (TELLING_PATH.test(document.uri.path) || TELLING_TEXT.test(document.getText()));
+  (document.languageId === POD_SPEC_LANGUAGE ||
+    TELLING_PATH.test(document.uri.path) ||
+    TELLING_TEXT.test(document.getText()));

@@ -5,11 +5,13 @@ import { Cancelled, inert, Refusal } from './ui';
 export const messageOf = (error: unknown): string =>
   error instanceof Refusal || error instanceof LiveError ? error.message : `Meshwright failed: ${String(error)}`;
 
-export async function reported(action: () => unknown): Promise<void> {
+/** Runs an action, and shows its failure. It returns nothing if the action failed or was cancelled. */
+export async function reported<T>(action: () => T | Promise<T>): Promise<T | undefined> {
   try {
-    await action();
+    return await action();
   } catch (error) {
     if (!(error instanceof Cancelled)) void window.showErrorMessage(inert(messageOf(error)));
+    return undefined;
   }
 }
 

@@ -71,6 +71,12 @@ export class LanguageServer {
     if (!(await workspace.applyEdit(converted))) throw new Refusal('The editor could not apply the change.');
   }
 
+  /** The files whose text an edit changes. */
+  async filesOf(edit: WorkspaceEdit): Promise<Uri[]> {
+    const converted = await (await this.client()).protocol2CodeConverter.asWorkspaceEdit(edit);
+    return converted.entries().map(([uri]) => uri);
+  }
+
   async stop(): Promise<void> {
     await (await this.starting)?.stop();
   }

@@ -1,4 +1,4 @@
-import { Disposable, languages, window } from 'vscode';
+import { commands, Disposable, languages, window } from 'vscode';
 import { SELECTOR } from './candidates';
 import { register } from './commands';
 import type { LanguageServer } from './language-server';
@@ -28,6 +28,8 @@ export function registerStatus(language: LanguageServer): Disposable[] {
       uri !== undefined && language.isStarted ? await language.request('meshwright/recognition', { uri }) : undefined;
     item.text = `Meshwright: ${found?.name ?? 'not checked'}`;
     item.detail = found?.reason ?? 'Neither its name nor its text suggests a mesh file.';
+    // Each line of an INI inventory may name a new host. package.json has Enter end it, not take a suggestion.
+    await commands.executeCommand('setContext', 'meshwright.isIniInventory', found?.isIniInventory ?? false);
   });
   update();
   return [

@@ -8,6 +8,7 @@ import {
   type InputBoxOptions,
   type Progress,
   type QuickPickItem,
+  type TextDocument,
   type WebviewPanel,
 } from 'vscode';
 import type { GraphPlace } from '../../server/src/protocol';
@@ -60,8 +61,15 @@ export async function chooseMany<T extends QuickPickItem>(
   return choices;
 }
 
+/** Asks in a modal dialog, and returns the action that was chosen. */
+export async function decide<T extends string>(question: string, detail: string, actions: readonly T[]): Promise<T> {
+  const action = await window.showWarningMessage(question, { modal: true, detail }, ...actions);
+  if (!action) throw new Cancelled();
+  return action;
+}
+
 export async function confirm(question: string, detail: string, action: string): Promise<void> {
-  if (!(await window.showWarningMessage(question, { modal: true, detail }, action))) throw new Cancelled();
+  await decide(question, detail, [action]);
 }
 
 export const tell = (text: string): void => void window.showInformationMessage(inert(text));
@@ -90,6 +98,9 @@ export async function reveal({ file, line, column }: GraphPlace, from?: WebviewP
     viewColumn: from?.viewColumn === ViewColumn.One ? ViewColumn.Two : ViewColumn.One,
   });
 }
+
+export const documentAt = (uri: Uri): TextDocument | undefined =>
+  workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
 
 /** The workspace folder of the active file, or else the first. */
 export function currentFolder(): Uri | undefined {

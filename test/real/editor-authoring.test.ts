@@ -56,7 +56,6 @@ describe('from an empty folder', () => {
       .locator('.codelens-decoration')
       .filter({ hasText: /dialled.by.0,.dials.1/ })
       .waitFor();
-    await editor.command('File: Save All');
     const graph = async () => JSON.parse((await cli(['graph', '--format', 'json'], { cwd: editor.folder })).out);
     await expect
       .poll(async () => (await graph()).nodes.map(({ reachable }) => reachable), { timeout: 20_000 })

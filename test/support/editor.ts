@@ -136,7 +136,24 @@ function controls(page: Page) {
   const treeItem = (name: string | RegExp) => page.locator('.sidebar').getByRole('treeitem', { name }).first();
   const problem = (text: string) => page.locator('.markers-panel .monaco-list-row').filter({ hasText: text }).first();
 
+  const lines = page.locator('.editor-group-container.active .editor-instance .view-lines');
+
+  /** The editor asks before it unloads with text that it has not backed up yet. Then we stay, and try again. */
+  async function reload() {
+    const attempt = () =>
+      new Promise<boolean>((done, fail) => {
+        page.once('dialog', (dialog) => dialog.dismiss().then(() => done(false), fail));
+        page.once('domcontentloaded', () => done(true));
+        command('Developer: Reload Window').catch(fail);
+      });
+    let isReloaded = false;
+    while (!isReloaded) isReloaded = await attempt();
+    page.removeAllListeners('dialog');
+    await page.locator('.monaco-workbench .statusbar').waitFor();
+  }
+
   return {
+    reload,
     until,
     command,
     answer,
@@ -146,7 +163,16 @@ function controls(page: Page) {
       for (const label of labels) await row(label).click();
       await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
     },
-    lines: page.locator('.editor-group-container.active .editor-instance .view-lines').first(),
+    lines: lines.first(),
+    /** What the active editor shows. Of a comparison, that is its right side. */
+    text: () =>
+      lines.last().evaluate((view) =>
+        [...(view.children as HTMLCollectionOf<HTMLElement>)]
+          .sort((a, b) => a.offsetTop - b.offsetTop)
+          .map((line) => line.textContent.replaceAll('\u00a0', ' '))
+          .join('\n'),
+      ),
+    tab: page.locator('.editor-group-container.active .tab.active'),
     toast: (text: string | RegExp) =>
       page.locator('.notifications-toasts .notification-list-item').filter({ hasText: text }).first(),
     treeItem,

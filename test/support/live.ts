@@ -7,7 +7,12 @@ import { relative, ROOT, workspaceOf } from './workspace';
 /** A double with these contents, a session with it, its snapshot, and a workspace with these files. */
 export async function liveWith(contents = {}, texts = {}) {
   const awx = await awxWith({ checkMs: 0, ...contents });
-  const client = new AwxClient({ url: awx.url, login: { token: LOGIN.token }, verifyTls: true, writable: true });
+  const client = new AwxClient({
+    url: awx.url,
+    login: { token: LOGIN.token },
+    verifyTls: true,
+    isWritable: () => true,
+  });
   const user = await client.me();
   const workspace = workspaceOf(texts);
   const locate = (place) => ({ file: relative(place.source.path), line: rangeOf(place).start.line + 1, column: 1 });

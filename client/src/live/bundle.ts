@@ -1,7 +1,7 @@
 import { Uri, window } from 'vscode';
 import { conflictsIn, downloadBundle, writeBundle } from '../../../server/src/live';
 import type { Cause } from '../../../server/src/protocol';
-import { Cancelled, choose, Refusal, workspaceFolderChoices, working } from '../ui';
+import { Cancelled, choose, decide, Refusal, workspaceFolderChoices, working } from '../ui';
 import { sourceOf, type LiveContext } from './context';
 import type { AwxServer } from './servers';
 
@@ -12,9 +12,7 @@ async function toReplace(conflicts: readonly string[]): Promise<readonly string[
   // The user's own login is in it, and nothing else that AWX changes.
   const others = conflicts.filter((path) => !path.endsWith('/inventory.yml'));
   const choices = ['Replace All', ...(others.length < conflicts.length ? ['Keep inventory.yml'] : [])];
-  const detail = conflicts.join('\n');
-  const choice = await window.showWarningMessage('These files are there already.', { modal: true, detail }, ...choices);
-  if (!choice) throw new Cancelled();
+  const choice = await decide('These files are there already.', conflicts.join('\n'), choices);
   return choice === 'Replace All' ? conflicts : others;
 }
 

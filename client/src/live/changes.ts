@@ -83,12 +83,11 @@ async function drain({ client, snapshot }: AwxReading, hostname: string): Promis
     waitUntilIdle(
       client,
       id,
-      ({ jobsRunning }) =>
-        progress.report({ message: `${jobsRunning} still running. It stays disabled if you cancel.` }),
+      (jobsLeft) => progress.report({ message: `${jobsLeft} still running. It stays disabled if you cancel.` }),
       signal,
     ),
   );
-  tell(`${hostname} is drained: it is disabled, and runs no job.`);
+  tell(`${hostname} is drained: it is disabled, and no job runs on it or under its control.`);
 }
 
 async function finish(context: LiveContext, server: AwxServer, { title, needBundle }: Change): Promise<void> {

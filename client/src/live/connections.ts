@@ -3,7 +3,7 @@ import { LiveError } from '../../../server/src/live';
 import { Row } from '../rows';
 import { choose, Refusal } from '../ui';
 import { AwxServer, ReceptorServer, type Server } from './servers';
-import type { Connection, ConnectionStore } from './store';
+import { isSameServer, type Connection, type ConnectionStore } from './store';
 
 /** What a row of the tree stands for. */
 export interface Target {
@@ -49,9 +49,8 @@ export class Connections {
 
   /** A server as it is saved now. An edit of its connection has made a new one. */
   current({ connection, name }: AwxServer): AwxServer {
-    const server = this.awx.find(
-      (each) => each.connection.id === connection.id && each.connection.url === connection.url,
-    );
+    this.sync();
+    const server = this.awx.find((each) => isSameServer(each.connection, connection));
     if (!server) throw new Refusal(`The connection ${name} has been removed or moved.`);
     return server;
   }

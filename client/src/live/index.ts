@@ -16,7 +16,8 @@ import { feedDrift, pair, unpair } from './drift';
 import { runHealthCheck } from './health';
 import { explainError, whereWillItRun, whyJob } from './jobs';
 import { goToFile, openInAwx } from './navigation';
-import { PodSpecFiles } from './pod-specs';
+import { Bases } from './pod-specs/bases';
+import { PodSpecFiles } from './pod-specs/files';
 import { ping, traceroute } from './receptor';
 import { ReceptorServer, type AwxServer } from './servers';
 import { connect, connectReceptor, disconnect, editConnection, setWritable } from './setup';
@@ -40,7 +41,7 @@ export function registerLiveFeatures(extension: ExtensionContext, language: Lang
     reports: new ReportView(),
     cluster: new ChosenCluster(extension),
   };
-  const podSpecs = new PodSpecFiles(context);
+  const podSpecs = new PodSpecFiles(context, new Bases(extension.workspaceState));
   const dryRuns = new DryRuns(context);
 
   const onAwx = (

@@ -48,12 +48,16 @@ export abstract class Watched<Reading> {
 export interface AwxReading extends Session, Live {}
 
 export async function openSession(
-  { url, caFile, insecure, writable }: Connection,
+  store: ConnectionStore,
+  connection: Connection,
   login: Login,
   signal?: AbortSignal,
 ): Promise<Session> {
+  const { url, caFile, insecure } = connection;
+  // A session outlives the prompts of a change, during which any window may make the connection read-only.
+  const isWritable = (): boolean => store.isWritable(connection);
   const ca = caFile === undefined ? undefined : await readAuthorities(caFile);
-  const client = new AwxClient({ url, login, ca, writable, verifyTls: !insecure });
+  const client = new AwxClient({ url, login, ca, isWritable, verifyTls: !insecure });
   return { client, user: await client.me(signal) };
 }
 
@@ -87,7 +91,7 @@ export class AwxServer extends Watched<AwxReading> {
     const login = await this.store.loginOf(this.connection);
     if (!login)
       throw new LiveError('refused', `No secret is stored for ${this.name}. Edit the connection, and log in again.`);
-    const session = await openSession(this.connection, login, signal);
+    const session = await openSession(this.store, this.connection, login, signal);
     const onProgress = (snapshot: LiveSnapshot): void => {
       // A whole tree from before is better than half of a new one.
       if (this.readAt !== undefined) return;

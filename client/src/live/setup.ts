@@ -76,7 +76,7 @@ async function askTrust(connection: Connection, why: string): Promise<Connection
 async function testAndSave(connections: Connections, draft: Connection, login?: Login): Promise<void> {
   try {
     await working(`Connecting to ${draft.url}`, (signal): Promise<unknown> =>
-      login ? openSession(draft, login, signal) : new ControlSocket(draft.url).status(signal),
+      login ? openSession(connections.store, draft, login, signal) : new ControlSocket(draft.url).status(signal),
     );
   } catch (error) {
     connections.noteFailure(error);
@@ -158,7 +158,7 @@ export async function setWritable(connections: Connections, connection: Connecti
       `This connection to ${connection.url} is read-only. With writes on, each change is still shown before it is made.`,
       'Allow Writes',
     );
-  await connections.store.save({ ...connection, writable });
+  await connections.store.setWritable(connection, writable);
   connections.sync();
   void connections.refresh();
 }

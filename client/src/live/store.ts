@@ -35,6 +35,8 @@ export const newConnection = (fields: Omit<Connection, 'id'>): Connection => ({ 
 
 export const nameOf = ({ name, kind, url }: Connection): string => name ?? (kind ? url : new URL(url).host);
 
+export const isSameServer = (a: Connection, b: Connection): boolean => a.id === b.id && a.url === b.url;
+
 /** Connections are kept in the extension's own storage, never in settings, which a repository could override. */
 export class ConnectionStore {
   constructor(private readonly context: Pick<ExtensionContext, 'globalState' | 'workspaceState' | 'secrets'>) {}
@@ -49,13 +51,26 @@ export class ConnectionStore {
     return username === undefined ? { token: secret } : { username, password: secret };
   }
 
-  /** Adds or replaces it. A secret was given for one origin, so it does not outlast a move to another. */
+  /** Whether writes are allowed now, whatever they were when this copy of the connection was read. */
+  isWritable(connection: Connection): boolean {
+    return this.all().some((saved) => isSameServer(saved, connection) && saved.writable);
+  }
+
+  async setWritable(connection: Connection, writable: boolean): Promise<void> {
+    await this.write(this.all().map((saved) => (isSameServer(saved, connection) ? { ...saved, writable } : saved)));
+  }
+
+  /**
+   * Adds or replaces it, but leaves `writable` as it is saved, since this copy may be older than that choice.
+   * That choice and the secret were given for one origin, so neither outlasts a move to another.
+   */
   async save(connection: Connection, login?: Login): Promise<void> {
     const all = this.all();
     const previous = all.find(({ id }) => id === connection.id);
     const hasMoved = previous && !previous.kind && new URL(previous.url).origin !== new URL(connection.url).origin;
     if (hasMoved) await this.context.secrets.delete(connection.id);
-    const saved = login ? { ...connection, username: 'token' in login ? undefined : login.username } : connection;
+    const edited = { ...connection, writable: hasMoved ? undefined : previous?.writable };
+    const saved = login ? { ...edited, username: 'token' in login ? undefined : login.username } : edited;
     await this.write(previous ? all.map((each) => (each === previous ? saved : each)) : [...all, saved]);
     if (login) await this.context.secrets.store(connection.id, 'token' in login ? login.token : login.password);
   }

@@ -3,6 +3,7 @@ import { profileNameOf } from '../formats/inventory';
 import type { Recognised } from '../protocol';
 import { child, lineStart, nextLineStart, span } from '../syntax';
 import { FORMATS, MODELINE, recognition, toFileFix, type FileFix, type Workspace } from '../workspace';
+import { cursorsAt } from './cursor';
 import { isJson, settingsSection } from './settings-file';
 
 const NAMES: Partial<Record<string, string>> = {
@@ -47,6 +48,7 @@ export function describeRecognition(workspace: Workspace, path: string): Recogni
     name: names.length > 0 ? names.join(', ') + (profile ? ` for ${profile}` : '') : undefined,
     reason: names.length > 0 ? how : whyNot ? whyNot : 'Its content is none of the formats that Meshwright knows.',
     choices: [...CHOICES, { kind: 'none', name: 'none of these: do not check it' }],
+    isIniInventory: cursorsAt(workspace, path, 0).some(({ guide }) => guide?.ini),
   };
 }
 

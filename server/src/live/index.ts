@@ -6,6 +6,7 @@ export * from './awx/health';
 export * from './awx/instances';
 export * from './awx/jobs';
 export * from './awx/placement';
+export * from './awx/pod-specs';
 export * from './awx/snapshot';
 export * from './errors';
 export * from './receptor/control';

@@ -1,6 +1,7 @@
 import { dirname, normalize } from 'pathe';
 import { URI } from 'vscode-uri';
 import { isWithin } from '../core';
+import type { PodSpecLanguage } from '../protocol';
 import { nodeDisk, Workspace, type Disk } from '../workspace';
 
 export interface Location {
@@ -10,8 +11,9 @@ export interface Location {
 
 export const NO_DISK: Disk = { read: () => 'missing', list: () => undefined };
 
-/** A document that is no file and has this ending is a pod spec, whatever it holds: one from AWX, or the clipboard. */
+/** A document that is no file and has this ending or this language is a pod spec, whatever it holds. */
 const POD_SPEC_SUFFIX = '.pod-spec.yaml';
+const POD_SPEC_LANGUAGE: PodSpecLanguage = 'meshwright-pod-spec';
 
 export const pathOfUri = (uri: string): string => normalize(URI.parse(uri).fsPath);
 
@@ -21,6 +23,8 @@ export class Projects {
   private readonly loose = new Map<string, Workspace>();
   /** An editor may spell a URI otherwise than we would, and wants its own spelling back. */
   private readonly spellings = new Map<string, string>();
+
+  constructor(private readonly languageOf: (uri: string) => string | undefined = () => undefined) {}
 
   all(): Workspace[] {
     return [...this.folders.values(), ...this.loose.values()];
@@ -48,7 +52,8 @@ export class Projects {
     this.spellings.set(path, uri);
     const owner = isFile ? [...this.folders.values()].find(({ root }) => isWithin(root, path)) : undefined;
     const root = dirname(path);
-    const kind = !isFile && path.endsWith(POD_SPEC_SUFFIX) ? 'pod' : undefined;
+    const isPodSpec = path.endsWith(POD_SPEC_SUFFIX) || this.languageOf(uri) === POD_SPEC_LANGUAGE;
+    const kind = !isFile && isPodSpec ? 'pod' : undefined;
     const workspace =
       owner ?? this.loose.get(root) ?? new Workspace(isFile ? nodeDisk(root) : NO_DISK, root, { scan: false, kind });
     if (!owner) this.loose.set(root, workspace);

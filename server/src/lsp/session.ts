@@ -7,7 +7,7 @@ import { Publisher } from './publisher';
 
 /** One editor's folders and open documents. */
 export class Session {
-  readonly projects = new Projects();
+  readonly projects = new Projects((uri) => this.documents.get(uri)?.languageId);
   readonly documents = new Map<string, TextDocument>();
   readonly publisher: Publisher;
   capabilities: ClientCapabilities = {};
@@ -57,8 +57,8 @@ export class Session {
   }
 
   private sync(document: TextDocument): void {
-    const { workspace, path } = this.projects.locate(document.uri);
     this.documents.set(document.uri, document);
+    const { workspace, path } = this.projects.locate(document.uri);
     workspace.setText(path, document.getText());
     this.publisher.refresh(document.uri);
   }

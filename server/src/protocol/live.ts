@@ -13,7 +13,10 @@ export interface Instance {
   /** No sign of health: a node that never joined has 100, and a healthy hop 0. */
   readonly capacity: number;
   readonly consumedCapacity: number;
+  /** The jobs that execute on it. */
   readonly jobsRunning: number;
+  /** The jobs that it controls, wherever they execute. Only a snapshot has it, where the login sees every job. */
+  readonly jobsControlled?: number | undefined;
   readonly version: string;
   /** Empty when there are none. */
   readonly errors: string;
@@ -28,6 +31,8 @@ export interface Instance {
   readonly capacityAdjustment: number;
   /** The operator made it, and its listener and peers cannot be changed. */
   readonly managed: boolean;
+  /** A group's policy may take it as a member. */
+  readonly managedByPolicy: boolean;
   /** The ids of the addresses that it dials. */
   readonly peers: readonly number[];
   /** True while only its name, type and state have arrived. */
@@ -59,12 +64,22 @@ export interface LiveLink {
   readonly established: boolean;
 }
 
+/** How AWX fills a group by itself, each time that a node comes or goes. */
+export interface GroupPolicy {
+  /** The host names that are always members. A name stays here when its node is removed. */
+  readonly hostnames: readonly string[];
+  readonly minimum: number;
+  /** Of the nodes that are managed by policy. */
+  readonly percentage: number;
+}
+
 export interface InstanceGroup {
   readonly id: number;
   readonly name: string;
   readonly isContainerGroup: boolean;
   /** All of them. AWX's own count leaves out those that are not ready or not enabled. */
   readonly members: readonly string[];
+  readonly policy: GroupPolicy;
   readonly capacity: number;
   readonly consumedCapacity: number;
   readonly jobsRunning: number;

@@ -65,11 +65,16 @@ export type Checked = 'meshwright/checked';
 /** The pod spec nearest to a position, or else the text of a document that need not be open. */
 export type PodSpecAt = At | { readonly uri: string; readonly text: string };
 
+/** The language of a document that is no file and is a pod spec, whatever it holds. */
+export type PodSpecLanguage = 'meshwright-pod-spec';
+
 export interface Recognised {
   /** Absent for a file that is not read. */
   readonly name: string | undefined;
   readonly reason: string;
   readonly choices: readonly { readonly kind: string; readonly name: string }[];
+  /** It gets the completion of an INI inventory. */
+  readonly isIniInventory: boolean;
 }
 
 /** In an answer to these, a place's `file` is a URI. */

@@ -46,6 +46,7 @@ export function createState({ instances = HEALTHY_MESH, groups = [], ...more }) 
         node_state: silence === null ? 'installed' : 'ready',
         enabled: true,
         managed: node_type === 'control',
+        managed_by_policy: true,
         errors: '',
         capacity: isHop || given.enabled === false || given.node_state === 'unavailable' ? 0 : 241,
         cpu_capacity: isHop ? 0 : 8,
@@ -70,12 +71,19 @@ export function createState({ instances = HEALTHY_MESH, groups = [], ...more }) 
     instance.peers = instance.peers.map((hostname) => state.addressOf(state.named(hostname)).id);
   const controls = state.instances.filter(({ managed }) => managed).map(({ hostname }) => hostname);
   const builtIn = [
-    { name: 'controlplane', members: controls },
-    { name: 'default', is_container_group: true },
+    { name: 'controlplane', members: controls, policy_instance_percentage: 100 },
+    { name: 'default', is_container_group: true, policy_instance_percentage: 100 },
   ];
   const blank = { members: [], is_container_group: false, pod_spec_override: '', credential: null };
   const limits = { max_concurrent_jobs: 0, max_forks: 0, modified: secondsAgo(600) };
-  state.groups = [...builtIn, ...groups].map((group, index) => ({ id: index + 1, ...blank, ...limits, ...group }));
+  const policy = { policy_instance_list: [], policy_instance_minimum: 0, policy_instance_percentage: 0 };
+  state.groups = [...builtIn, ...groups].map((group, index) => ({
+    id: index + 1,
+    ...blank,
+    ...limits,
+    ...policy,
+    ...group,
+  }));
   for (const kind of ['job_templates', 'inventories', 'organizations', 'jobs'])
     state[kind] = (more[kind] ?? []).map((row, index) => ({ id: index + 1, name: 'Patch servers', ...row }));
   return state;

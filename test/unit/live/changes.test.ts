@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { mkdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -46,6 +47,15 @@ test('a connection sends no write but a health check, until writes are on', asyn
     false,
     [],
   ]);
+});
+
+test('a connection that turns read-only halfway through a change sends no further write', async () => {
+  const { awx, snapshot } = await liveWith();
+  const isWritable = () => awx.writes().length === 0;
+  const client = new AwxClient({ url: awx.url, login: { token: LOGIN.token }, verifyTls: true, isWritable });
+  const { steps } = planOf(snapshot, { type: 'port', hostname: HOP }, ['Another port', '1']);
+  expect(await applySteps(client, snapshot, steps)).toMatchObject({ made: 1, failure: { isUnsure: false } });
+  expect(awx.writes()).toHaveLength(1);
 });
 
 describe("a diagnosis's repair ends its cause", () => {
@@ -179,13 +189,18 @@ test('a drain waits for the last job', async () => {
     instances: meshWith({ exec1: { jobs_running: 1 } }),
   });
   const seen = [];
-  await waitUntilIdle(client, 3, ({ enabled }) => seen.push([enabled, awx.state.named(EXEC1).jobs_running--]));
-  expect(seen).toEqual([[false, 1]]);
+  await waitUntilIdle(client, 3, (jobsLeft) => {
+    seen.push(jobsLeft);
+    awx.state.named(EXEC1).jobs_running = 0;
+  });
+  expect(seen).toEqual([1]);
 });
 
 describe('an install bundle', () => {
   const TOP = `${EXEC2}_install_bundle`;
   const KEY = `${TOP}/receptor/tls/receptor.key`;
+  // The tar library has a guard of its own, but only against a ratio of over 1,000.
+  const HARD_TO_COMPRESS = randomBytes(1024).toString('hex').repeat(5000);
 
   test('has its key private and out of git, and only the placeholder to mend', async () => {
     const folder = folderWith();
@@ -229,6 +244,10 @@ describe('an install bundle', () => {
     ['a dot folder', tarOf([{ path: 'b/.git/config' }])],
     ['a second top folder', tarOf([{ path: 'b/x' }, { path: 'c/x' }])],
     ['too much once unpacked', gzipSync(Buffer.alloc(9 * 2 ** 20))],
+    ['a second layer of gzip', gzipSync(tarOf([{ path: 'b/x', text: HARD_TO_COMPRESS }]))],
+    ['a file that claims more than is there', tarOf([{ path: 'b/x', size: 2 ** 30 }])],
+    ['too many files', tarOf(Array.from({ length: 101 }, (_, index) => ({ path: `b/${index}` })))],
+    ['too many folders', tarOf([{ path: `${'b/'.repeat(10)}x` }])],
     ['a login page', '<html>'],
   ])('with %s is refused', async (_, body) => {
     const { awx, client } = await liveWith();

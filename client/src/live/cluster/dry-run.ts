@@ -3,7 +3,8 @@ import { observePod } from '../../../../server/src/live';
 import type { PodSpecAt, Refused, Report } from '../../../../server/src/protocol';
 import { Refusal, working } from '../../ui';
 import type { LiveContext } from '../context';
-import { containerGroupOf, podSpecUri } from '../pod-specs';
+import { containerGroupOf } from '../pod-specs/groups';
+import { podSpecUri } from '../pod-specs/uris';
 import type { AwxServer } from '../servers';
 
 function accepted<T extends object>(answer: T | Refused): T {

@@ -1,8 +1,7 @@
-import { window } from 'vscode';
 import { findAwx, listMeshIngresses, observeIngress, readAdminPassword } from '../../../../server/src/live';
 import type { AwxResource, Look, MeshIngress } from '../../../../server/src/protocol';
 import { Row } from '../../rows';
-import { Cancelled, choose, Refusal, working } from '../../ui';
+import { choose, decide, Refusal, working } from '../../ui';
 import type { LiveContext } from '../context';
 import { liveOf } from '../servers';
 import { addConnection, askLogin, askUrl } from '../setup';
@@ -31,13 +30,8 @@ export async function connectFromCluster({ cluster: chosen, connections }: LiveC
   const awx = await pick<AwxResource>(row, 'AWX', () => findAwx(cluster));
   const url = await askUrl(awx.url);
   const detail = `It is in the Secret ${awx.namespace}/${awx.passwordSecret}. It would be sent to ${url}, and kept in the editor's secret storage.`;
-  const choice = await window.showWarningMessage(
-    `Read the password of ${awx.adminUser} from the cluster?`,
-    { modal: true, detail },
-    'Read It',
-    'Use My Own Login',
-  );
-  if (!choice) throw new Cancelled();
+  const question = `Read the password of ${awx.adminUser} from the cluster?`;
+  const choice = await decide(question, detail, ['Read It', 'Use My Own Login']);
   const login =
     choice === 'Read It'
       ? { username: awx.adminUser, password: await readAdminPassword(cluster, awx) }

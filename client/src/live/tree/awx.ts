@@ -33,6 +33,7 @@ export function awxRows(server: AwxServer, snapshot: LiveSnapshot): Rows {
     const { hostname, type, version, capacity, consumedCapacity, jobsRunning, errors, outline } = instance;
     if (outline) return [new Row('Loading…', { icon: 'loading~spin' })];
     const range = `${instance.cpuCapacity} by CPU, ${instance.memoryCapacity} by memory, adjustment ${instance.capacityAdjustment}`;
+    const controlled = instance.jobsControlled !== undefined && `${instance.jobsControlled} controlled`;
     const waits = (established: boolean): string => (established ? '' : ' (never formed)');
     const diallers = snapshot.links.filter(({ to }) => to === hostname);
     const memberOf = groups.filter(({ members }) => members.includes(hostname)).map(({ name }) => name);
@@ -43,7 +44,7 @@ export function awxRows(server: AwxServer, snapshot: LiveSnapshot): Rows {
         .map((line) => new Row<Target>(line, { tooltip: errors, icon: ICONS.bad })),
       ...fact('Version', version, 'versions'),
       ...fact('Capacity', type !== 'hop' && `${consumedCapacity} of ${capacity} in use (${range})`, 'dashboard'),
-      ...fact('Jobs', type !== 'hop' && `${jobsRunning} running`, 'play'),
+      ...fact('Jobs', type !== 'hop' && joined(`${jobsRunning} running`, controlled), 'play'),
       ...fact('Heartbeat', since(instance.lastSeen), 'heart'),
       ...fact('Health check', instance.checkable && since(instance.lastHealthCheck), 'pulse'),
       ...fact('Groups', memberOf.join(', '), 'layers'),

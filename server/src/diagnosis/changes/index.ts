@@ -1,8 +1,9 @@
 import { about, askMany, askText, converse, quote, type Asking } from '../../core';
 import type { Answer, Change, Intent, LiveSnapshot, Refused, Step, Turn } from '../../protocol';
 import { liveMeshOf } from '../live-mesh';
+import { disable } from './disable';
 import { addNode, changePeers, changePort, dialFromControl } from './links';
-import { adjustCapacity, change, disable, enable, remove } from './plans';
+import { adjustCapacity, change, enable, remove } from './plans';
 
 /** The writes that an intent comes to, and what else they cause. */
 export const planChange = (snapshot: LiveSnapshot, intent: Intent, answers: readonly Answer[]): Turn<Change> =>

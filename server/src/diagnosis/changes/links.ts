@@ -13,6 +13,7 @@ import {
 } from '../../core';
 import type { Address, Change, Instance, LiveSnapshot, Refused, Step } from '../../protocol';
 import { isControl, liveMeshOf, namesOf } from '../live-mesh';
+import { effectsOnGroups, takesExecutionNodes } from './membership';
 import { change, lossOf, patch } from './plans';
 
 const RELOADS = 'The control nodes reload receptor, which drops their links for a few seconds.';
@@ -87,10 +88,7 @@ export function* addNode(snapshot: LiveSnapshot): Asking<Change> {
   const port =
     isDialled || type === 'hop' ? yield* about('listener_port', askPort('The port that it listens on')) : undefined;
   const peers = dials ? yield* askPeers(snapshot, hostname, [], true) : [];
-  const open =
-    type === 'hop'
-      ? []
-      : snapshot.groups.filter(({ name, isContainerGroup }) => !isContainerGroup && name !== 'controlplane');
+  const open = type === 'hop' ? [] : snapshot.groups.filter(takesExecutionNodes);
   const groups =
     open.length > 0
       ? yield* askMany(
@@ -122,7 +120,7 @@ export function* addNode(snapshot: LiveSnapshot): Asking<Change> {
       : peers.some((peer) => routes.has(peer.hostname))
         ? []
         : ['None of its peers has a route to a control node yet.']),
-    ...(type === 'execution' && groups.length === 0 ? ['In no instance group, it gets no jobs.'] : []),
+    ...(type === 'execution' ? effectsOnGroups(snapshot, hostname, groups) : []),
   ];
   return change(`Add ${hostname}`, steps, effects, [hostname]);
 }

@@ -60,21 +60,6 @@ export const enable = (instance: Instance): Change =>
     ['It gets jobs again, those that wait too.'],
   );
 
-export function disable(snapshot: LiveSnapshot, instance: Instance, drains: boolean): Change {
-  const { hostname, enabled, jobsRunning } = instance;
-  const loss = lossOf(snapshot, { node: hostname }, true);
-  const effects = [
-    `It gets no new jobs. ${jobsRunning > 0 ? `The ${count(jobsRunning, 'job')} on it can finish.` : 'It runs none now.'}`,
-    ...(loss.length > 0 ? loss : ['No instance group loses all its capacity.']),
-    ...(liveMeshOf(snapshot).behind(hostname).length > 0 ? ['It keeps relaying for the nodes behind it.'] : []),
-  ];
-  return change(
-    `${drains ? 'Drain' : 'Disable'} ${hostname}`,
-    enabled ? [patch(instance, 'enabled true → false', { enabled: false })] : [],
-    effects,
-  );
-}
-
 export function remove(snapshot: LiveSnapshot, instance: Instance): Change {
   const { hostname, state, jobsRunning } = instance;
   const live = liveMeshOf(snapshot);

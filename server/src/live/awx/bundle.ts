@@ -1,9 +1,9 @@
-import { once } from 'node:events';
 import { appendFile, lstat, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { Parser } from 'tar/parse';
 import { codeOf, LiveError } from '../errors';
+import { text } from '../json';
 import type { AwxClient } from './client';
 
 /** Files by their paths below one top folder. */
@@ -12,7 +12,17 @@ export interface Bundle {
   readonly files: ReadonlyMap<string, Buffer>;
 }
 
+interface Entry {
+  readonly path: string;
+  readonly type: string;
+  readonly chunks: readonly Buffer[];
+}
+
 const MAX_BYTES = 8 * 1024 * 1024;
+/** Even an empty file or folder takes room on the disk. AWX's own bundle has 8 files, at most 5 deep. */
+const MAX_FILES = 100;
+const MAX_DEPTH = 10;
+const TAR_BLOCK_BYTES = 512;
 /** No `..`, and no dot file, such as a `.git` or `.vscode` that would run something. */
 const SAFE_PATH = /^\w[\w.-]*(?:\/\w[\w.-]*)+$/;
 
@@ -23,28 +33,39 @@ const isKey = (path: string, content: Buffer): boolean => path.endsWith('.key') 
 /** Each download has a new key and certificate. */
 export async function downloadBundle(client: AwxClient, instanceId: number, signal?: AbortSignal): Promise<Bundle> {
   const archive = await client.download(`instances/${instanceId}/install_bundle/`, signal);
-  const entries: { path: string; type: string; chunks: Buffer[] }[] = [];
-  try {
-    const parser = new Parser({
-      strict: true,
-      onReadEntry(entry): void {
-        const chunks: Buffer[] = [];
-        entries.push({ path: entry.path, type: entry.type, chunks });
-        entry.on('data', (chunk) => chunks.push(chunk));
-      },
-    });
-    const ended = once(parser, 'end');
-    parser.end(gunzipSync(archive, { maxOutputLength: MAX_BYTES }));
-    await ended;
-  } catch {
+  const entries = await unpack(archive).catch(() => {
     throw unsafe(`it is no gzipped tar of under ${MAX_BYTES / 2 ** 20} MB`);
-  }
+  });
   const files = entries.filter(({ type }) => type !== 'Directory');
-  const [name = ''] = files[0]?.path.split('/') ?? [];
-  const odd = files.find(({ path, type }) => type !== 'File' || !SAFE_PATH.test(path) || !path.startsWith(`${name}/`));
-  if (odd || !name)
-    throw unsafe(odd ? `${JSON.stringify(odd.path)} is no plain file inside its folder` : 'it is empty');
+  if (files.length > MAX_FILES) throw unsafe(`it has more than ${MAX_FILES} files`);
+  const [name] = files[0]?.path.split('/') ?? [];
+  if (name === undefined) throw unsafe('it is empty');
+  for (const { path, type } of files) {
+    const isPlainFile = type === 'File' && SAFE_PATH.test(path) && path.startsWith(`${name}/`);
+    if (!isPlainFile) throw unsafe(`"${text(path)}" is no plain file inside its folder`);
+    if (path.split('/').length > MAX_DEPTH) throw unsafe(`it has folders more than ${MAX_DEPTH} deep`);
+  }
   return { name, files: new Map(files.map(({ path, chunks }) => [path, Buffer.concat(chunks)])) };
+}
+
+async function unpack(archive: Buffer): Promise<Entry[]> {
+  const tar = gunzipSync(archive, { maxOutputLength: MAX_BYTES });
+  const entries: Entry[] = [];
+  const parser = new Parser({
+    strict: true,
+    onReadEntry(entry): void {
+      const chunks: Buffer[] = [];
+      entries.push({ path: entry.path, type: entry.type, chunks });
+      entry.on('data', (chunk) => chunks.push(chunk));
+    },
+  });
+  await new Promise((resolve, reject) => {
+    parser.on('end', resolve).on('error', reject);
+    // The parser inflates whatever starts like a compressed file, past our limit, and no option turns that off.
+    // After an empty block, which it skips, it takes all that follows for plain tar.
+    parser.end(Buffer.concat([Buffer.alloc(TAR_BLOCK_BYTES), tar]));
+  });
+  return entries;
 }
 
 const ignoreFileOf = (path: string): string => `${dirname(path)}/.gitignore`;

@@ -1,9 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Instance, LiveSnapshot, Step } from '../../protocol';
+import type { LiveSnapshot, Step } from '../../protocol';
 import { LiveError } from '../errors';
 import { number, text } from '../json';
 import type { AwxClient } from './client';
-import { toInstance } from './instances';
+import { toInstance, withControlledJobs } from './instances';
 
 export interface Applied {
   /** How many steps were made, from the first. */
@@ -61,33 +61,26 @@ async function expectPeers(client: AwxClient, id: number, expected: readonly num
     throw new LiveError('conflict', `Someone else has changed the peers of ${text(hostname)} meanwhile.`);
 }
 
-/** Until a node runs no job. `onWait` gets it each time that it still does. */
+/** Waits until a disabled node neither runs nor controls a job. `onWait` gets the number that is left. */
 export async function waitUntilIdle(
   client: AwxClient,
   id: number,
-  onWait: (instance: Instance) => void,
+  onWait: (jobsLeft: number) => void,
   signal?: AbortSignal,
 ): Promise<void> {
   for (;;) {
-    const instance = toInstance(await client.get(`instances/${id}/`, signal));
-    if (instance.jobsRunning === 0) return;
-    onWait(instance);
+    const row = await client.get(`instances/${id}/`, signal);
+    const {
+      hostname,
+      enabled,
+      jobsRunning,
+      jobsControlled = 0,
+    } = await withControlledJobs(client, toInstance(row), signal);
+    if (enabled) throw new LiveError('conflict', `Someone has enabled ${hostname} again, so it is not drained.`);
+    // A node that controls jobs also controls those that it runs, so the two counts overlap.
+    const jobsLeft = Math.max(jobsRunning, jobsControlled);
+    if (jobsLeft === 0) return;
+    onWait(jobsLeft);
     await setTimeout(POLL_MS, undefined, { signal });
   }
-}
-
-export async function readPodSpec(client: AwxClient, groupId: number): Promise<string> {
-  return text((await client.get(`instance_groups/${groupId}/`)).pod_spec_override);
-}
-
-export const podSpecConflict = (): LiveError =>
-  new LiveError(
-    'conflict',
-    'Someone else has changed this pod spec since you opened it. Nothing was saved, and your text is kept.',
-  );
-
-/** AWX has no ETag, and `modified` also moves with a group's members. So the text itself is compared. */
-export async function savePodSpec(client: AwxClient, groupId: number, base: string, next: string): Promise<void> {
-  if ((await readPodSpec(client, groupId)) !== base.trim()) throw podSpecConflict();
-  await client.write('PATCH', `instance_groups/${groupId}/`, { pod_spec_override: next });
 }

@@ -9,8 +9,8 @@ export type Login = { readonly token: string } | { readonly username: string; re
 export interface AwxOptions extends Transport {
   readonly url: string;
   readonly login: Login;
-  /** Without it, the only write that is sent is the start of a health check. */
-  readonly writable?: boolean | undefined;
+  /** It is asked at the moment of each write. Without its yes, the only write is the start of a health check. */
+  readonly isWritable?: () => boolean;
 }
 
 export interface User {
@@ -59,12 +59,12 @@ export class AwxClient {
   readonly base: URL;
   readonly #authorization: string;
   readonly #transport: Transport;
-  readonly #writable: boolean;
+  readonly #isWritable: () => boolean;
   #root: URL | undefined;
   #clockAheadMs = 0;
 
-  constructor({ url, login, writable = false, ...transport }: AwxOptions) {
-    this.#writable = writable;
+  constructor({ url, login, isWritable = () => false, ...transport }: AwxOptions) {
+    this.#isWritable = isWritable;
     this.base = baseUrl(url);
     this.#authorization = authorization(login);
     this.#transport = transport;
@@ -120,9 +120,11 @@ export class AwxClient {
 
   /** Never tried twice: the first try may have taken effect. */
   async write(method: 'POST' | 'PATCH', path: string, body?: object, signal?: AbortSignal): Promise<Row> {
-    if (!this.#writable && !/^instances\/\d+\/health_check\/$/.test(path))
+    const url = await this.resolve(path, signal);
+    const isHealthCheck = /^instances\/\d+\/health_check\/$/.test(path);
+    if (!isHealthCheck && !this.#isWritable())
       throw new LiveError('forbidden', `The connection to ${this.base.host} is read-only.`);
-    const reply = await this.send(method, await this.resolve(path, signal), body, signal);
+    const reply = await this.send(method, url, body, signal);
     return reply.status === 204 ? {} : this.json(reply);
   }
 

@@ -1,12 +1,12 @@
 import { LiveError } from '../errors';
 import type { Reply } from '../http';
-import { rowOf, text } from '../json';
+import { entriesOf, text } from '../json';
 
 const MAX_REASON = 300;
 
 function fieldsOf(body: string): Map<string, string> {
   try {
-    const fields = Object.entries(rowOf(JSON.parse(body)));
+    const fields = entriesOf(JSON.parse(body));
     return new Map(
       fields.map(([field, reasons]) => [field, [reasons].flat().map(text).join(' ').slice(0, MAX_REASON)]),
     );

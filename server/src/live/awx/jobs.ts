@@ -1,8 +1,7 @@
-import { stripVTControlCharacters } from 'node:util';
 import pLimit from 'p-limit';
 import type { Job, JobSummary } from '../../protocol';
 import { LiveError, unless } from '../errors';
-import { number, rowAt, rowOf, rowsOf, text, type Row } from '../json';
+import { multiline, number, rowAt, rowOf, rowsOf, text, type Row } from '../json';
 import type { AwxClient } from './client';
 import { placementOfJob } from './placement';
 
@@ -18,7 +17,7 @@ const toSummary = (row: Row): JobSummary => ({
   type: text(row.type),
   name: text(row.name),
   status: text(row.status),
-  explanation: text(row.job_explanation),
+  explanation: multiline(row.job_explanation),
   created: text(row.created),
 });
 
@@ -55,7 +54,7 @@ export async function readJob(client: AwxClient, id: number, signal?: AbortSigna
   const group = rowAt(row, 'summary_fields', 'instance_group');
   return {
     ...summary,
-    traceback: text(row.result_traceback),
+    traceback: multiline(row.result_traceback),
     elapsed: number(row.elapsed),
     executionNode: text(row.execution_node),
     controllerNode: text(row.controller_node),
@@ -102,12 +101,12 @@ async function failuresOf(client: AwxClient, row: Row, signal?: AbortSignal): Pr
       return {
         task: text(event.task),
         host: text(event.host_name) || text(rowOf(event.event_data).host),
-        message: [text(msg), text(stderr)].filter(Boolean).join(': '),
+        message: [multiline(msg), multiline(stderr)].filter(Boolean).join(': '),
       };
     });
 }
 
 async function outputOf(client: AwxClient, row: Row, signal?: AbortSignal): Promise<string> {
   const reply = await extra(client, rowOf(row.related).stdout, '?format=json', signal);
-  return stripVTControlCharacters(text(reply?.content)).slice(-OUTPUT_TAIL);
+  return multiline(reply?.content).slice(-OUTPUT_TAIL);
 }

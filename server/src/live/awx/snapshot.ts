@@ -1,8 +1,8 @@
 import type { Address, Instance, InstanceGroup, LiveLink, LiveSnapshot } from '../../protocol';
 import { unless } from '../errors';
-import { number, rowsOf, text, texts, type Row } from '../json';
+import { number, rowsOf, text, texts, verbatim, type Row } from '../json';
 import type { AwxClient, User } from './client';
-import { INSTANCES, toInstance } from './instances';
+import { INSTANCES, toInstance, withControlledJobs } from './instances';
 import { listWaitingJobs } from './jobs';
 
 export interface SnapshotOptions {
@@ -55,7 +55,22 @@ export async function readSnapshot(
   ]);
   // One that is still in outline was removed meanwhile.
   const detailed = snapshot.instances.filter((instance) => !instance.outline);
-  return { ...snapshot, instances: detailed.sort((a, b) => a.id - b.id) };
+  detailed.sort((a, b) => a.id - b.id);
+  return { ...snapshot, instances: seesAll ? await countControlledJobs(client, detailed, signal) : detailed };
+}
+
+/** A count that AWX does not give stays unknown, since the rest of the snapshot is of use without it. */
+function countControlledJobs(
+  client: AwxClient,
+  instances: readonly Instance[],
+  signal?: AbortSignal,
+): Promise<Instance[]> {
+  return Promise.all(
+    instances.map(async (instance) => {
+      const counting = withControlledJobs(client, instance, signal);
+      return (await unless(['not-found', 'forbidden', 'rejected', 'server-error'], counting)) ?? instance;
+    }),
+  );
 }
 
 const toLink = (row: Row): LiveLink => ({
@@ -88,12 +103,17 @@ async function readGroups(
     name: text(row.name),
     isContainerGroup: row.is_container_group === true,
     members: members.get(text(row.name)) ?? [],
+    policy: {
+      hostnames: texts(row.policy_instance_list),
+      minimum: number(row.policy_instance_minimum),
+      percentage: number(row.policy_instance_percentage),
+    },
     capacity: number(row.capacity),
     consumedCapacity: number(row.consumed_capacity),
     jobsRunning: number(row.jobs_running),
     maxConcurrentJobs: number(row.max_concurrent_jobs),
     maxForks: number(row.max_forks),
-    podSpec: text(row.pod_spec_override),
+    podSpec: verbatim(row.pod_spec_override),
     hasCredential: number(row.credential) > 0,
   }));
   return { groups, installId: text(ping.install_uuid) };

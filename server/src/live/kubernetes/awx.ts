@@ -9,7 +9,7 @@ import type {
   MeshIngress,
 } from '../../protocol';
 import { LiveError } from '../errors';
-import { number, rowAt, rowOf, rowsOf, text, type Row } from '../json';
+import { multiline, number, rowAt, rowOf, rowsOf, text, type Row } from '../json';
 import { mapLook, segment, type Cluster } from './client';
 
 type Query = Readonly<Record<string, string>>;
@@ -86,7 +86,7 @@ function toPod(row: Row): ClusterPod {
   const troubles = [
     ...conditions.filter(({ type, status: value }) => type === 'PodScheduled' && value === 'False'),
     ...containers.map((container) => rowAt(container, 'state', 'waiting')),
-  ].map(({ reason, message }) => ({ reason: text(reason), message: text(message) }));
+  ].map(({ reason, message }) => ({ reason: text(reason), message: multiline(message) }));
   return {
     ...placeOf(row),
     phase: text(status.phase),
@@ -213,7 +213,7 @@ export async function withPod(
     (rows) =>
       rows
         .sort((a, b) => text(a.lastTimestamp ?? a.eventTime).localeCompare(text(b.lastTimestamp ?? b.eventTime)))
-        .map(({ reason, message }) => ({ reason: text(reason), message: text(message) })),
+        .map(({ reason, message }) => ({ reason: text(reason), message: multiline(message) })),
   );
   return { ...job, pod: { found: { ...pod, events } satisfies JobPod } };
 }

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import type { AwxResource, ClusterNode, Look, PodFacts, PodTrial, Right } from '../../protocol';
-import { rowAt, rowOf, rowsOf, text, type Row } from '../json';
+import { entriesOf, multiline, rowAt, rowOf, rowsOf, text, type Row } from '../json';
 import { findAwx } from './awx';
 import { mapLook, segment, type Cluster } from './client';
 
@@ -15,7 +15,7 @@ const RIGHTS: readonly Right[] = Object.entries({
 }).flatMap(([resource, verbs]) => verbs.map((verb) => ({ resource, verb })));
 
 const textsOf = (value: unknown): Record<string, string> =>
-  Object.fromEntries(Object.entries(rowOf(value)).map(([key, part]) => [key, text(part)]));
+  Object.fromEntries(entriesOf(value).map(([key, part]) => [key, text(part)]));
 
 function toNode(row: Row): ClusterNode {
   const spec = rowOf(row.spec);
@@ -78,7 +78,7 @@ export async function observePod(cluster: Cluster, trial: PodTrial, signal?: Abo
   ]);
   const causes = rowsOf(rowOf(body.details).causes).map(({ field, message }) => ({
     field: text(field),
-    message: text(message),
+    message: multiline(message),
   }));
   return {
     context: cluster.context,
@@ -88,7 +88,7 @@ export async function observePod(cluster: Cluster, trial: PodTrial, signal?: Abo
       status,
       warnings,
       causes,
-      message: text(body.message),
+      message: multiline(body.message),
       spec: status < 300 ? rowOf(body.spec) : undefined,
     },
     references,

@@ -1,7 +1,7 @@
 import { connect, type NetConnectOpts } from 'node:net';
 import { createInterface } from 'node:readline';
 import { LiveError, networkError } from '../errors';
-import { number, rowOf, rowsOf, text, type Row } from '../json';
+import { entriesOf, number, rowOf, rowsOf, text, type Row } from '../json';
 
 const PATIENCE_MS = 15_000;
 const MAX_BYTES = 32 * 1024 * 1024;
@@ -52,13 +52,13 @@ export class ControlSocket {
   async status(signal?: AbortSignal): Promise<ReceptorStatus> {
     const reply = await this.ask({ command: 'status' }, signal);
     const id = text(reply.NodeID);
-    const routes = new Map([...Object.entries(rowOf(reply.RoutingTable)), [id, id]]);
-    const costs = new Map(Object.entries(rowOf(reply.KnownConnectionCosts)));
+    const routes = new Map([...entriesOf(reply.RoutingTable), [id, id]]);
+    const costs = new Map(entriesOf(reply.KnownConnectionCosts));
     const advertised = new Map(rowsOf(reply.Advertisements).map((row) => [text(row.NodeID), row]));
     const nodes = [...new Set([id, ...routes.keys(), ...costs.keys(), ...advertised.keys()])].map((node) => ({
       id: node,
       via: text(routes.get(node)) || undefined,
-      neighbours: Object.entries(rowOf(costs.get(node))).map(([next, cost]) => ({ id: next, cost: number(cost) })),
+      neighbours: entriesOf(costs.get(node)).map(([next, cost]) => ({ id: next, cost: number(cost) })),
       workTypes: rowsOf(advertised.get(node)?.WorkCommands).map(({ WorkType, Secure }) => ({
         name: text(WorkType),
         signed: Secure === true,
@@ -105,7 +105,7 @@ export class ControlSocket {
   }
 
   private parse(line: string): Row {
-    if (line.startsWith('ERROR: ')) throw new LiveError('rejected', `Receptor refused: ${line.slice(7, 300)}`);
+    if (line.startsWith('ERROR: ')) throw new LiveError('rejected', `Receptor refused: ${text(line.slice(7, 300))}`);
     try {
       return rowOf(JSON.parse(line));
     } catch {

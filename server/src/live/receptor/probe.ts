@@ -104,7 +104,9 @@ function greetingOf(frame: Buffer): Seen {
   const stranger: Seen = { failure: { step: 'greeting', code: 'NOT_RECEPTOR' } };
   try {
     const { NodeID, Connections } = rowOf(frame[0] === 1 && JSON.parse(frame.subarray(1).toString()));
-    return NodeID ? { greeting: { nodeId: text(NodeID), neighbours: Object.keys(rowOf(Connections)) } } : stranger;
+    return NodeID
+      ? { greeting: { nodeId: text(NodeID), neighbours: Object.keys(rowOf(Connections)).map(text) } }
+      : stranger;
   } catch {
     return stranger;
   }

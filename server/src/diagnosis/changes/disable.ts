@@ -1,0 +1,46 @@
+import { count } from '../../core';
+import type { Change, Instance, LiveSnapshot } from '../../protocol';
+import { isControl, liveMeshOf } from '../live-mesh';
+import { CONTROL_PLANE } from './membership';
+import { change, lossOf, patch } from './plans';
+
+export function disable(snapshot: LiveSnapshot, instance: Instance, drains: boolean): Change {
+  const { hostname, enabled } = instance;
+  const jobs = isControl(instance) ? controlledJobsOf(instance) : runningJobsOf(instance);
+  const effects = [...capacityLostWith(snapshot, instance), `It gets no new jobs. ${jobs}`];
+  if (liveMeshOf(snapshot).behind(hostname).length > 0) effects.push('It keeps relaying for the nodes behind it.');
+  const steps = enabled ? [patch(instance, 'enabled true → false', { enabled: false })] : [];
+  return change(`${drains ? 'Drain' : 'Disable'} ${hostname}`, steps, effects);
+}
+
+function runningJobsOf({ jobsRunning }: Instance): string {
+  if (jobsRunning === 0) return 'It runs none now.';
+  return `The ${count(jobsRunning, 'job')} on it can finish.`;
+}
+
+function controlledJobsOf({ jobsRunning, jobsControlled }: Instance): string {
+  if (jobsControlled === undefined)
+    return 'AWX does not show this login how many jobs it controls. They can finish, but a restart before then fails them.';
+  // It also controls the jobs that it runs itself, so the two counts overlap.
+  const jobs = Math.max(jobsRunning, jobsControlled);
+  if (jobs === 0) return 'It runs and controls none now.';
+  return `It controls ${count(jobs, 'job')}, which can finish. A restart before then fails every job that it controls.`;
+}
+
+function capacityLostWith(snapshot: LiveSnapshot, instance: Instance): string[] {
+  if (isLastControlNode(snapshot, instance))
+    return [
+      'It is the last control node that is enabled and ready. Until one is enabled, no job of any kind starts, in any group.',
+    ];
+  const loss = lossOf(snapshot, { node: instance.hostname }, true);
+  return loss.length > 0 ? loss : ['No instance group loses all its capacity.'];
+}
+
+/** Every job needs a control node, which AWX takes only from the control plane's group. */
+function isLastControlNode(snapshot: LiveSnapshot, instance: Instance): boolean {
+  const members = snapshot.groups.find(({ name }) => name === CONTROL_PLANE)?.members;
+  const canControl = ({ hostname, enabled, state, capacity }: Instance): boolean =>
+    enabled && state === 'ready' && capacity > 0 && (members?.includes(hostname) ?? true);
+  const [only, another] = liveMeshOf(snapshot).controls.filter(canControl);
+  return only?.hostname === instance.hostname && !another;
+}

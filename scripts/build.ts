@@ -76,7 +76,7 @@ await Promise.all([
       'server-main': 'server/src/lsp/main.ts',
       'language-client': 'vscode-languageclient/node',
       kubeconfig: 'server/src/live/kubernetes/kubeconfig.ts',
-      re2: 'server/src/formats/receptor/re2.ts',
+      re2: 'server/src/core/re2.ts',
       x509: 'server/src/mesh/certificates/x509.ts',
       layout: 'server/src/graph/layout.ts',
     },

@@ -8,7 +8,7 @@ import { CLI, folderWith } from './folders';
 import { parseFixture, relative } from './workspace';
 
 /** `meshwright lsp --stdio` on a folder with a fixture's files. The file with the cursor is open. */
-export async function startServer(fixture: string, defaultPath?: string) {
+export async function startServer(fixture: string, defaultPath?: string, { hasPreview = false } = {}) {
   const { files, cursor } = parseFixture(fixture, defaultPath);
   const folder = folderWith(files);
   const child = spawn(process.execPath, [CLI, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
@@ -25,7 +25,9 @@ export async function startServer(fixture: string, defaultPath?: string) {
   connection.listen();
   const uri = (path: string) => (path.includes(':') ? path : pathToFileURL(join(folder, path)).href);
   const capabilities = {
-    workspace: { workspaceEdit: { resourceOperations: ['create', 'rename'] } },
+    workspace: {
+      workspaceEdit: { resourceOperations: ['create', 'rename'], ...(hasPreview && { changeAnnotationSupport: {} }) },
+    },
     textDocument: { completion: { completionItem: { snippetSupport: true } } },
   };
   // eslint-disable-next-line @typescript-eslint/no-explicit-any

@@ -2,7 +2,15 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { groupBy } from '../../server/src/core';
 import { complete, fixAll, hover, silencingFixes } from '../../server/src/features';
-import { parseIni, parseTemplate, parseYaml, pythonLiteral, splitWords, walk } from '../../server/src/syntax';
+import {
+  nameUsesIn,
+  parseIni,
+  parseTemplate,
+  parseYaml,
+  pythonLiteral,
+  splitWords,
+  walk,
+} from '../../server/src/syntax';
 import { catalogue, rangeOf } from '../../server/src/workspace';
 import { casesWith } from '../support/cases';
 import { options } from '../support/properties';
@@ -72,7 +80,8 @@ test('no text makes a parser throw, or gives a range outside it', () => {
       for (const root of [parseIni(text), ...documents.flatMap((each) => each.root ?? [])])
         walk(root, (node) => expectInside(node, text));
       for (const { at } of documents.flatMap(({ problems }) => problems)) expectInside(at, text);
-      const { uses, problem } = parseTemplate(text);
+      const { body, problem } = parseTemplate(text);
+      const uses = nameUsesIn(body);
       for (const at of [...uses, ...splitWords(text).words, ...(problem ? [problem.at] : [])]) expectInside(at, text);
       pythonLiteral(text);
     }),

@@ -1,16 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { embedString } from '../../server/src/core';
-import {
-  ansibleYaml,
-  child,
-  goYaml2,
-  load,
-  parseTemplate,
-  parseYaml,
-  pyYaml,
-  toJson,
-  type Scalar,
-} from '../../server/src/syntax';
+import { ansibleYaml, child, goYaml2, load, parseYaml, pyYaml, toJson, type Scalar } from '../../server/src/syntax';
 
 const read = (text, reader) => toJson(load(parseYaml(text), reader).value);
 const problems = (text, reader) =>
@@ -92,31 +82,4 @@ describe.each([
     });
     expect(inner.embedding.fromHost(text.indexOf('needle'))).toBe(start);
   });
-});
-
-test.each([
-  ["{{ a.b['c'] | lower | replace('x', y=z) }}", 'a z'],
-  ['{{ x.a | lower | default(fallback) }}', 'x? fallback'],
-  ['{{ a if a is defined else b }}', 'a? a? b'],
-  ['{% for k, v in m.items() if v %}{{ k }}{% endfor %}', 'm'],
-  ['{% set t = n | int %}{{ t is divisibleby 3 }}{# {{ hidden }} #}{% raw %}{{ .X }}{% endraw %}', 'n'],
-  ["{{ {'k': {'j': v}} | community.general.json_query('k') }}", 'v'],
-  ['{{ l[1:n] + [true, None] }}{{ x.0.1 }}', 'l n x'],
-])('the template %s uses %s', (text, names) => {
-  const { uses, problem } = parseTemplate(text);
-  expect([uses.map(({ name, guarded }) => name + (guarded ? '?' : '')).join(' '), problem]).toEqual([names, undefined]);
-});
-
-test.each([
-  '{{ x }',
-  '{{ .Name }}',
-  '${#a[@]}',
-  '{{ a b }}',
-  '{{ }}',
-  '{% if x %}',
-  '{% endfor %}',
-  "{{ f('x) }}",
-  '{{ $labels }}',
-])('%s is no template', (text) => {
-  expect(parseTemplate(text).problem).toBeDefined();
 });

@@ -112,12 +112,21 @@ function editLiteral(
 
 /** Where a part of a string's value stands in its source. Falls back to the whole string if escapes hide it. */
 export function placeInString(text: string, node: Span, value: string, part: Span): Span {
-  const [wanted, source] = [slice(value, part), slice(text, node)];
+  const written = slice(text, node);
+  const start = written.indexOf(value);
+  const isVerbatim = start >= 0 && start === written.lastIndexOf(value);
+  if (isVerbatim) return span(node.start + start + part.start, node.start + start + part.end);
+  const wanted = slice(value, part);
   if (wanted === '') return node;
-  let [inValue, inSource] = [-1, -1];
-  do {
-    inValue = value.indexOf(wanted, inValue + 1);
-    inSource = source.indexOf(wanted, inSource + 1);
-  } while (inValue < part.start && inSource >= 0);
-  return inSource < 0 ? node : span(node.start + inSource, node.start + inSource + wanted.length);
+  const inValue = startsOf(wanted, value);
+  const inSource = startsOf(wanted, written);
+  const found = inValue.length === inSource.length ? inSource[inValue.indexOf(part.start)] : undefined;
+  return found === undefined ? node : span(node.start + found, node.start + found + wanted.length);
+}
+
+/** Each offset at which a text holds a word, which must not be empty. */
+export function startsOf(word: string, text: string): number[] {
+  const starts: number[] = [];
+  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) starts.push(at);
+  return starts;
 }

@@ -1,6 +1,6 @@
 import type { Node, Span } from '../syntax';
 import type { Exports, Topic } from './exports';
-import type { Mention, OutlineItem, RenamePlan } from './names';
+import type { Mention, OutlineItem, RenamePlan, RenameRequest, Tree } from './names';
 import type { Offer, Slot } from './offers';
 import type { Project } from './project';
 import type { Finding, Rule, RuleInfo } from './rule';
@@ -48,6 +48,8 @@ interface FormatBase {
   /** A likely name alone gets completion, but no findings. */
   likelyName?(path: string): boolean;
   guide?(source: Source, project: Project): Guide | undefined;
+  /** A name's mentions in files that the index leaves out, such as a template that ends in `.py`. */
+  mentionsBeyondIndex?(mention: Mention, tree: Tree, project: Project): readonly Mention[];
 }
 
 export interface FormatDefinition<Model> extends FormatBase {
@@ -60,7 +62,7 @@ export interface FormatDefinition<Model> extends FormatBase {
   note?(model: NoInfer<Model>, offset: number, project: Project): Note | undefined;
   outline?(model: NoInfer<Model>): readonly OutlineItem[];
   /** Nothing for a kind of name that it cannot rename. */
-  planRename?(model: NoInfer<Model>, mention: Mention, project: Project, next: string): RenamePlan | undefined;
+  planRename?(model: NoInfer<Model>, request: RenameRequest, project: Project): RenamePlan | undefined;
 }
 
 export interface Check {
@@ -76,7 +78,7 @@ export interface Document {
   readonly embedded: readonly Embedded[];
   noteAt(offset: number, project: Project): Note | undefined;
   outline(): readonly OutlineItem[];
-  planRename(mention: Mention, project: Project, next: string): RenamePlan | undefined;
+  planRename(request: RenameRequest, project: Project): RenamePlan | undefined;
   exported<T extends Topic>(topic: T, project: Project): Iterable<Exports[T]>;
 }
 
@@ -98,7 +100,7 @@ export function defineFormat<Model>(definition: FormatDefinition<Model>): Format
         embedded: [...(definition.embedded?.(model) ?? [])],
         noteAt: (offset, project) => definition.note?.(model, offset, project),
         outline: () => definition.outline?.(model) ?? [],
-        planRename: (...request) => definition.planRename?.(model, ...request),
+        planRename: (request, project) => definition.planRename?.(model, request, project),
         exported: (topic, project) => definition.exports?.[topic]?.(model, project) ?? [],
       };
     }),

@@ -1,7 +1,9 @@
+import { relative } from 'pathe';
 import type { Refused } from '../protocol';
 import type { Span, Value } from '../syntax';
 import { anchor } from './edits';
-import type { Place, Source } from './source';
+import type { DirectoryEntry } from './project';
+import { inFile, type Place, type Source } from './source';
 
 export type NameKind =
   'tls-server' | 'tls-client' | 'volume' | 'node' | 'instance group' | 'AWX' | 'group' | 'host' | 'variable';
@@ -26,13 +28,51 @@ export function mention(
     : [];
 }
 
+/** A place as `path:line`, for a message. */
+export function lineReference(root: string, place: Place): string {
+  const { source, at } = inFile(place);
+  const line = source.text.slice(0, at.start).split('\n').length;
+  return `${relative(root, source.path)}:${line}`;
+}
+
 export interface Move {
   readonly from: string;
   readonly to: string;
 }
 
-/** A format's word on a rename: why it cannot be complete, or else the files that move with it. */
-export type RenamePlan = Refused | { readonly moves: readonly Move[] };
+/** A file, folder or link of the project, whether or not it is indexed. */
+export interface TreeEntry extends DirectoryEntry {
+  readonly path: string;
+  readonly isIgnoredByGit: boolean;
+}
+
+/** Lists the whole project. It is a function, since few requests need to pay for that. */
+export type Tree = () => readonly TreeEntry[];
+
+/** A place that may mean a name, or may not. Only the user can tell. */
+export interface Doubt extends Place {
+  /** Why it cannot be decided, as a sentence that quotes nothing of the place. */
+  readonly reason: string;
+  /** The place is the name itself, so a rename can offer to change it. Any other needs a change by hand. */
+  readonly isName: boolean;
+}
+
+export interface RenameRequest {
+  readonly mention: Mention;
+  /** The present name, where the editor only asks whether it can be renamed. */
+  readonly next: string;
+  readonly tree: Tree;
+}
+
+export interface RenameChanges {
+  readonly moves: readonly Move[];
+  /** Each place whose text is the name. Where it is absent, the name's mentions are all of them. */
+  readonly places?: readonly Place[];
+  readonly doubts?: readonly Doubt[];
+}
+
+/** A format's word on a rename: why it cannot be done, or else what it changes. */
+export type RenamePlan = Refused | RenameChanges;
 
 export interface OutlineItem {
   readonly name: string;

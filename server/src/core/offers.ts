@@ -7,10 +7,14 @@ import type { ListenerFacts, NodeFacts, Protocol } from './node-facts';
 import type { Project } from './project';
 import type { Source } from './source';
 
+/** Stands for the word at the cursor, in the copy of a text that completion works on. */
+export const CURSOR = 'meshwrightcursor';
+
 /** Where a name is being typed. */
 export interface Slot {
-  /** The line, up to the word at the cursor. */
+  /** The line, before and after the word at the cursor. */
   readonly before: string;
+  readonly after: string;
   /** The way to it, with a dot between steps, and without list indexes. For a key, to its mapping. Empty in INI. */
   readonly path: string;
   readonly isKey: boolean;

@@ -1,4 +1,5 @@
 import {
+  CURSOR,
   inFile,
   propertyOf,
   uniqueBy,
@@ -23,7 +24,6 @@ export interface Completions {
   readonly isPartial: boolean;
 }
 
-const MARK = 'meshwrightcursor';
 const MAX_NAMES = 200;
 
 /** What completing at one cursor has to hand. */
@@ -33,7 +33,7 @@ interface Request extends Cursor {
   readonly at: Span;
   readonly before: string;
   readonly after: string;
-  offers(slot: Omit<Slot, 'before'>): Offer[];
+  offers(slot: Omit<Slot, 'before' | 'after'>): Offer[];
 }
 
 type Placed = Proposal & { readonly at?: Span };
@@ -51,11 +51,14 @@ export function complete(project: Project, path: string, offset: number): Comple
     if (!guide || /(?:^|\s)#/.test(before)) continue;
     const offers: Request['offers'] = (slot) => {
       const all = [
-        ...new Map([...(guide.offers?.({ ...slot, before }) ?? [])].map((offer) => [offer.label, offer])).values(),
+        ...new Map(
+          [...(guide.offers?.({ ...slot, before, after }) ?? [])].map((offer) => [offer.label, offer]),
+        ).values(),
       ];
       // The half-typed word may itself have defined a name.
       const others = all.filter(
-        ({ label }) => !label.includes(MARK) && (label !== text.slice(at.start, at.end) || !(slot.isKey || guide.ini)),
+        ({ label }) =>
+          !label.includes(CURSOR) && (label !== text.slice(at.start, at.end) || !(slot.isKey || guide.ini)),
       );
       const typed = text.slice(at.start, cursor.offset).toLowerCase();
       isPartial ||= others.length > MAX_NAMES;
@@ -89,8 +92,8 @@ function yamlProposals(request: Request): Placed[] {
   const { source, guide, at, before, after } = request;
   const { text } = source;
   const isOpenKey = /^\s*(?:- +)*$/.test(before) && /^\s*(?:#.*)?$/.test(after);
-  const spotWith = (prefix: string): Spot | undefined => {
-    const mended = text.slice(0, at.start) + prefix + MARK + (isOpenKey ? ':' : '') + text.slice(at.end);
+  const spotWith = (prefix: string, suffix = isOpenKey ? ':' : ''): Spot | undefined => {
+    const mended = text.slice(0, at.start) + prefix + CURSOR + suffix + text.slice(at.end);
     return spotAt(parseYaml(mended, { templates: guide.templates }), at.start + prefix.length + 1, guide.rootStart);
   };
   const plain = spotWith('');
@@ -99,11 +102,13 @@ function yamlProposals(request: Request): Placed[] {
   const spot = lacksDash ? spotWith('- ') : plain;
   const path = spot?.path.filter((step) => typeof step === 'string').join('.') ?? '';
   const chain = spot?.chain ?? [];
-  const schema = spot?.scalar.text === MARK ? schemaAt(guide, spot.path, spot) : undefined;
+  const schema = spot?.scalar.text === CURSOR ? schemaAt(guide, spot.path, spot) : undefined;
   const holder = schema?.items ?? schema;
   const isItem = typeof spot?.path.at(-1) === 'number';
-  if (!spot?.mapping || spot.scalar.text !== MARK || (isItem && !holder?.properties)) {
-    const names = request.offers({ path, isKey: false, chain }).filter(({ entry }) => !entry);
+  if (!spot?.mapping || spot.scalar.text !== CURSOR || (isItem && !holder?.properties)) {
+    // The word is a value after all, so the format must see it without the colon.
+    const asValue = isOpenKey && !lacksDash ? spotWith('', '') : spot;
+    const names = request.offers({ path, isKey: false, chain: asValue?.chain ?? [] }).filter(({ entry }) => !entry);
     return [...names.map((offer) => valueOffer(offer, request, spot)), ...(schema ? valueProposals(schema) : [])];
   }
 
@@ -138,11 +143,11 @@ function yamlProposals(request: Request): Placed[] {
 
 function valueOffer(offer: Offer, { at }: Request, spot: Spot | undefined): Placed {
   const scalar = spot?.scalar;
-  if (!scalar || spot.mapping || (!offer.whole && scalar.text !== MARK))
+  if (!scalar || spot.mapping || (!offer.whole && scalar.text !== CURSOR))
     return nameProposal(offer, escape(offer.label));
   const quotes = scalar.style === 'plain' ? 0 : 1;
   // The scalar is the mended copy's, in which the word has another length.
-  const end = scalar.end - MARK.length + (at.end - at.start);
+  const end = scalar.end - CURSOR.length + (at.end - at.start);
   const text = quotes ? offer.label : yamlString(offer.label);
   return { ...nameProposal(offer, escape(text)), at: span(scalar.start + quotes, end - quotes) };
 }

@@ -1,6 +1,7 @@
 import { inFile, inOtherEnvironments, uniqueBy, type Document, type Mention, type Place, type Project } from '../core';
 import { meshOf } from '../mesh';
 import { holds, linksTo, nodesIn } from './mesh-places';
+import { treeOf } from './tree';
 
 export interface Spotted {
   readonly mention: Mention;
@@ -76,7 +77,10 @@ export const definitions = (project: Project, path: string, offset: number): Pla
   distinct(related(project, path, offset).filter(({ defines }) => defines)).map(inFile);
 
 export function references(project: Project, path: string, offset: number, withDefinitions: boolean): Place[] {
-  const all = related(project, path, offset).sort((a, b) => Number(b.defines) - Number(a.defines));
+  const beyondIndex = mentionsAt(project, path, offset)
+    .flatMap(({ mention, document }) => document.format.mentionsBeyondIndex?.(mention, treeOf(project), project) ?? [])
+    .filter(({ source }) => !inOtherEnvironments(source.path, path));
+  const all = [...related(project, path, offset), ...beyondIndex].sort((a, b) => Number(b.defines) - Number(a.defines));
   return distinct(all)
     .filter(({ defines }) => withDefinitions || !defines)
     .map(inFile);

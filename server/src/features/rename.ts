@@ -1,6 +1,7 @@
-import { relative } from 'pathe';
 import {
+  count,
   inFile,
+  lineReference,
   quote,
   replace,
   yamlString,
@@ -12,8 +13,9 @@ import {
 } from '../core';
 import type { Refused } from '../protocol';
 import { lineStart, slice, type Scalar } from '../syntax';
-import { rangeOf, toFileEdit, type FileEdit } from '../workspace';
+import { toFileEdit, type FileEdit } from '../workspace';
 import { distinct, mentionsAt, occurrencesOf, type Spotted } from './navigation';
+import { treeOf } from './tree';
 
 const ANY_WORD = [/^\w[\w.-]*$/, 'letters, digits, "_", "." and "-"'] as const;
 
@@ -42,7 +44,7 @@ export function prepareRename(project: Project, path: string, offset: number): (
   const found = renameable(project, path, offset);
   if ('refusal' in found) return found;
   const { mention, document } = found;
-  const plan = document.planRename(mention, project, mention.name);
+  const plan = document.planRename({ mention, next: mention.name, tree: treeOf(project) }, project);
   return plan && 'refusal' in plan ? plan : { ...inFile(mention), name: mention.name };
 }
 
@@ -54,34 +56,74 @@ function editOf({ source, at, name }: Mention, next: string): FileEdit | undefin
   return toFileEdit(replace(at, scalar?.style === 'plain' ? yamlString(next) : next), source);
 }
 
+/** A change that the user must confirm. Where the place is not the name itself, it changes nothing and only marks it. */
+export interface DoubtfulEdit extends FileEdit {
+  readonly reason: string;
+}
+
+export interface Renamed {
+  readonly edits: readonly FileEdit[];
+  readonly moves: readonly Move[];
+  readonly doubtful: readonly DoubtfulEdit[];
+}
+
+/** Why the new name cannot be taken, if it cannot. */
+function nameRefusal(project: Project, { mention, document }: Spotted, next: string): string | undefined {
+  const [pattern, allowed] = NAMES[mention.kind] ?? ANY_WORD;
+  if (!pattern.test(next)) return `The name of a ${mention.kind} takes ${allowed}.`;
+  // A host pattern cannot tell a group from a host of the same name.
+  const kinds: NameKind[] = mention.kind === 'group' ? ['group', 'host'] : [mention.kind];
+  const taken = kinds
+    .flatMap((kind) => occurrencesOf(project, { document, mention: { ...mention, kind, name: next } }))
+    .find(({ defines }) => defines);
+  return taken && `A ${taken.kind} is named ${quote(next)} already.`;
+}
+
 /** All of it, or a refusal that says why not. */
-export function rename(
-  project: Project,
-  path: string,
-  offset: number,
-  next: string,
-): { readonly edits: readonly FileEdit[]; readonly moves: readonly Move[] } | Refused {
+export function rename(project: Project, path: string, offset: number, next: string): Renamed | Refused {
   const found = renameable(project, path, offset);
   if ('refusal' in found) return found;
   const { mention, document } = found;
-  const [pattern, allowed] = NAMES[mention.kind] ?? ANY_WORD;
-  if (next === mention.name) return { edits: [], moves: [] };
-  if (!pattern.test(next)) return { refusal: `The name of a ${mention.kind} takes ${allowed}.` };
-  const rivals = [mention.kind, ...(mention.kind === 'group' ? (['host'] as const) : [])].flatMap((kind) =>
-    occurrencesOf(project, { document, mention: { ...mention, kind, name: next } }),
-  );
-  const rival = rivals.find(({ defines }) => defines);
-  if (rival ?? (mention.kind === 'group' && /^(?:all|ungrouped)$/.test(next)))
-    return { refusal: `A ${(rival ?? mention).kind} is named ${quote(next)} already.` };
-  const plan = document.planRename(mention, project, next) ?? { moves: [] };
+  if (next === mention.name) return { edits: [], moves: [], doubtful: [] };
+  const refusal = nameRefusal(project, found, next);
+  if (refusal) return { refusal };
+  const plan = document.planRename({ mention, next, tree: treeOf(project) }, project) ?? { moves: [] };
   if ('refusal' in plan) return plan;
-  // A vars file mentions its group by its own name, which the moves see to.
-  const places = distinct(occurrencesOf(project, found).filter(({ at }) => at.end > at.start));
-  const edits = places.map((place) => editOf(place, next));
-  const stuck = places[edits.indexOf(undefined)];
-  if (!stuck) return { edits: edits.filter((edit) => edit !== undefined), moves: plan.moves };
-  const where = `${relative(project.root, stuck.source.path)}:${rangeOf(inFile(stuck)).start.line + 1}`;
+  if (!plan.places) return renameMentions(project, found, next);
+  const edits = plan.places.map((place) => ({ ...place, text: next }));
+  const doubtful = (plan.doubts ?? []).map(({ source, at, reason, isName }) => {
+    const text = isName ? next : slice(source.text, at);
+    return { source, at, text, reason };
+  });
+  return { edits, moves: plan.moves, doubtful };
+}
+
+function renameMentions(project: Project, found: Spotted, next: string): Renamed | Refused {
+  const edits: FileEdit[] = [];
+  for (const mention of distinct(occurrencesOf(project, found))) {
+    const edit = editOf(mention, next);
+    if (!edit) {
+      const where = lineReference(project.root, mention);
+      return {
+        refusal: `At ${where} the name is shared through a YAML anchor, or is part of a longer text. Change that by hand first.`,
+      };
+    }
+    edits.push(edit);
+  }
+  return { edits, moves: [], doubtful: [] };
+}
+
+const MAX_NAMED_DOUBTS = 5;
+
+/** For an editor that has no preview, in which the user could decide on each doubtful place. */
+export function refusalForDoubts(project: Project, doubtful: readonly DoubtfulEdit[]): Refused {
+  const named = doubtful
+    .slice(0, MAX_NAMED_DOUBTS)
+    .map((edit) => `${lineReference(project.root, edit)}: ${edit.reason}`);
+  const rest = doubtful.length - named.length;
+  if (rest > 0) named.push(`And ${rest} more.`);
+  const problem = `${count(doubtful.length, 'place')} may mean this group, and this editor cannot ask you about each.`;
   return {
-    refusal: `At ${where} the name is shared through a YAML anchor, or is part of a longer text. Change that by hand first.`,
+    refusal: [problem, 'Change them by hand first, or rename in an editor with a preview.', ...named].join(' '),
   };
 }

@@ -1,8 +1,8 @@
 import * as lsp from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
-import { distPath, groupBy, type Move, type Place } from '../core';
-import type { Completion } from '../features';
-import { rangeOf, type Diagnostic, type FileFix } from '../workspace';
+import { distPath, groupBy, type Place } from '../core';
+import type { Completion, DoubtfulEdit, Renamed } from '../features';
+import { rangeOf, type Diagnostic, type FileEdit, type FileFix } from '../workspace';
 import type { Projects } from './projects';
 
 const SEVERITIES = {
@@ -48,35 +48,34 @@ export function toDiagnostic(diagnostic: Diagnostic, projects: Projects): lsp.Di
   };
 }
 
-export function toWorkspaceEdit(
-  {
-    edits,
-    rename,
-    create,
-    moves = rename ? [rename] : [],
-  }: Omit<FileFix, 'title' | 'safe'> & { readonly moves?: readonly Move[] },
-  projects: Projects,
-): lsp.WorkspaceEdit {
-  const byFile = [...groupBy(edits, ({ source }) => projects.uriOf(source.path))];
-  const changes = byFile.map(
-    ([uri, own]) => [uri, own.map((edit) => lsp.TextEdit.replace(rangeOf(edit), edit.text))] as const,
-  );
-  if (moves.length === 0 && !create) return { changes: Object.fromEntries(changes) };
+type Changes = Pick<FileFix, 'edits' | 'rename' | 'create'> & Partial<Pick<Renamed, 'moves' | 'doubtful'>>;
+
+/** A doubtful edit's reason is also the id of its annotation, so that an editor lists those of one reason together. */
+function toTextEdit(edit: FileEdit | DoubtfulEdit): lsp.TextEdit {
+  if ('reason' in edit) return lsp.AnnotatedTextEdit.replace(rangeOf(edit), edit.text, edit.reason);
+  return lsp.TextEdit.replace(rangeOf(edit), edit.text);
+}
+
+export function toWorkspaceEdit(changes: Changes, projects: Projects): lsp.WorkspaceEdit {
+  const { edits, rename, create, doubtful = [] } = changes;
+  const moves = changes.moves ?? (rename ? [rename] : []);
+  const byFile = groupBy([...edits, ...doubtful], ({ source }) => projects.uriOf(source.path));
+  const textEdits = [...byFile].map(([uri, own]) => [uri, own.map(toTextEdit)] as const);
+  if (moves.length === 0 && !create && doubtful.length === 0) return { changes: Object.fromEntries(textEdits) };
+
   const change = (uri: string, own: lsp.TextEdit[]): lsp.TextDocumentEdit =>
     lsp.TextDocumentEdit.create({ uri, version: null }, own);
-  const created = create && projects.uriOf(create.path);
-  return {
-    documentChanges: [
-      ...changes.map(([uri, own]) => change(uri, own)),
-      ...(created
-        ? [
-            lsp.CreateFile.create(created),
-            change(created, [lsp.TextEdit.insert({ line: 0, character: 0 }, create.text)]),
-          ]
-        : []),
-      ...moves.map(({ from, to }) => lsp.RenameFile.create(projects.uriOf(from), projects.uriOf(to))),
-    ],
-  };
+  const documentChanges: lsp.WorkspaceEdit['documentChanges'] = textEdits.map(([uri, own]) => change(uri, own));
+  if (create) {
+    const uri = projects.uriOf(create.path);
+    const content = lsp.TextEdit.insert({ line: 0, character: 0 }, create.text);
+    documentChanges.push(lsp.CreateFile.create(uri), change(uri, [content]));
+  }
+  for (const { from, to } of moves)
+    documentChanges.push(lsp.RenameFile.create(projects.uriOf(from), projects.uriOf(to)));
+  if (doubtful.length === 0) return { documentChanges };
+  const annotations = doubtful.map(({ reason }) => [reason, lsp.ChangeAnnotation.create(reason, true)] as const);
+  return { documentChanges, changeAnnotations: Object.fromEntries(annotations) };
 }
 
 const withoutStops = (snippet: string): string => snippet.replace(/\\(.)|\$\d+|\$\{\d+:((?:\\.|[^}])*)\}/g, '$1$2');

@@ -9,6 +9,7 @@ import {
   outline,
   prepareRename,
   references,
+  refusalForDoubts,
   rename,
   workspaceSymbols,
   type Outlined,
@@ -93,14 +94,18 @@ export function serveFeatures(session: Session): void {
     return found && ('refusal' in found ? refuse(found) : { range: rangeOf(found), placeholder: found.name });
   });
 
-  connection.onRenameRequest((params) => {
-    const found = session.at(params, ({ workspace, path }, offset) => rename(workspace, path, offset, params.newName));
-    if (!found || 'refusal' in found) return found && refuse(found);
-    const canMove = session.capabilities.workspace?.workspaceEdit?.resourceOperations?.includes('rename');
-    return found.moves.length > 0 && !canMove
-      ? refuse({ refusal: 'The group has group_vars, and this editor cannot rename files.' })
-      : toWorkspaceEdit(found, projects);
-  });
+  connection.onRenameRequest((params) =>
+    session.at(params, ({ workspace, path }, offset) => {
+      const renamed = rename(workspace, path, offset, params.newName);
+      if ('refusal' in renamed) return refuse(renamed);
+      const editor = session.capabilities.workspace?.workspaceEdit;
+      if (renamed.moves.length > 0 && !editor?.resourceOperations?.includes('rename'))
+        return refuse({ refusal: 'The group has group_vars, and this editor cannot rename files.' });
+      if (renamed.doubtful.length > 0 && !editor?.changeAnnotationSupport)
+        return refuse(refusalForDoubts(workspace, renamed.doubtful));
+      return toWorkspaceEdit(renamed, projects);
+    }),
+  );
 
   connection.onDocumentSymbol(({ textDocument }) => {
     const { workspace, path } = projects.locate(textDocument.uri);

@@ -34,6 +34,12 @@ describe('a name from the workspace', () => {
     [`${HOSTS}#- group_vars/all.yml\na: "{{ groups['$0'] }}"\n`, 'web', "groups['web']"],
     [`${HOSTS}#- group_vars/all.yml\na: 1\nap$0\n`, 'app_port', '\napp_port: \n'],
     [`${HOSTS}#- site.yml\n- hosts: db:w$0\n`, 'web', 'hosts: db:web\n'],
+    [`${HOSTS}#- site.yml\n- hosts:\n    - w$0\n`, 'web', '    - web\n'],
+    [`${HOSTS}#- site.yml\n- ping:\n  when: "'w$0' in group_names"\n`, 'web', "'web' in"],
+    [`${HOSTS}#- site.yml\n- ping:\n  when: group_names is contains('w$0\n`, 'web', "contains('web\n"],
+    [`${HOSTS}#- site.yml\n- ping:\n  until: app$0\n`, 'app_port', 'until: app_port\n'],
+    [`${HOSTS}#- site.yml\n- ping:\n  delegate_to: $0\n`, 'web1.example.com', 'to: web1.example.com\n'],
+    [`${HOSTS}#- a.j2\n{% if a %}\n{% elif app$0\n`, 'app_port', 'elif app_port\n'],
     [`${HOSTS}#- inventory.yml\nall:\n  children:\n    $0\n`, 'web', '    web: \n'],
     [`${HOSTS}#- inventory.yml\nall:\n  hosts:\n    a.b:\n      $0\n`, 'app_port', '      app_port: \n'],
     [`${HOP}#- group_vars/all.yml\nreceptor_peers:\n  - address: $0\n`, 'hop1:27199', 'address: hop1:27199\n'],
@@ -64,6 +70,11 @@ describe('a name from the workspace', () => {
 
   test('a peer is offered only listeners of its own protocol', async () => {
     const server = await startServer(own('- udp-peer:\n    address: $0'));
+    expect(await server.atCursor('completion')).toEqual([]);
+  });
+
+  test.each(['- acme.logs.shipper:\n    hosts: w$0', '- debug: {msg: "{{ a | $0 }}"}'])('none in %j', async (text) => {
+    const server = await startServer(`${HOSTS}#- site.yml\n${text}\n`);
     expect(await server.atCursor('completion')).toEqual([]);
   });
 

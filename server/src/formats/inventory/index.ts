@@ -12,16 +12,17 @@ import {
   type Source,
 } from '../../core';
 import { readAnsibleCfg } from './ansible-cfg';
+import { mentionsInInventory, mentionsInVars } from './binder/mentions';
+import { bareTestsIn, templatesOf } from './binder/values';
 import { scriptsBeside } from './blind-spots';
 import type { Assignment, HoldsVariables, InventoryFile } from './model';
-import { inventoryOutline, mentionsInInventory, mentionsInVars, ownerOf, variableOutline } from './names';
 import { offersInIni, offersInVars, offersInYaml } from './offers';
-import { bareTestsIn } from './playbook';
+import { inventoryOutline, variableOutline } from './outline';
 import { isOpaque, looksLikeYaml, readInventoryFile } from './read';
-import { hasInventoryExtension, hasInventoryName, isInventory, isVarsFile } from './recognise';
+import { hasInventoryExtension, hasInventoryName, isInventory, isVarsFile, ownerOf } from './recognise';
 import { memberNote, variableNote } from './explain';
 import { meshIn, profileRules, profilesOfFile, schemaWith } from './profiles';
-import { planGroupRename } from './rename';
+import { mentionsBeyondIndex, planGroupRename } from './rename';
 import { connectionRules } from './rules/connection';
 import { groupRules } from './rules/groups';
 import { hostRules } from './rules/hosts';
@@ -39,7 +40,7 @@ export { faultsOfSite, loadAsAnsible } from './command';
 export { explainHost } from './explain';
 export { graphLines, hostListing, listing } from './listing';
 export { generatedConfigAt } from './preview';
-export { playbookFormat } from './playbook-format';
+export { playbookFormat } from './binder/format';
 export type { Site } from './variables';
 
 export const profileNameOf = (project: Project, path: string): string | undefined =>
@@ -56,8 +57,7 @@ const VARIABLE_RULES: readonly Rule<HoldsVariables>[] = [
   ...profileRules,
 ];
 
-const bareTests = ({ source, assignments }: HoldsVariables): Definition[] =>
-  source.text.includes('if ') ? assignments.flatMap(({ value }) => bareTestsIn(source, value)) : [];
+const bareTests = (file: HoldsVariables): Definition[] => bareTestsIn(templatesOf(file));
 
 const addressesOf = (host: string, { path }: Source, assignments: readonly Assignment[]): Exports['hostAddresses'][] =>
   assignments.flatMap(({ name, value }) =>
@@ -77,7 +77,8 @@ export const inventoryFormat: Format = defineFormat<InventoryFile>({
   feedsMesh: true,
   note: (file, offset, project) => memberNote(file, offset, project) ?? variableNote(file, offset, project),
   outline: inventoryOutline,
-  planRename: (_, mention, project, next) => planGroupRename(mention, next, project),
+  planRename: (_, request, project) => planGroupRename(request, project),
+  mentionsBeyondIndex,
   guide(source, project) {
     const ini = !looksLikeYaml(source) && (!/\.ya?ml$/.test(source.path) || /^\[/m.test(source.text));
     const schema = schemaWith(profilesOfFile(project, source.path)[0]);
@@ -116,7 +117,8 @@ export const varsFormat: Format = defineFormat({
   feedsMesh: true,
   note: variableNote,
   outline: ({ assignments }) => variableOutline(assignments),
-  planRename: (_, mention, project, next) => planGroupRename(mention, next, project),
+  planRename: (_, request, project) => planGroupRename(request, project),
+  mentionsBeyondIndex,
   guide: (source, project) => ({
     schema: propertyOf(propertyOf(schemaWith(profilesOfFile(project, source.path)[0]), 'all'), 'vars') ?? {},
     offers: (slot) => offersInVars(slot, source, project),

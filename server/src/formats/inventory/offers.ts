@@ -8,25 +8,25 @@ import {
   type Slot,
   type Source,
 } from '../../core';
+import { expectedInPlaybook, expectedInValue, type Expected } from './binder/expected';
 
 const groups = (project: Project): Iterable<Offer> => namesIn(project, 'groups', 'group');
 const hosts = (project: Project): Iterable<Offer> => namesIn(project, 'hosts', 'host');
 const variables = (project: Project): Iterable<Offer> => namesIn(project, 'variables', 'variable');
 
-/** Inside `{{ }}`, `{% %}` or a condition. Nothing elsewhere. */
-function inTemplate({ before }: Slot, project: Project): Iterable<Offer> | undefined {
-  if (!/\{[{%](?:(?![}%]\}).)*$|^\s*(?:- +)?(?:\w+_)?when:/.test(before)) return undefined;
-  if (/\bgroups(?:\[\s*['"]|\.)$/.test(before)) return groups(project);
-  if (/\bhostvars\[\s*['"]$/.test(before)) return hosts(project);
-  return /(?:\|\s*|\bis\s+(?:not\s+)?|\.|[^\s:=]\s*['"])$/.test(before) ? [] : variables(project);
+const NAMES = { group: groups, host: hosts, variable: variables };
+
+const offersFor = (kinds: readonly Expected[], project: Project): Offer[] =>
+  kinds.flatMap((kind) => [...NAMES[kind](project)]);
+
+/** Inside `{{ }}` or `{% %}`. Nothing elsewhere. */
+function inTemplate(slot: Slot, source: Source, project: Project): Iterable<Offer> | undefined {
+  const kinds = expectedInValue(slot, source);
+  return kinds && offersFor(kinds, project);
 }
 
-export function offersInPlaybook(slot: Slot, project: Project): Iterable<Offer> {
-  const isPattern = !slot.isKey && /^hosts$|(?:^|\.)delegate_to$/.test(slot.path);
-  return (
-    inTemplate(slot, project) ??
-    (isPattern ? [...(slot.path === 'hosts' ? groups(project) : []), ...hosts(project)] : [])
-  );
+export function offersInPlaybook(slot: Slot, source: Source, project: Project): Iterable<Offer> {
+  return offersFor(expectedInPlaybook(slot, source) ?? [], project);
 }
 
 function inValue(name: string, source: Source, project: Project): Iterable<Offer> {
@@ -37,7 +37,10 @@ function inValue(name: string, source: Source, project: Project): Iterable<Offer
 
 export function offersInVars(slot: Slot, source: Source, project: Project): Iterable<Offer> {
   const { path, isKey } = slot;
-  return inTemplate(slot, project) ?? (!isKey ? inValue(path, source, project) : path === '' ? variables(project) : []);
+  return (
+    inTemplate(slot, source, project) ??
+    (!isKey ? inValue(path, source, project) : path === '' ? variables(project) : [])
+  );
 }
 
 export function offersInYaml(slot: Slot, source: Source, project: Project): Iterable<Offer> {
@@ -63,7 +66,7 @@ export function offersInIni(slot: Slot, source: Source, project: Project): Itera
   if (isKey) return variables(project);
   if (/^\s*\[$/.test(before) || (path === 'children' && before.trim() === '')) return groups(project);
   return (
-    inTemplate(slot, project) ??
+    inTemplate(slot, source, project) ??
     (assigned ? inValue(assigned, source, project) : before.trim() === '' ? hosts(project) : [])
   );
 }

@@ -23,6 +23,12 @@ export function varsPathOf(path: string): VarsPath | undefined {
   return base === undefined ? undefined : { base, kind: folder === 'group_vars' ? 'group' : 'host', entry, below };
 }
 
+/** The group or host that a vars file is named after. */
+export function ownerOf(path: string): { kind: 'group' | 'host'; name: string } | undefined {
+  const { kind, entry = '', below } = varsPathOf(path) ?? {};
+  return kind && { kind, name: below ? entry : entry.replace(/\.(?:ya?ml|json)$/, '') };
+}
+
 export function isVarsFile({ path }: Source): boolean {
   const isTemplate = /\/templates\/(?:.*\/)?(?:group|host)_vars\/|\.j2$/.test(path);
   return VARS_PATH.test(path) && !isTemplate && !/^\.|~$|\.(?:md|rst|txt|bak|orig)$/.test(basename(path));

@@ -1,13 +1,4 @@
-import {
-  anchor,
-  isSecretName,
-  maskSecrets,
-  replace,
-  sourcesOfKind,
-  type Fix,
-  type Place,
-  type Project,
-} from '../../core';
+import { anchor, isSecretName, maskSecrets, replace, type Fix, type Place } from '../../core';
 import { entriesOf, unknownWhere, type Json, type Value, toJson } from '../../syntax';
 import type { Assignment } from './model';
 
@@ -31,14 +22,6 @@ export const setTo = ({ source, value: { node } }: Assignment, text: string, saf
   node?.kind === 'scalar' && node.end > node.start
     ? [{ title: `Change to ${text}`, safe, edits: [{ ...replace(node, text), source }] }]
     : [];
-
-/** A playbook or a template reads it, so it is a name of the user's own. */
-export function isUsed(project: Project, name: string): boolean {
-  const use = new RegExp(String.raw`(?:\{[{%][^}\n]*|when:.*)\b${name.replace(/\W/g, '.')}\b`);
-  return ['inventory', 'inventory-vars', 'ansible'].some((kind) =>
-    sourcesOfKind(project, kind).some(({ text }) => text.includes(name) && use.test(text)),
-  );
-}
 
 const HIDDEN = '(hidden)';
 

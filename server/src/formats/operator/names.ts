@@ -9,6 +9,7 @@ import {
   type OutlineItem,
   type Project,
   type RenamePlan,
+  type RenameRequest,
   type Slot,
   type Source,
 } from '../../core';
@@ -57,7 +58,7 @@ export const mentionsIn = ({ source, resources }: OperatorFile, project: Project
 
 export function planRename(
   { resources }: OperatorFile,
-  { kind, scope }: Mention,
+  { mention: { kind, scope } }: RenameRequest,
   project: Project,
 ): RenamePlan | undefined {
   const resource = resources.find((each) => each === scope || each.value === scope);

@@ -6,6 +6,7 @@ import {
   type Offer,
   type OutlineItem,
   type RenamePlan,
+  type RenameRequest,
   type Slot,
 } from '../../core';
 import { child, get, itemsOf, listOf, stringOf, textOf, type Value } from '../../syntax';
@@ -22,7 +23,7 @@ export const mentionsIn = ({ source, overrides }: PodFile): Mention[] =>
     return [...named(pod.volumes, true), ...named(mountListsOf(pod).flatMap(listOf), false)];
   });
 
-export function planRename({ overrides }: PodFile, { scope }: Mention): RenamePlan | undefined {
+export function planRename({ overrides }: PodFile, { mention: { scope } }: RenameRequest): RenamePlan | undefined {
   const pod = overrides.find(({ meant }) => meant === scope)?.meant;
   if (!pod) return undefined;
   const lists = [get(pod.pod, 'spec', 'volumes'), ...mountListsOf(pod)];

@@ -1,6 +1,6 @@
 import { anchor, cached, loadLate, type FirewallField } from '../../core';
 import { entriesOf, get, listOf, stringOf, type Span, type Value } from '../../syntax';
-import type * as Re2 from './re2';
+import type * as Re2 from '../../core/re2';
 import { entriesNamed, type ReceptorConfig } from './model';
 
 export interface Condition {

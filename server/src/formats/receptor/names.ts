@@ -10,6 +10,7 @@ import {
   type OutlineItem,
   type Project,
   type RenamePlan,
+  type RenameRequest,
   type Slot,
   type Source,
 } from '../../core';
@@ -45,7 +46,7 @@ export function mentionsIn(config: ReceptorConfig): Mention[] {
   ];
 }
 
-export function planRename(config: ReceptorConfig, { kind, name }: Mention): RenamePlan | undefined {
+export function planRename(config: ReceptorConfig, { mention: { kind, name } }: RenameRequest): RenamePlan | undefined {
   if (kind !== 'tls-server' && kind !== 'tls-client') return undefined;
   const fields = [[kind, 'name'] as const, ...TLS_REFERENCES.filter((reference) => reference[2] === kind)];
   const isHidden = fields.some(([owner, field]) =>

@@ -1,239 +1,243 @@
 import { LIMITS } from '../limits';
-import type { Span } from '../tree';
-import { TemplateError, type Tag, type Token } from './tokens';
+import { TokenCursor } from './cursor';
+import { operandsOf, type Application, type Argument, type Expression, type ExpressionParts, type Text } from './tree';
 
-export interface Key extends Span {
-  readonly name: string;
-}
+const CONSTANTS = new Map([
+  ['true', true],
+  ['True', true],
+  ['false', false],
+  ['False', false],
+  ['none', null],
+  ['None', null],
+]);
 
-/** One use of a root name, such as `a` in `a.b['c'] | lower`. */
-export interface NameUse extends Span {
-  readonly name: string;
-  /** The literal keys that follow it: `b` and `c`. A method that is called is none. */
-  keys: Key[];
-  /** It feeds `default`, or is tested with `is defined`. */
-  guarded: boolean;
-  /** Its own truth decides a condition, with no filter, test or comparison between. */
-  testedBare: boolean;
-}
+/** From the loosest to the tightest. `not` stands between `and` and the comparisons, and filters bind tighter than all. */
+const LEVELS = [
+  [['or']],
+  [['and']],
+  [['=='], ['!='], ['<'], ['<='], ['>'], ['>='], ['in'], ['not', 'in']],
+  [['+'], ['-']],
+  [['~']],
+  [['*'], ['/'], ['//'], ['%']],
+  [['**']],
+];
+const COMPARISON_LEVEL = 2;
 
-/** The names whose values flow into an expression, and the one that it consists of, if any. */
-interface Operand {
-  readonly uses: NameUse[];
-  readonly bare?: NameUse;
-}
+/** After a test's name, any other word is its argument: `x is divisibleby three`. */
+const ENDS_TEST = new Set(['else', 'or', 'and', 'is']);
 
-const CONSTANTS = /^(?:[tT]rue|[fF]alse|[nN]one)$/;
-const BINARY = /^(?:[-+*/%~<>]|\*\*|\/\/|[=!<>]=|in)$/;
-const KEYWORDS = /^(?:and|or|not|if|else|is|in)$/;
-const DEFAULTS = /^(?:ansible\.builtin\.)?(?:default|d)$/;
-const EXISTENCE_TESTS = /^(?:ansible\.builtin\.)?(?:un)?defined$/;
+/** Jinja itself runs out of stack on a lower tree. The bound keeps each walk of ours within its own. */
+const MAX_HEIGHT = 500;
 
-/** It takes over the left one's list: copying would make a long sum quadratic. */
-function join({ uses }: Operand = { uses: [] }, right?: Operand): Operand {
-  for (const use of right?.uses ?? []) uses.push(use);
-  return { uses };
-}
-
-function guard({ uses }: Operand): void {
-  for (const use of uses.splice(0)) use.guarded = true;
-}
-
-/** Jinja's expression grammar. It builds no tree: it checks the syntax and notes how names are used. */
-export class ExpressionParser {
-  private at = 0;
+/** Jinja's expression grammar, with its precedence. */
+export class ExpressionParser extends TokenCursor {
   private depth = 0;
+  private readonly heights = new Map<Expression, number>();
 
-  constructor(
-    private readonly tag: Tag,
-    private readonly uses: NameUse[],
-  ) {}
-
-  peek(ahead = 0): Token | undefined {
-    return this.tag.tokens[this.at + ahead];
+  /** One expression, or several with commas between them. */
+  tuple(item: () => Expression = () => this.expression()): Expression {
+    const { start } = this;
+    const first = item();
+    if (!this.sees(',')) return first;
+    const items = [first];
+    while (this.take(',') && this.peek() && !this.sees(')')) items.push(item());
+    return this.node(start, { kind: 'tuple', items });
   }
 
-  take(text: string): boolean {
-    if (this.peek()?.text !== text) return false;
-    this.at++;
-    return true;
-  }
-
-  fail(wanted: string): never {
-    throw new TemplateError(this.peek() ?? this.tag, `${wanted} is expected ${this.peek() ? 'here' : 'at the end'}`);
-  }
-
-  expect(text: string): void {
-    if (!this.take(text)) this.fail(`"${text}"`);
-  }
-
-  expectEnd(): void {
-    if (this.peek()) this.fail('an operator or the end of the tag');
-  }
-
-  name(): Token {
-    const token = this.peek();
-    if (token?.type !== 'name') this.fail('a name');
-    this.at++;
-    return token;
-  }
-
-  /** One expression, or several joined by commas. */
-  tuple(conditional = true): Operand {
-    let result = this.expression(conditional);
-    while (this.take(',')) {
-      if (this.peek() && this.peek()?.text !== ')') result = join(result, this.expression(conditional));
+  expression(): Expression {
+    const { start } = this;
+    let value = this.unconditional();
+    while (this.take('if')) {
+      const condition = this.unconditional();
+      const otherwise = this.take('else') ? this.nested(() => this.expression()) : undefined;
+      value = this.node(start, { kind: 'conditional', value, condition, otherwise });
     }
-    return result;
+    return value;
   }
 
-  condition(): void {
-    this.test(this.tuple());
+  /** An expression that ends before an `if`, as the list of a `for` does. */
+  unconditional(): Expression {
+    return this.nested(() => this.operation(0));
   }
 
-  expression(conditional = true): Operand {
+  /** What `for`, `set` and `with` assign to: a name, `namespace.name`, or several of them. */
+  target(): Expression {
+    return this.tuple(() => {
+      if (!this.take('(')) return this.postfix(this.variable());
+      const inner = this.nested(() => this.target());
+      this.expect(')');
+      return inner;
+    });
+  }
+
+  variable(): Expression {
+    const { start, text } = this.name();
+    return this.node(start, { kind: 'name', name: text });
+  }
+
+  /** A filter's name and arguments, after its bar. */
+  filter(): Application {
+    const name = this.dottedName();
+    return { name, args: this.sees('(') ? this.arguments() : [] };
+  }
+
+  private operation(level: number): Expression {
+    const { start } = this;
+    const signs = LEVELS[level];
+    if (!signs) return this.filtered(start, this.signed());
+    if (level === COMPARISON_LEVEL && this.take('not')) {
+      const operand = this.nested(() => this.operation(level));
+      return this.node(start, { kind: 'unary', operator: 'not', operand });
+    }
+    const first = this.operation(level + 1);
+    const operands = [first];
+    const operators: string[] = [];
+    for (;;) {
+      const sign = signs.find((words) => this.take(...words));
+      if (!sign) break;
+      operators.push(sign.join(' '));
+      operands.push(this.operation(level + 1));
+    }
+    return operators.length === 0 ? first : this.node(start, { kind: 'operation', operands, operators });
+  }
+
+  /** A sign binds tighter than a filter: `-1 | abs` is 1. */
+  private signed(): Expression {
+    const { start } = this;
+    const operator = ['-', '+'].find((sign) => this.take(sign));
+    if (operator === undefined) return this.postfix(this.primary(), start);
+    const operand = this.nested(() => this.signed());
+    return this.node(start, { kind: 'unary', operator, operand });
+  }
+
+  private filtered(start: number, first: Expression): Expression {
+    let input = first;
+    for (;;) {
+      if (this.take('|')) input = this.node(start, { kind: 'filter', input, ...this.filter() });
+      else if (this.take('is')) input = this.test(start, input);
+      else if (this.sees('(')) input = this.node(start, { kind: 'call', target: input, args: this.arguments() });
+      else return input;
+    }
+  }
+
+  private test(start: number, input: Expression): Expression {
+    const negated = this.take('not');
+    const name = this.dottedName();
+    return this.node(start, { kind: 'test', input, negated, name, args: this.testArguments() });
+  }
+
+  private testArguments(): Argument[] {
+    if (this.sees('(')) return this.arguments();
+    const next = this.peek();
+    if (!next || ENDS_TEST.has(next.text)) return [];
+    if (next.type === 'symbol' && next.text !== '[' && next.text !== '{') return [];
+    return [{ value: this.postfix(this.primary()) }];
+  }
+
+  private dottedName(): Text {
+    const { start } = this;
+    let { text } = this.name();
+    while (this.take('.')) text += `.${this.name().text}`;
+    return { start, end: this.end, text };
+  }
+
+  private primary(): Expression {
+    const { start } = this;
+    if (this.take('(')) return this.bracketed(start);
+    if (this.take('[')) return this.node(start, { kind: 'list', items: this.itemsUntil(']', () => this.expression()) });
+    if (this.take('{')) return this.node(start, { kind: 'dict', entries: this.itemsUntil('}', () => this.entry()) });
+    if (this.peek()?.type === 'string') return this.node(start, { kind: 'string', parts: this.strings() });
+    if (this.peek()?.type === 'symbol') this.fail('a value');
+    const { type, text } = this.next('a value');
+    if (type === 'number') return this.node(start, { kind: 'number', text });
+    const value = CONSTANTS.get(text);
+    return this.node(start, value === undefined ? { kind: 'name', name: text } : { kind: 'constant', value });
+  }
+
+  private bracketed(start: number): Expression {
+    if (this.take(')')) return this.node(start, { kind: 'tuple', items: [] });
+    const inner = this.tuple();
+    this.expect(')');
+    return inner;
+  }
+
+  private entry(): { key: Expression; value: Expression } {
+    const key = this.expression();
+    this.expect(':');
+    return { key, value: this.expression() };
+  }
+
+  private strings(): Text[] {
+    const parts: Text[] = [];
+    while (this.peek()?.type === 'string') {
+      const { start, end, text } = this.next('a string');
+      parts.push({ start: start + 1, end: end - 1, text: text.slice(1, -1) });
+    }
+    return parts;
+  }
+
+  private postfix(first: Expression, start = first.start): Expression {
+    let target = first;
+    for (;;) {
+      if (this.take('.')) target = this.node(start, { kind: 'attribute', target, key: this.key() });
+      else if (this.take('[')) target = this.node(start, { kind: 'item', target, index: this.subscript() });
+      else if (this.sees('(')) target = this.node(start, { kind: 'call', target, args: this.arguments() });
+      else return target;
+    }
+  }
+
+  /** `list.0` is the first item. */
+  private key(): Text {
+    return this.peek()?.type === 'number' ? this.next('a name') : this.name();
+  }
+
+  private subscript(): Expression {
+    const { start } = this;
+    const items = this.itemsUntil(']', () => this.sliceOrExpression());
+    const [only] = items;
+    return only && items.length === 1 ? only : this.node(start, { kind: 'tuple', items });
+  }
+
+  private sliceOrExpression(): Expression {
+    const { start } = this;
+    const first = this.sees(':') ? undefined : this.expression();
+    const bounds = [first];
+    while (bounds.length < 3 && this.take(':')) {
+      const isOpen = this.sees(':') || this.sees(',') || this.sees(']');
+      bounds.push(isOpen ? undefined : this.expression());
+    }
+    return first && bounds.length === 1 ? first : this.node(start, { kind: 'slice', bounds });
+  }
+
+  private arguments(): Argument[] {
+    this.expect('(');
+    return this.itemsUntil(')', (): Argument => {
+      if (this.take('*')) return { spread: '*', value: this.expression() };
+      if (this.take('**')) return { spread: '**', value: this.expression() };
+      if (this.peek(1)?.text !== '=') return { value: this.expression() };
+      const keyword = this.name();
+      this.expect('=');
+      return { keyword, value: this.expression() };
+    });
+  }
+
+  private nested(parse: () => Expression): Expression {
     if (++this.depth > LIMITS.nesting) this.fail('less nesting');
-    let result = this.logic();
-    while (conditional && this.take('if')) {
-      this.test(this.logic());
-      result = this.take('else') ? join(result, this.expression()) : join(result);
-    }
+    const result = parse();
     this.depth--;
     return result;
   }
 
-  /** A filter's name and arguments, after its bar. */
-  filter(input: Operand = { uses: [] }): Operand {
-    if (DEFAULTS.test(this.dottedName())) guard(input);
-    return this.peek()?.text === '(' ? join(input, this.call()) : join(input);
+  /** An expression that runs from `start` to the last token taken. */
+  private node(start: number, parts: ExpressionParts): Expression {
+    const node = { ...parts, start, end: this.end };
+    if (this.tag.tokens.length > MAX_HEIGHT) this.boundHeight(node);
+    return node;
   }
 
-  /** Arguments in brackets. */
-  call(): Operand {
-    this.expect('(');
-    return this.commaList(')', () => {
-      if (this.peek()?.type === 'name' && this.peek(1)?.text === '=') this.at += 2;
-      else if (!this.take('*')) this.take('**');
-      return this.expression();
-    });
-  }
-
-  private test({ bare }: Operand): void {
-    if (bare) bare.testedBare = true;
-  }
-
-  private logic(): Operand {
-    let result = this.negation();
-    while (this.peek()?.text === 'and' || this.peek()?.text === 'or') {
-      const isAnd = this.peek()?.text === 'and';
-      this.at++;
-      const right = this.negation();
-      // `a or b` is also the idiom for a fallback value.
-      if (isAnd) [result, right].forEach((side) => this.test(side));
-      result = join(result, right);
-    }
-    return result;
-  }
-
-  private negation(): Operand {
-    let negated = false;
-    while (this.take('not')) negated = true;
-    let result = this.unary();
-    while (BINARY.test(this.peek()?.text ?? '') || (this.peek()?.text === 'not' && this.peek(1)?.text === 'in')) {
-      this.at += this.peek()?.text === 'not' ? 2 : 1;
-      result = join(result, this.unary());
-    }
-    if (!negated) return result;
-    this.test(result);
-    return join(result);
-  }
-
-  private unary(): Operand {
-    while (this.take('-') || this.take('+'));
-    let result = this.postfix(this.primary());
-    for (;;) {
-      if (this.take('|')) result = this.filter(result);
-      else if (this.take('is')) result = this.jinjaTest(result);
-      else if (this.peek()?.text === '(') result = join(result, this.call());
-      else return result;
-    }
-  }
-
-  private jinjaTest(input: Operand): Operand {
-    this.take('not');
-    if (EXISTENCE_TESTS.test(this.dottedName())) guard(input);
-    const next = this.peek();
-    if (next?.text === '(') return join(input, this.call());
-    const takesArgument = next && (next.type === 'symbol' ? /^[[{]$/.test(next.text) : !KEYWORDS.test(next.text));
-    return takesArgument ? join(input, this.postfix(this.primary())) : join(input);
-  }
-
-  private dottedName(): string {
-    let { text } = this.name();
-    while (this.take('.')) text += `.${this.name().text}`;
-    return text;
-  }
-
-  private primary(): Operand {
-    const token = this.peek();
-    if (!token || (token.type === 'symbol' && !/^[([{]$/.test(token.text))) this.fail('a value');
-    this.at++;
-    if (token.text === '(') return this.take(')') ? join() : this.closed(this.tuple(), ')');
-    if (token.text === '[') return this.commaList(']', () => this.expression());
-    if (token.text === '{')
-      return this.commaList('}', () => join(this.closed(this.expression(), ':'), this.expression()));
-    if (token.type === 'string') while (this.peek()?.type === 'string') this.at++;
-    if (token.type !== 'name' || CONSTANTS.test(token.text)) return join();
-    const use = { name: token.text, start: token.start, end: token.end, keys: [], guarded: false, testedBare: false };
-    this.uses.push(use);
-    return { uses: [use], bare: use };
-  }
-
-  private postfix(operand: Operand): Operand {
-    let result = operand;
-    let root = operand.bare;
-    for (let next; (next = this.peek()?.text) === '.' || next === '[' || next === '(';) {
-      const key = this.literalKey();
-      if (key && this.peek()?.text !== '(') root?.keys.push(key);
-      else root = undefined;
-      result = key ? join(result) : join(result, next === '(' ? this.call() : this.subscript());
-    }
-    return result;
-  }
-
-  /** `.name` or `['name']`. */
-  private literalKey(): Key | undefined {
-    const [opener, token, closer] = [this.peek(), this.peek(1), this.peek(2)];
-    if (opener?.text === '[' && token?.type === 'string' && closer?.text === ']') {
-      this.at += 3;
-      return { name: token.text.slice(1, -1), start: token.start + 1, end: token.end - 1 };
-    }
-    if (!this.take('.')) return undefined;
-    if (token?.type !== 'name' && token?.type !== 'number') this.fail('a name');
-    this.at++;
-    return { name: token.text, start: token.start, end: token.end };
-  }
-
-  private subscript(): Operand {
-    this.expect('[');
-    let result = join();
-    while (!this.take(']')) {
-      if (!this.take(':') && !this.take(',')) result = join(result, this.expression());
-    }
-    return result;
-  }
-
-  private closed(operand: Operand, closer: string): Operand {
-    this.expect(closer);
-    return operand;
-  }
-
-  private commaList(closer: string, item: () => Operand): Operand {
-    const items: Operand[] = [];
-    while (!this.take(closer)) {
-      items.push(item());
-      if (!this.take(',') && this.peek()?.text !== closer) this.fail(`"," or "${closer}"`);
-    }
-    return { uses: items.flatMap(({ uses }) => uses) };
+  private boundHeight(node: Expression): void {
+    const below = operandsOf(node).reduce((most, operand) => Math.max(most, this.heights.get(operand) ?? 0), 0);
+    if (below >= MAX_HEIGHT) this.fail('less nesting');
+    this.heights.set(node, below + 1);
   }
 }

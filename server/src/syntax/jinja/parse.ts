@@ -1,113 +1,245 @@
+import { LIMITS } from '../limits';
+import { lineText } from '../lines';
 import type { Span } from '../tree';
-import { ExpressionParser, type NameUse } from './expression';
-import { tagsOf, TemplateError, type Tag } from './tokens';
-
-export type { NameUse } from './expression';
-
-export interface Template {
-  /** Names that the template takes from outside, in order. Its own loop and `set` variables are left out. */
-  readonly uses: readonly NameUse[];
-  /** The first syntax error. Its message is a clause, and quotes none of the text. */
-  readonly problem?: { readonly at: Span; readonly message: string };
-}
-
-const BLOCKS = new Set(['if', 'for', 'with', 'macro', 'call', 'filter', 'block', 'autoescape']);
-/** They bring in names that we cannot see. */
-const IMPORTS = new Set(['import', 'from', 'include', 'extends']);
+import { ExpressionParser } from './expression';
+import { bareTag, piecesOf, TemplateError, type Piece, type Tag } from './tokens';
+import type {
+  Application,
+  Body,
+  Branch,
+  Expression,
+  Parameter,
+  Statement,
+  StatementParts,
+  Template,
+  TemplateProblem,
+  Text,
+} from './tree';
 
 export const isTemplate = (text: string): boolean => /\{[{%#]/.test(text);
 
-/** Checks a Jinja template's syntax, and lists the names that it uses. Nothing throws. */
+/** Ansible takes Jinja's settings from a first line that starts so. Some of them change what a tag looks like. */
+function hasOwnDelimiters(text: string): boolean {
+  return text.startsWith('#jinja2:') && /_(?:string|prefix)\s*:/.test(lineText(text, 0));
+}
+
+/** Nothing throws: a faulty tag is `unread` in the tree, and the first is the template's problem. */
 export function parseTemplate(text: string): Template {
-  // This header swaps the delimiters.
-  if (text.startsWith('#jinja2:')) return { uses: [] };
-  const state: State = { uses: [], locals: new Set(), open: [], imports: false };
+  if (hasOwnDelimiters(text)) return { body: [{ kind: 'unread', start: 0, end: text.length }], problem: undefined };
+  const parser = new TemplateParser(piecesOf(text));
+  const { body } = parser.bodyUntil([]);
+  return { body, problem: parser.problem };
+}
+
+/** Parses a bare condition, such as a task's `when`, as an `if` with nothing in it. */
+export function parseCondition(text: string): Template {
+  const whole = { start: 0, end: text.length };
   try {
-    for (const tag of tagsOf(text)) parseTag(tag, state);
-    const open = state.open.at(-1);
-    if (open) throw new TemplateError(open.tag, `"${open.name}" is never closed with "end${open.name}"`);
+    const parser = new ExpressionParser(bareTag(text));
+    const condition = parser.tuple();
+    parser.expectEnd();
+    return { body: [{ kind: 'if', branches: [{ condition, body: [] }], ...whole }], problem: undefined };
   } catch (error) {
     if (!(error instanceof TemplateError)) throw error;
-    return { uses: [], problem: { at: error.at, message: error.message } };
-  }
-  const uses = state.imports ? [] : state.uses.filter(({ name }) => !state.locals.has(name));
-  const guarded = new Set(uses.filter((use) => use.guarded).map(({ name }) => name));
-  return { uses: uses.map((use) => ({ ...use, guarded: guarded.has(use.name) })) };
-}
-
-/** Parses a bare condition, such as a task's `when`. */
-export const parseCondition = (text: string): Template => parseTemplate(`{% if ${text} %}{% endif %}`);
-
-interface State {
-  readonly uses: NameUse[];
-  readonly locals: Set<string>;
-  readonly open: { name: string; tag: Tag }[];
-  imports: boolean;
-}
-
-function parseTag(tag: Tag, state: State): void {
-  const parser = new ExpressionParser(tag, state.uses);
-  if (tag.type === 'expression') {
-    parser.tuple();
-    parser.expectEnd();
-    return;
-  }
-  const keyword = parser.name();
-  if (keyword.text.startsWith('end')) {
-    if (state.open.pop()?.name !== keyword.text.slice(3)) throw new TemplateError(keyword, 'this closes no open block');
-    return;
-  }
-  if (BLOCKS.has(keyword.text)) state.open.push({ name: keyword.text, tag });
-  state.imports ||= IMPORTS.has(keyword.text);
-  if (parseStatement(keyword.text, parser, tag, state)) {
-    parser.take(':');
-    parser.expectEnd();
+    return { body: [{ kind: 'unread', ...whole }], problem: { at: error.at, message: error.message } };
   }
 }
 
-/** False for a statement that is passed over, such as one from an extension. */
-function parseStatement(keyword: string, parser: ExpressionParser, tag: Tag, state: State): boolean {
-  switch (keyword) {
-    case 'if':
-    case 'elif':
-      parser.condition();
-      return true;
-    case 'for':
-      declare(parser, state);
-      parser.expect('in');
-      parser.tuple(false);
-      if (parser.take('if')) parser.condition();
-      parser.take('recursive');
-      return true;
-    case 'set':
-      declare(parser, state);
-      if (parser.take('=')) parser.tuple();
-      else state.open.push({ name: 'set', tag });
-      while (parser.take('|')) parser.filter();
-      return true;
-    case 'with':
-      while (parser.peek()?.type === 'name') {
-        state.locals.add(parser.name().text);
-        parser.expect('=');
-        parser.expression();
-        parser.take(',');
+const keywordOf = (tag: Tag): string => (tag.type === 'statement' ? (tag.tokens[0]?.text ?? '') : '');
+
+/** The statements of a block, and the tag that ended them. */
+interface Arm {
+  readonly body: Body;
+  readonly last: Tag | undefined;
+}
+
+class TemplateParser {
+  problem: TemplateProblem | undefined;
+  private depth = 0;
+  /** The end of the last piece that was read. */
+  private end = 0;
+
+  constructor(private readonly pieces: Iterator<Piece>) {}
+
+  bodyUntil(keywords: readonly string[]): Arm {
+    const body: Statement[] = [];
+    for (let next = this.pieces.next(); !next.done; next = this.pieces.next()) {
+      const piece = next.value;
+      this.end = piece.end;
+      if (piece.type === 'statement' && keywords.includes(keywordOf(piece))) return { body, last: piece };
+      const parts = this.attempt(() => this.partsOf(piece)) ?? { kind: 'unread' };
+      body.push({ ...parts, start: piece.start, end: this.end });
+    }
+    return { body, last: undefined };
+  }
+
+  private report(at: Span, message: string): void {
+    this.problem ??= { at, message };
+  }
+
+  private attempt<T>(parse: () => T): T | undefined {
+    try {
+      return parse();
+    } catch (error) {
+      if (!(error instanceof TemplateError)) throw error;
+      this.report(error.at, error.message);
+      return undefined;
+    }
+  }
+
+  private partsOf(piece: Piece): StatementParts {
+    switch (piece.type) {
+      case 'text':
+      case 'comment':
+        return { kind: piece.type };
+      case 'bad':
+        throw piece.error;
+      case 'expression':
+        return { kind: 'output', value: lastValue(new ExpressionParser(piece)) };
+      case 'statement':
+        return this.statement(new ExpressionParser(piece));
+    }
+  }
+
+  private statement(tag: ExpressionParser): StatementParts {
+    const keyword = tag.name();
+    switch (keyword.text) {
+      case 'if':
+        return this.ifBlock(tag);
+      case 'for':
+        return this.forBlock(tag);
+      case 'set':
+        return this.set(tag);
+      case 'filter':
+        return {
+          kind: 'capture',
+          target: undefined,
+          filters: [tag.filter(), ...filtersOf(tag)],
+          body: this.block(tag),
+        };
+      case 'with':
+        return { kind: 'scope', parameters: assignmentsOf(tag), body: this.block(tag) };
+      case 'block':
+      case 'autoescape':
+        while (tag.peek()) tag.next('a word');
+        return { kind: 'scope', parameters: [], body: this.block(tag) };
+      case 'macro':
+        return { kind: 'macro', name: tag.name(), parameters: signatureOf(tag), body: this.block(tag) };
+      case 'call': {
+        const parameters = tag.sees('(') ? signatureOf(tag) : [];
+        return { kind: 'call', parameters, call: tag.expression(), body: this.block(tag) };
       }
-      return true;
-    case 'macro':
-    case 'call':
-      for (const name of ['caller', 'varargs', 'kwargs', ...tag.tokens.map(({ text }) => text)]) state.locals.add(name);
-      return false;
-    default:
-      return false;
+      case 'include':
+      case 'extends':
+      case 'import':
+      case 'from':
+        return { kind: 'load', keyword: keyword.text, template: tag.expression(), names: importedNamesOf(tag) };
+      case 'print':
+        return { kind: 'output', value: lastValue(tag) };
+      case 'do':
+        return { kind: 'do', value: lastValue(tag) };
+      case 'else':
+      case 'elif':
+        throw new TemplateError(keyword, 'this belongs to no open block');
+    }
+    if (keyword.text.startsWith('end')) throw new TemplateError(keyword, 'this closes no open block');
+    // An extension may have added this statement.
+    return { kind: 'unread' };
+  }
+
+  private ifBlock(tag: ExpressionParser): StatementParts {
+    const branches: Branch[] = [];
+    let arm = tag;
+    let keyword = 'if';
+    for (;;) {
+      const condition = keyword === 'else' ? undefined : arm.tuple(() => arm.unconditional());
+      const { body, last } = this.arm(arm, tag.tag, keyword === 'else' ? [] : ['elif', 'else']);
+      branches.push({ condition, body });
+      if (!last || keywordOf(last) === 'endif') return { kind: 'if', branches };
+      arm = new ExpressionParser(last);
+      keyword = arm.name().text;
+    }
+  }
+
+  private forBlock(tag: ExpressionParser): StatementParts {
+    const target = tag.target();
+    tag.expect('in');
+    const items = tag.tuple(() => tag.unconditional());
+    const condition = tag.take('if') ? tag.expression() : undefined;
+    tag.take('recursive');
+    const { body, last } = this.arm(tag, tag.tag, ['else']);
+    if (!last || keywordOf(last) === 'endfor') return { kind: 'for', target, items, condition, body, otherwise: [] };
+    const elseTag = new ExpressionParser(last);
+    elseTag.expect('else');
+    return { kind: 'for', target, items, condition, body, otherwise: this.arm(elseTag, tag.tag, []).body };
+  }
+
+  private set(tag: ExpressionParser): StatementParts {
+    const target = tag.target();
+    if (tag.take('=')) return { kind: 'set', target, value: lastValue(tag) };
+    return { kind: 'capture', target, filters: filtersOf(tag), body: this.block(tag) };
+  }
+
+  private block(tag: ExpressionParser): Body {
+    return this.arm(tag, tag.tag, []).body;
+  }
+
+  /** What follows `head`, up to the end of the block that `opener` began, or to a tag with one of the `dividers`. */
+  private arm(head: ExpressionParser, opener: Tag, dividers: readonly string[]): Arm {
+    head.take(':');
+    head.expectEnd();
+    if (this.depth >= LIMITS.nesting) head.fail('less nesting');
+    const name = keywordOf(opener);
+    this.depth++;
+    const arm = this.bodyUntil([...dividers, `end${name}`]);
+    this.depth--;
+    if (!arm.last) this.report(opener, `"${name}" is never closed with "end${name}"`);
+    return arm;
   }
 }
 
-/** The targets of `for` or `set`: `a`, `a, b`, `(a, b)` or `ns.a`. */
-function declare(parser: ExpressionParser, { locals }: State): void {
+function lastValue(tag: ExpressionParser): Expression {
+  const value = tag.tuple();
+  tag.expectEnd();
+  return value;
+}
+
+function filtersOf(tag: ExpressionParser): Application[] {
+  const filters: Application[] = [];
+  while (tag.take('|')) filters.push(tag.filter());
+  return filters;
+}
+
+/** The `a = 1, b = 2` of a `with`. */
+function assignmentsOf(tag: ExpressionParser): Parameter[] {
+  const parameters: Parameter[] = [];
+  while (tag.peek()) {
+    if (parameters.length > 0) tag.expect(',');
+    const target = tag.target();
+    tag.expect('=');
+    parameters.push({ target, value: tag.expression() });
+  }
+  return parameters;
+}
+
+/** The `(a, b=2)` of a macro. */
+function signatureOf(tag: ExpressionParser): Parameter[] {
+  tag.expect('(');
+  return tag.itemsUntil(')', () => {
+    const target = tag.variable();
+    return { target, value: tag.take('=') ? tag.expression() : undefined };
+  });
+}
+
+/** The names of `as name` or of `import a, b as c`. */
+function importedNamesOf(tag: ExpressionParser): Text[] {
+  if (tag.take('as')) return [tag.name()];
+  if (!tag.take('import')) return [];
+  const names: Text[] = [];
   do {
-    while (parser.take('('));
-    locals.add(parser.name().text);
-    if (parser.take('.')) parser.name();
-    while (parser.take(')'));
-  } while (parser.take(','));
+    if (tag.take('with', 'context') || tag.take('without', 'context')) break;
+    const name = tag.name();
+    names.push(tag.take('as') ? tag.name() : name);
+  } while (tag.take(','));
+  return names;
 }

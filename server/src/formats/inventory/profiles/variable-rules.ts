@@ -9,7 +9,8 @@ import {
   series,
   type RuleInfo,
 } from '../../../core';
-import { isUsed, setTo, valuePlace } from '../values';
+import { isUsed } from '../binder/values';
+import { setTo, valuePlace } from '../values';
 import type { Located, Profile } from './profile';
 import { scalarText, type Resolved } from './resolved';
 

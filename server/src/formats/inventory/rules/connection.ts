@@ -23,7 +23,8 @@ import {
   type HoldsVariables,
   type InventoryFile,
 } from '../model';
-import { isUsed, setTo, settled, truthOf, valuePlace } from '../values';
+import { isUsed } from '../binder/values';
+import { setTo, settled, truthOf, valuePlace } from '../values';
 
 const PLACEHOLDER = /<[A-Za-z][\w .-]*>/;
 const SURELY_SOUND = /^(?:[a-z][\w.-]*|(?:(?:1?\d?\d|2[0-4]\d|25[0-5])(?:\.(?!$)|$)){4})$/i;

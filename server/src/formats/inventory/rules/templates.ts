@@ -16,10 +16,10 @@ import {
   type Rule,
 } from '../../../core';
 import { entriesOf, slice, type NameUse } from '../../../syntax';
+import { matchesWildcard } from '../binder/patterns';
+import { templatesOf, type TemplatedValue } from '../binder/values';
 import { hidesHosts, hidesVariables, varsFilesAround } from '../blind-spots';
 import type { HoldsVariables } from '../model';
-import { matchesWildcard } from '../playbook';
-import { templatesOf, type TemplatedValue } from '../templates';
 
 const MAGIC =
   `hostvars groups group_names inventory_hostname inventory_hostname_short inventory_dir inventory_file playbook_dir
@@ -32,7 +32,8 @@ const METHODS = /^(?:items|keys|values|get|update|copy|pop|setdefault|clear)$/;
 const WITH_HOSTS = '#- hosts.ini\n[workers]\nexec1\n#- group_vars/all.yml\n';
 
 function* unguardedUses(file: HoldsVariables): Generator<[TemplatedValue, NameUse]> {
-  for (const template of templatesOf(file)) for (const use of template.uses) if (!use.guarded) yield [template, use];
+  for (const template of templatesOf(file))
+    for (const use of template.variables) if (!use.guarded) yield [template, use];
 }
 
 const relatedTo = (definitions: readonly Definition[], message: string): Related[] =>
@@ -107,22 +108,22 @@ const missingKey = defineRule<HoldsVariables>({
         keys: [key],
       },
     ] of unguardedUses(file)) {
-      if (!key || METHODS.test(key.name) || MAGIC.includes(name) || GIVEN.test(name)) continue;
+      if (!key || METHODS.test(key.text) || MAGIC.includes(name) || GIVEN.test(name)) continue;
       const definitions = definitionsOf(project, 'variables', name);
       const lacksKey = ({ value }: Definition): boolean =>
         value?.type === 'map' &&
         value.entries.size > 0 &&
-        !value.entries.has(key.name) &&
+        !value.entries.has(key.text) &&
         !entriesOf(value).some((entry) => entry.name.includes('{{'));
       if (definitions.length === 0 || !definitions.every(lacksKey)) continue;
       const present = [...new Set(definitions.flatMap(({ value }) => entriesOf(value).map((entry) => entry.name)))];
-      const meant = nearMiss(key.name, present);
+      const meant = nearMiss(key.text, present);
       yield {
         at: place(key),
         severity: hidesVariables(project) ? 'hint' : undefined,
-        message: `${quote(name)} has no key ${quote(key.name)}, so a task that needs this value will fail. ${meant ? `Did you mean ${quote(meant)}?` : `It has ${series(present.map(quote), 'and')}.`}`,
+        message: `${quote(name)} has no key ${quote(key.text)}, so a task that needs this value will fail. ${meant ? `Did you mean ${quote(meant)}?` : `It has ${series(present.map(quote), 'and')}.`}`,
         related: relatedTo(definitions, `${quote(name)} is defined here`),
-        fixes: meant ? rename(file, place(key), key.name, meant) : [],
+        fixes: meant ? rename(file, place(key), key.text, meant) : [],
       };
     }
   },
@@ -152,14 +153,14 @@ const unknownMember = defineRule<HoldsVariables>({
     ] of unguardedUses(file)) {
       const kind = name === 'groups' ? 'groups' : name === 'hostvars' ? 'hosts' : undefined;
       const meant =
-        kind && key && !isKnown(project, kind, key.name) ? nearMiss(key.name, namesOf(project, kind)) : undefined;
+        kind && key && !isKnown(project, kind, key.text) ? nearMiss(key.text, namesOf(project, kind)) : undefined;
       if (!kind || !key || meant === undefined) continue;
       yield {
         at: place(key),
         severity: hidesHosts(project) ? 'hint' : undefined,
-        message: `No ${kind.slice(0, -1)} is named ${quote(key.name)}, so a task that needs this value will fail. Did you mean ${quote(meant)}?`,
+        message: `No ${kind.slice(0, -1)} is named ${quote(key.text)}, so a task that needs this value will fail. Did you mean ${quote(meant)}?`,
         related: relatedTo(definitionsOf(project, kind, meant), `${quote(meant)} is defined here`),
-        fixes: rename(file, place(key), key.name, meant),
+        fixes: rename(file, place(key), key.text, meant),
       };
     }
   },
@@ -173,8 +174,8 @@ const selfReference = defineRule<HoldsVariables>({
   bad: `${WITH_HOSTS}mesh_port: "{{ mesh_port | default(27199) }}"\n`,
   good: `${WITH_HOSTS}mesh_port: "{{ site_port | default(27199) }}"\n`,
   *check(file) {
-    for (const { uses, assignment, isWholeValue, place } of templatesOf(file)) {
-      const use = isWholeValue ? uses.find(({ name }) => name === assignment.name) : undefined;
+    for (const { variables, assignment, isWholeValue, place } of templatesOf(file)) {
+      const use = isWholeValue ? variables.find(({ name }) => name === assignment.name) : undefined;
       if (!use) continue;
       const message = `${quote(use.name)} is defined by itself, so a task that needs it fails with a recursive loop, unless something stronger overrides it. Use another name for the input.`;
       yield { at: place(use), message };
@@ -190,7 +191,8 @@ const brokenTemplate = defineRule<HoldsVariables>({
   bad: `${WITH_HOSTS}log_format: "{{ .Name }}"\n`,
   good: `${WITH_HOSTS}log_format: !unsafe "{{ .Name }}"\n`,
   *check(file) {
-    for (const { problem, assignment, isWholeValue, place } of templatesOf(file)) {
+    for (const { template, assignment, isWholeValue, place } of templatesOf(file)) {
+      const { problem } = template;
       if (!problem) continue;
       const { node } = assignment.value;
       const canTag =

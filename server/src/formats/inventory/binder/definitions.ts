@@ -1,0 +1,103 @@
+import { basename, dirname } from 'pathe';
+import {
+  anchor,
+  isEncrypted,
+  loadAnsible,
+  optionsOf,
+  pathFrom,
+  roleOf,
+  type Definition,
+  type Project,
+  type Source,
+} from '../../../core';
+import { entriesOf, get, listOf, stringOf, type MapValue, type Value } from '../../../syntax';
+import { assignmentsOf } from '../read-yaml';
+import { asWildcard, matchesWildcard } from './patterns';
+import type { AnsibleFile } from './playbook';
+
+/** The options of each use of a built-in module. */
+function usesOf({ tasks }: AnsibleFile, module: string): { action: Value; options: MapValue }[] {
+  return tasks.flatMap(({ value }) =>
+    ['', 'ansible.builtin.', 'ansible.legacy.'].flatMap((prefix) => {
+      const action = get(value, prefix + module);
+      return action ? [{ action, options: optionsOf(value, action) }] : [];
+    }),
+  );
+}
+
+function named(source: Source, value: Value | undefined): Definition[] {
+  return value?.type === 'string' ? [{ source, name: value.value, at: anchor(value) }] : [];
+}
+
+/** The folders in which Ansible looks for a relative path that a file names. */
+export function searchFolders(path: string): string[] {
+  const role = roleOf(path);
+  const own = dirname(path);
+  const folders = role ? [own, role, dirname(dirname(role))] : [own];
+  return folders.flatMap((folder) => [folder, `${folder}/vars`]);
+}
+
+/** The files that `vars_files` and `include_vars` may load. For a templated path, every one that could match. */
+export function loadedFiles(file: AnsibleFile, project: Project): Source[] {
+  const { source, tasks } = file;
+  const includes = usesOf(file, 'include_vars').flatMap(({ action, options }) => {
+    const folder = stringOf(get(options, 'dir'));
+    return folder === undefined ? (stringOf(get(options, 'file') ?? action) ?? []) : `${folder}/*`;
+  });
+  const listed = tasks
+    .flatMap(({ value }) => [get(value, 'vars_files') ?? []].flat())
+    .flatMap((files) => [files, ...listOf(files).flatMap((item) => [item, ...listOf(item)])]);
+  const bases = searchFolders(source.path);
+  const paths = [...includes, ...listed.flatMap((item) => stringOf(item) ?? [])].map(asWildcard).flatMap((written) => {
+    if (!written.includes('*')) return bases.map((base) => pathFrom(base, written));
+    const patterns = written.startsWith('*')
+      ? [written.replace(/^\*\/(?:\.\.\/)+/, '*/')]
+      : bases.map((base) => pathFrom(base, written));
+    return project
+      .paths()
+      .filter((path) => /\.(?:ya?ml|json)$/.test(path) && patterns.some((pattern) => matchesWildcard(pattern, path)));
+  });
+  return [...new Set(paths)].flatMap((path) => project.file(path) ?? []);
+}
+
+export function* variables(file: AnsibleFile, project: Project): Generator<Definition> {
+  const { source, root, tasks } = file;
+  const keysOnly = (value: Value | undefined): Definition[] =>
+    entriesOf(value).flatMap(({ key }) => named(source, key));
+  if (basename(dirname(source.path)) !== 'meta') yield* assignmentsOf(source, root);
+  for (const { value } of entriesOf(get(root, 'argument_specs'))) yield* keysOnly(get(value, 'options'));
+  for (const role of listOf(get(root, 'dependencies'))) yield* [role, get(role, 'vars')].flatMap(keysOnly);
+  for (const { value, parents } of tasks) {
+    yield* assignmentsOf(source, get(value, 'vars'));
+    if (listOf(get(parents.at(-1), 'roles')).includes(value)) yield* keysOnly(value);
+    for (const prompt of listOf(get(value, 'vars_prompt'))) yield* named(source, get(prompt, 'name'));
+    yield* [
+      get(value, 'register'),
+      get(value, 'loop_control', 'loop_var'),
+      get(value, 'loop_control', 'index_var'),
+    ].flatMap((name) => named(source, name));
+  }
+  for (const { options } of [...usesOf(file, 'set_fact'), ...usesOf(file, 'add_host')]) yield* keysOnly(options);
+  for (const { options } of usesOf(file, 'include_vars')) yield* named(source, get(options, 'name'));
+  for (const loaded of loadedFiles(file, project))
+    if (!isEncrypted(loaded)) yield* assignmentsOf(loaded, loadAnsible(loaded).value);
+}
+
+function madeAtRunTime(file: AnsibleFile, module: string, keys: readonly string[]): Definition[] {
+  return usesOf(file, module)
+    .flatMap(({ options }) => keys.flatMap((key) => get(options, key) ?? []))
+    .flatMap((value) => [value, ...listOf(value)].flatMap((part) => named(file.source, part)))
+    .flatMap((definition) =>
+      asWildcard(definition.name)
+        .split(',')
+        .map((name) => ({ ...definition, name: name.trim() })),
+    );
+}
+
+export const groupsMadeIn = (file: AnsibleFile): Definition[] => [
+  ...madeAtRunTime(file, 'group_by', ['key', 'parents']),
+  ...madeAtRunTime(file, 'add_host', ['groups', 'group', 'groupname']),
+];
+
+export const hostsMadeIn = (file: AnsibleFile): Definition[] =>
+  madeAtRunTime(file, 'add_host', ['name', 'hostname', 'host']);

@@ -24,7 +24,7 @@ const LEVELS = [
 const COMPARISON_LEVEL = 2;
 
 /** After a test's name, any other word is its argument: `x is divisibleby three`. */
-const ENDS_TEST = new Set(['else', 'or', 'and', 'is']);
+const ENDS_TEST = new Set(['else', 'or', 'and']);
 
 /** Jinja itself runs out of stack on a lower tree. The bound keeps each walk of ours within its own. */
 const MAX_HEIGHT = 500;
@@ -128,6 +128,7 @@ export class ExpressionParser extends TokenCursor {
 
   private testArguments(): Argument[] {
     if (this.sees('(')) return this.arguments();
+    if (this.sees('is')) this.fail('brackets around the first of two tests');
     const next = this.peek();
     if (!next || ENDS_TEST.has(next.text)) return [];
     if (next.type === 'symbol' && next.text !== '[' && next.text !== '{') return [];
@@ -195,7 +196,9 @@ export class ExpressionParser extends TokenCursor {
     const { start } = this;
     const items = this.itemsUntil(']', () => this.sliceOrExpression());
     const [only] = items;
-    return only && items.length === 1 ? only : this.node(start, { kind: 'tuple', items });
+    if (only && items.length === 1) return only;
+    // The closing bracket has been taken, but is no part of the tuple.
+    return this.node(start, { kind: 'tuple', items }, items.at(-1)?.end ?? start);
   }
 
   private sliceOrExpression(): Expression {
@@ -228,9 +231,9 @@ export class ExpressionParser extends TokenCursor {
     return result;
   }
 
-  /** An expression that runs from `start` to the last token taken. */
-  private node(start: number, parts: ExpressionParts): Expression {
-    const node = { ...parts, start, end: this.end };
+  /** An expression that runs from `start`, by default to the last token taken. */
+  private node(start: number, parts: ExpressionParts, end = this.end): Expression {
+    const node = { ...parts, start, end };
     if (this.tag.tokens.length > MAX_HEIGHT) this.boundHeight(node);
     return node;
   }

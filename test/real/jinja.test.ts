@@ -24,7 +24,19 @@ async function treesOf(templates) {
 }
 
 const OPERATORS = ['or', 'and', '==', '<', 'in', 'not in', '+', '-', '~', '*', '//', '%', '**'];
-const SUFFIXES = ['| f', '| f(1, k=b)', '.key', '[0]', '[1:]', '(a)', 'is t', 'is not t(2)', 'is t 3', 'if c'];
+const SUFFIXES = [
+  '| f',
+  '| f(1, k=b)',
+  '.key',
+  '[0]',
+  '[0, a]',
+  '[1:]',
+  '(a)',
+  'is t',
+  'is not t(2)',
+  'is t 3',
+  'if c',
+];
 
 const { expression } = fc.letrec<{ expression: string }>((tie) => {
   const inner = tie('expression');
@@ -51,7 +63,7 @@ function bracketed(part, text) {
     done = operand.end;
   }
   result += slice(text, { start: done, end: part.end });
-  return part.kind === 'slice' || part.kind === 'name' ? result : `(${result})`;
+  return part.kind === 'slice' ? result : `(${result})`;
 }
 
 test('generated expressions are accepted and grouped as Jinja does it', async () => {
@@ -62,7 +74,9 @@ test('generated expressions are accepted and grouped as Jinja does it', async ()
   });
   const expected = await treesOf(templates);
   const actual = await treesOf(ours);
-  const differing = templates.filter((_, index) => actual[index] !== expected[index]);
+  // After an operator, Jinja takes "not" for a variable, and brackets would make it a keyword again.
+  const isComparable = (index) => !expected[index]?.includes("Name(name='not'");
+  const differing = templates.filter((_, index) => isComparable(index) && actual[index] !== expected[index]);
   expect(differing).toEqual([]);
   expect(expected.filter(Boolean).length).toBeGreaterThan(templates.length / 2);
 });

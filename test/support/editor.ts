@@ -119,11 +119,12 @@ function controls(page: Page) {
   }
 
   async function quickOpen(query: string, label: string) {
-    await until(row(label), async () => {
+    // An editor that takes the focus closes the list, so the click is repeated with the rest.
+    await until(page.locator('.monaco-workbench'), async () => {
       await page.keyboard.press('F1');
       await input.fill(query, { timeout: 4000 });
+      await row(label).click({ timeout: 8000 });
     });
-    await row(label).click();
   }
 
   const command = (title: string) => quickOpen(`>${title}`, title);
@@ -188,7 +189,7 @@ function controls(page: Page) {
       throw new Error(`No webview has ${text}`);
     },
     async menu(name: string | RegExp, title: string) {
-      const entry = page.getByRole('menuitem', { name: title }).first();
+      const entry = page.getByRole('menuitem', { name: title, disabled: false }).first();
       // Workspace Mesh may list a node of the same name.
       const panes = page.locator('.sidebar .pane').filter({ hasNotText: 'Workspace Mesh' });
       const item = panes.getByRole('treeitem', { name }).first();

@@ -1,9 +1,11 @@
+import { readdirSync } from 'node:fs';
+import { URL } from 'node:url';
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
 /** What each folder of server/src may import. docs/architecture.md gives the reasons. */
-const ENGINE = ['protocol', 'graph', 'syntax', 'core', 'formats', 'mesh', 'diagnosis', 'workspace', 'features'];
+const ENGINE = ['protocol', 'topology', 'syntax', 'core', 'render', 'formats', 'mesh', 'diagnosis', 'workspace', 'features'];
 const above = (layer) => ENGINE.slice(0, ENGINE.indexOf(layer));
 const LAYERS = {
   ...Object.fromEntries(ENGINE.map((layer) => [layer, above(layer)])),
@@ -14,7 +16,7 @@ const LAYERS = {
   lsp: ENGINE,
   cli: [...ENGINE, 'live'],
 };
-const FORMATS = ['awx', 'config', 'inventory', 'operator', 'pod', 'receptor'];
+const FORMATS = readdirSync(new URL('server/src/formats', import.meta.url)).filter((name) => name !== 'index.ts');
 
 /** Packages that only some folders may use. */
 const OWNERS = [
@@ -60,7 +62,7 @@ export default defineConfig(
   }),
   restrict(
     ['client/webview/**'],
-    [{ regex: 'server/src/(?!(protocol|graph)(/|$))', message: 'The webview may import only protocol and graph.' }],
+    [{ regex: 'server/src/(?!(protocol|topology)(/|$))', message: 'The webview may import only protocol and topology.' }],
   ),
   restrict(
     ['client/src/**'],

@@ -1,6 +1,6 @@
 import { select } from 'd3-selection';
 import { zoom, zoomIdentity, zoomTransform, type D3ZoomEvent } from 'd3-zoom';
-import type { Layout, Point } from '../../server/src/graph/layout';
+import type { Layout, Point } from '../../server/src/topology/layout';
 
 /** Below this the text cannot be read, so a first view shows a part instead. */
 const READABLE = 0.6;

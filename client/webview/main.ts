@@ -1,7 +1,7 @@
-import { pictureOf, type Picture } from '../../server/src/graph';
-import { fold } from '../../server/src/graph/fold';
-import { layOut, type Layout } from '../../server/src/graph/layout';
-import { drawing, styleOf, toSvg } from '../../server/src/graph/svg';
+import { pictureOf, type Picture } from '../../server/src/topology';
+import { fold } from '../../server/src/topology/fold';
+import { layOut, type Layout } from '../../server/src/topology/layout';
+import { drawing, styleOf, toSvg } from '../../server/src/topology/svg';
 import type { TopologyAction, TopologyState } from '../../server/src/protocol';
 import { Canvas } from './canvas';
 import { Outage } from './outage';

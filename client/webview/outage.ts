@@ -1,4 +1,4 @@
-import { linkKey, whatIf, type PictureEdge, type PictureNode } from '../../server/src/graph';
+import { linkKey, whatIf, type PictureEdge, type PictureNode } from '../../server/src/topology';
 import type { Graph } from '../../server/src/protocol';
 
 const MAX_NAMED = 6;

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { kubespray } from '../../server/src/formats/inventory/profiles/kubespray';
+import { kubespray } from '../../server/src/formats/inventory/installers/kubespray';
 import { LINK_RULES, WHOLE_MESH_RULES } from '../../server/src/mesh/rules';
 import { catalogue, FORMATS, Workspace } from '../../server/src/workspace';
 import { diagnosticsOf, memoryDisk, ROOT, workspaceOf } from '../support/workspace';

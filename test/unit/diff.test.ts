@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { pictureOf, whatIf } from '../../server/src/graph';
-import { fold } from '../../server/src/graph/fold';
+import { pictureOf, whatIf } from '../../server/src/topology';
+import { fold } from '../../server/src/topology/fold';
 import { compareMeshes } from '../../server/src/mesh';
 import { cli, folderWith } from '../support/folders';
 import { startServer } from '../support/lsp';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { cutNodes, neighboursOf, reachedFrom } from '../../server/src/graph';
+import { cutNodes, neighboursOf, reachedFrom } from '../../server/src/topology';
 import { cli, folderWith } from '../support/folders';
 import { startServer } from '../support/lsp';
 import { check, checkFix } from '../support/workspace';

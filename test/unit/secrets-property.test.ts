@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { githubReport } from '../../server/src/cli/github';
-import { jsonReport, textReport } from '../../server/src/cli/report';
-import { sarifReport } from '../../server/src/cli/sarif';
+import { githubReport } from '../../server/src/cli/output/github';
+import { jsonReport, textReport } from '../../server/src/cli/output/report';
+import { sarifReport } from '../../server/src/cli/output/sarif';
 import { filesFor, graphOf } from '../../server/src/features';
 import { compareMeshes } from '../../server/src/mesh';
 import { cli, folderWith } from '../support/folders';

@@ -1,9 +1,9 @@
 import { kindOf } from '../workspace';
 import { fixFiles } from './fix';
-import { githubReport } from './github';
+import { githubReport } from './output/github';
 import { filesOf, isStdin, openTargets, unreadable } from './project';
-import { jsonReport, textReport, type Report } from './report';
-import { sarifReport } from './sarif';
+import { jsonReport, textReport, type Report } from './output/report';
+import { sarifReport } from './output/sarif';
 import { CannotRun, print, printCommands, printJson, warn } from './terminal';
 import { UNREAD_ADVICE, unreadPaths } from './unread';
 

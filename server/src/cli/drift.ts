@@ -5,7 +5,7 @@ import { report } from '../workspace';
 import { connect } from './connection';
 import { openFiles } from './files';
 import type { LiveOptions } from './instances';
-import { jsonDiagnostic, textDiagnostic } from './report';
+import { jsonDiagnostic, textDiagnostic } from './output/report';
 import { CannotRun, print, printJson } from './terminal';
 import { requireAllRead } from './unread';
 

@@ -1,7 +1,7 @@
 import { closest, matchesRule, quote } from '../core';
 import { rulePage } from '../features';
 import { catalogue } from '../workspace';
-import { table } from './table';
+import { table } from './output/table';
 import { CannotRun, print } from './terminal';
 
 export function explain(id: string | undefined): number {

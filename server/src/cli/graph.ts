@@ -1,15 +1,15 @@
 import { closest, count, loadLate, quote, series } from '../core';
 import { liveWithout, type Files } from '../diagnosis';
 import { graphOf } from '../features';
-import { pictureOf, troublesOf, wireOf } from '../graph';
-import type * as Layouts from '../graph/layout';
-import { toSvg } from '../graph/svg';
-import { toCsv, toDot, toMermaid } from '../graph/text-formats';
+import { pictureOf, troublesOf, wireOf } from '../topology';
+import type * as Layouts from '../topology/layout';
+import { toSvg } from '../topology/svg';
+import { toCsv, toDot, toMermaid } from '../topology/text-formats';
 import type { Graph, GraphPeer, GraphPlace } from '../protocol';
 import { withMaskedErrors } from './awx-errors';
 import { openFiles } from './files';
 import { printableData } from './printable';
-import { table } from './table';
+import { table } from './output/table';
 import { CannotRun, colours, print, printJson } from './terminal';
 import { requireAllRead } from './unread';
 

@@ -2,7 +2,7 @@ import { isHealthy, listInstances } from '../live';
 import { withMaskedErrors } from './awx-errors';
 import { connect } from './connection';
 import { printable } from './printable';
-import { table } from './table';
+import { table } from './output/table';
 import { colours, print, printJson } from './terminal';
 
 export interface LiveOptions {

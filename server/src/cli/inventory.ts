@@ -9,7 +9,7 @@ import {
   hostListing,
   listing,
   loadAsAnsible,
-  type Site,
+  type LoadedInventory,
 } from '../formats/inventory';
 import { ansibleSettings } from '../formats/inventory/command';
 import { disclose, nodeDisk, Workspace } from '../workspace';
@@ -34,7 +34,7 @@ function named<T>(members: ReadonlyMap<string, T>, what: string, name: string): 
 
 const printLines = (lines: readonly string[]): void => print(lines.map(printable).join('\n'));
 
-function printSite(site: Site, { graph, host, explain }: InventoryOptions): void {
+function printSite(site: LoadedInventory, { graph, host, explain }: InventoryOptions): void {
   const { groups, hosts } = site.inventory;
   if (graph !== undefined) return printLines(graphLines(named(groups, 'group', graph === true ? 'all' : graph)));
   if (host === undefined) return printData(listing(site));

@@ -1,5 +1,5 @@
 import { cached, groupBy } from '../core';
-import { neighboursOf, reachedFrom, type Neighbours } from '../graph';
+import { neighboursOf, reachedFrom, type Neighbours } from '../topology';
 import type { Address, Instance, LiveLink, LiveSnapshot } from '../protocol';
 
 /** A snapshot, indexed. Everything goes by host name. */

@@ -1,5 +1,5 @@
 import { splitHostPort, splitUrl } from '../core';
-import { componentsOf, cutNodes, neighboursOf, reachedFrom, whatIf } from '../graph';
+import { componentsOf, cutNodes, neighboursOf, reachedFrom, whatIf } from '../topology';
 import type { Graph, GraphLink, GraphNode, Instance, LiveLink, LiveSnapshot } from '../protocol';
 import { isControl } from './live-mesh';
 

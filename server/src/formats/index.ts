@@ -1,6 +1,6 @@
 import type { Format } from '../core';
 import { awxFormat } from './awx';
-import { configFormat } from './config';
+import { configFormat } from './settings';
 import { ansibleCfgFormat, inventoryFormat, playbookFormat, varsFormat } from './inventory';
 import { operatorFormat } from './operator';
 import { namespaceFormat, podFormat } from './pod';

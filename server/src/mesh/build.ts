@@ -11,7 +11,7 @@ import {
   type Query,
 } from '../core';
 import { createLocator, type Locator } from './certificates/locate';
-import { componentsOf, neighboursOf } from '../graph';
+import { componentsOf, neighboursOf } from '../topology';
 import { createMatcher } from './match';
 import {
   crashIn,

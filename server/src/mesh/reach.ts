@@ -1,4 +1,4 @@
-import { componentsOf, cutNodes, neighboursOf, reachedFrom, type Neighbours } from '../graph';
+import { componentsOf, cutNodes, neighboursOf, reachedFrom, type Neighbours } from '../topology';
 import type { Link, Mesh, MeshNode } from './model';
 
 export interface Reach {

@@ -10,7 +10,7 @@ import {
   type Settings,
   type Source,
 } from '../core';
-import { readSettingsFile } from '../formats/config/model';
+import { readSettingsFile } from '../formats/settings/model';
 import { joinPath, patternsOf } from './scan';
 
 export const nearestSettingsFile: Query<Source | undefined> = defineQuery({

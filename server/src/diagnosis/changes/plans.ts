@@ -1,5 +1,5 @@
 import { count, quote, series } from '../../core';
-import { whatIf } from '../../graph';
+import { whatIf } from '../../topology';
 import type { Change, Instance, InstanceFields, LiveSnapshot, Step } from '../../protocol';
 import { liveMeshOf, namesOf } from '../live-mesh';
 import { liveGraphOf } from '../overlay';

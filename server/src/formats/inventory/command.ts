@@ -7,7 +7,7 @@ import { IGNORED_BY_DEFAULT } from './ignored-names';
 import { CANNOT_READ, type HoldsVariables, type InventoryFile } from './model';
 import { filesOf, folderOfSource, siteOf } from './sites';
 import { sourceFiles } from './source-files';
-import { varsPaths, type Site } from './variables';
+import { varsPaths, type LoadedInventory } from './variables';
 import { readVarsFile, type VarsFile } from './vars-file';
 
 export type AnsibleSettings = Pick<AnsibleCfg, 'ignored' | 'mergesMappings'>;
@@ -38,7 +38,7 @@ export function loadAsAnsible(
   path: string,
   cwd: string,
   { ignored, mergesMappings }: AnsibleSettings = ansibleSettings(project, join(cwd, 'ansible.cfg')),
-): Site {
+): LoadedInventory {
   const paths = sourceFiles(project, path, ignored) ?? [];
   return {
     project,
@@ -89,7 +89,7 @@ function whySkipped(file: InventoryFile, { faults }: Inventory): Related | undef
 }
 
 export function faultsOfSite(
-  { project, inventory, folders }: Site,
+  { project, inventory, folders }: LoadedInventory,
   path: string,
   { ignored }: AnsibleSettings,
 ): SiteFaults {

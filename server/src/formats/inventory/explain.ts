@@ -3,10 +3,10 @@ import { code, groupBy, series, type Note, type Place, type Project } from '../.
 import { contains, lineStart, span } from '../../syntax';
 import { hostsOf, type Group, type Host } from './build';
 import type { Assignment, HoldsVariables, InventoryFile } from './model';
-import { profilesOfFile, withImpliedGroups } from './profiles';
+import { profilesOfFile, withImpliedGroups } from './installers';
 import { sitesOfFile } from './sites';
 import { shownValue } from './values';
-import { chainOf, layering, rankedGroups, winners, type Layer, type Site } from './variables';
+import { chainOf, layering, rankedGroups, winners, type Layer, type LoadedInventory } from './variables';
 
 type Chain = ReturnType<typeof chainOf>;
 
@@ -26,7 +26,7 @@ function placeText({ source, at }: Place, from: string): string {
 }
 
 /** Each variable of a host, with the values that it overrode. */
-export function explainHost(site: Site, host: Host, from: string): string[] {
+export function explainHost(site: LoadedInventory, host: Host, from: string): string[] {
   const layers = layering(site).ofHost(host);
   return [...winners(site, layers)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
@@ -43,7 +43,11 @@ export function explainHost(site: Site, host: Host, from: string): string[] {
     ]);
 }
 
-function chainText(members: readonly { name: string }[], chain: Chain, { project, mergesMappings }: Site): string {
+function chainText(
+  members: readonly { name: string }[],
+  chain: Chain,
+  { project, mergesMappings }: LoadedInventory,
+): string {
   const lines = chain.toReversed().map(({ layer, assignment }, index) => {
     const value = shownValue(assignment);
     const verb = mergesMappings && assignment.value.type === 'map' ? 'is merged over ' : 'overrides ';
@@ -53,7 +57,7 @@ function chainText(members: readonly { name: string }[], chain: Chain, { project
 }
 
 /** The values that `name` ends up with, for the hosts that `concerning` applies to, or else for its group. */
-function outcomes(site: Site, name: string, concerning: Assignment): string[] {
+function outcomes(site: LoadedInventory, name: string, concerning: Assignment): string[] {
   const { ofHost, ofGroups } = layering(site);
   const applies = (layers: readonly Layer[]): boolean =>
     layers.some(({ assignments }) => assignments.includes(concerning));
@@ -98,7 +102,7 @@ export function variableNote(
   return parts.length > 0 ? { at, markdown: parts.join('\n\n') } : undefined;
 }
 
-function hostText(site: Site, host: Host): string {
+function hostText(site: LoadedInventory, host: Host): string {
   const variables = winners(site, layering(site).ofHost(host));
   const [address, port] = ['host', 'port'].map(
     (name) => variables.get(`ansible_${name}`) ?? variables.get(`ansible_ssh_${name}`),

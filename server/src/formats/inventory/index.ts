@@ -21,7 +21,7 @@ import { inventoryOutline, variableOutline } from './outline';
 import { isOpaque, looksLikeYaml, readInventoryFile } from './read';
 import { hasInventoryExtension, hasInventoryName, isInventory, isVarsFile, ownerOf } from './recognise';
 import { memberNote, variableNote } from './explain';
-import { meshIn, profileRules, profilesOfFile, schemaWith } from './profiles';
+import { meshIn, profileRules, profilesOfFile, schemaWith } from './installers';
 import { mentionsBeyondIndex, planGroupRename } from './rename';
 import { connectionRules } from './rules/connection';
 import { groupRules } from './rules/groups';
@@ -41,7 +41,7 @@ export { explainHost } from './explain';
 export { graphLines, hostListing, listing } from './listing';
 export { generatedConfigAt } from './preview';
 export { playbookFormat } from './binder/format';
-export type { Site } from './variables';
+export type { LoadedInventory } from './variables';
 
 export const profileNameOf = (project: Project, path: string): string | undefined =>
   profilesOfFile(project, path)[0]?.name;

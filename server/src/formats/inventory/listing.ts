@@ -1,6 +1,6 @@
 import { mapScalars, mapValue, pythonJson, pythonObject, stringValue, type Entry, type Value } from '../../syntax';
 import { hostsOf, type Group, type Host } from './build';
-import { layering, winners, type Layer, type Site } from './variables';
+import { layering, winners, type Layer, type LoadedInventory } from './variables';
 
 /** What ansible-inventory leaves out, since Ansible sets them itself. */
 const INTERNAL = new Set([
@@ -29,7 +29,7 @@ function wrapped(value: Value, marksUnsafe: boolean): Value {
   });
 }
 
-const variablesJson = (site: Site, layers: readonly Layer[], marksUnsafe: boolean, indent = ''): string =>
+const variablesJson = (site: LoadedInventory, layers: readonly Layer[], marksUnsafe: boolean, indent = ''): string =>
   pythonObject(
     winners(site, layers).values(),
     ({ name, value }, inner) => (INTERNAL.has(name) ? undefined : pythonJson(wrapped(value, marksUnsafe), inner)),
@@ -47,7 +47,7 @@ function groupJson({ name, hosts, children }: Group, indent: string): string {
 }
 
 /** As `ansible-inventory --list`. */
-export function listing(site: Site): string {
+export function listing(site: LoadedInventory): string {
   const all = site.inventory.groups.get('all');
   const reached = new Set(all ? [all] : []);
   for (const group of reached) for (const child of group.children) reached.add(child);
@@ -61,7 +61,8 @@ export function listing(site: Site): string {
 }
 
 /** As `ansible-inventory --host`, which prints unsafe text as any other. */
-export const hostListing = (site: Site, host: Host): string => variablesJson(site, layering(site).ofHost(host), false);
+export const hostListing = (site: LoadedInventory, host: Host): string =>
+  variablesJson(site, layering(site).ofHost(host), false);
 
 /** As `ansible-inventory --graph`. */
 export function graphLines(group: Group, depth = 0): string[] {

@@ -1,9 +1,9 @@
 import { bestBy, type Project } from '../../core';
-import { profileOfSite } from './profiles';
-import { receptorProfile } from './profiles/receptor';
-import { generatedConfig } from './profiles/receptor/config';
-import { nodeHosts } from './profiles/receptor/nodes';
-import { Resolved } from './profiles/resolved';
+import { profileOfSite } from './installers';
+import { receptorProfile } from './installers/receptor';
+import { generatedConfig } from './installers/receptor/config';
+import { nodeHosts } from './installers/receptor/nodes';
+import { Resolved } from './installers/resolved';
 import { sitesOfFile } from './sites';
 import { layering } from './variables';
 

@@ -6,7 +6,7 @@ import type { InventoryFile } from './model';
 import { readInventoryFile } from './read';
 import { hasInventoryName, varsPathOf } from './recognise';
 import { sourceFiles } from './source-files';
-import type { Site } from './variables';
+import type { LoadedInventory } from './variables';
 
 /** Where a source's own `group_vars` and `host_vars` are. */
 export const folderOfSource = (project: Project, path: string): string => (project.list(path) ? path : dirname(path));
@@ -51,7 +51,7 @@ function playbookFolder(project: Project, folder: string): string[] {
 }
 
 /** Keyed by an ansible.cfg for the files that it joins, and otherwise by the one file. */
-const siteByKey: Query<Site> = defineQuery({
+const siteByKey: Query<LoadedInventory> = defineQuery({
   compute(project, key) {
     const config = project
       .ask(configs)
@@ -68,7 +68,7 @@ const siteByKey: Query<Site> = defineQuery({
 });
 
 /** The inventory that a file is part of. Files form one only where an ansible.cfg joins them. */
-export function siteOf(project: Project, path: string): Site {
+export function siteOf(project: Project, path: string): LoadedInventory {
   const config = project.ask(configs).findLast((each) => filesNamedBy(project, each).includes(path));
   return project.ask(siteByKey, config?.source.path ?? path);
 }
@@ -79,7 +79,7 @@ const inventoryPaths: Query<readonly string[]> = defineQuery({
 });
 
 /** The inventories that the `group_vars` and `host_vars` in a folder are known to apply to. */
-export function sitesUsing(project: Project, folder: string): Site[] {
+export function sitesUsing(project: Project, folder: string): LoadedInventory[] {
   const near = project.ask(inventoryPaths).filter((path) => path.startsWith(`${folder}/`));
   // Installers' repositories have git ignore the user's own inventory, so the index may lack it.
   const beside = (project.list(folder) ?? [])
@@ -95,7 +95,7 @@ export function sitesUsing(project: Project, folder: string): Site[] {
 }
 
 /** The inventories that an inventory file or a vars file is part of. */
-export function sitesOfFile(project: Project, path: string): Site[] {
+export function sitesOfFile(project: Project, path: string): LoadedInventory[] {
   const base = varsPathOf(path)?.base;
   return base === undefined ? [siteOf(project, path)] : sitesUsing(project, base);
 }

@@ -7,7 +7,7 @@ import { YAML_EXTENSIONS } from './read';
 import { readVarsFile, type VarsFile } from './vars-file';
 
 /** An inventory, with the folders whose `group_vars` and `host_vars` apply to it, weakest first. */
-export interface Site {
+export interface LoadedInventory {
   readonly project: Project;
   readonly inventory: Inventory;
   readonly folders: readonly string[];
@@ -52,7 +52,7 @@ export function varsPaths(project: Project, folder: string, name: string): strin
 }
 
 function fileLayers(
-  { project, folders }: Site,
+  { project, folders }: LoadedInventory,
   kind: 'group_vars' | 'host_vars',
   owners: readonly (Group | Host)[],
 ): Layer[] {
@@ -105,7 +105,7 @@ export interface Layering {
 }
 
 /** It caches the vars files that it reads, so each computation needs its own. */
-export function layering(site: Site): Layering {
+export function layering(site: LoadedInventory): Layering {
   const known = new Map<string, readonly Layer[]>();
   const all = [site.inventory.groups.get('all') ?? []].flat();
   // Most hosts share their list of groups with others, and then not even its key need be made.
@@ -147,7 +147,7 @@ function deepMerge(weak: Value, strong: Value): Value {
 }
 
 /** The assignment that wins for each name. */
-export function winners({ mergesMappings }: Site, layers: readonly Layer[]): Map<string, Assignment> {
+export function winners({ mergesMappings }: LoadedInventory, layers: readonly Layer[]): Map<string, Assignment> {
   const result = new Map<string, Assignment>();
   for (const { assignments } of layers) {
     for (const assignment of assignments) {

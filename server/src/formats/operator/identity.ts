@@ -1,6 +1,6 @@
 import { anchor, sourcesOfKind, type Project, type Rule } from '../../core';
 import { entryOf, get, stringOf, type Span } from '../../syntax';
-import { kustomizations, type Overlay } from './kustomize';
+import { kustomizations, type Overlay } from '../../render/kustomize';
 import { readOperatorFile, type OperatorFile, type Resource } from './model';
 
 /** A resource as one overlay applies it, or as it stands where none includes it. */

@@ -14,7 +14,7 @@ import {
 } from '../../core';
 import { child, get, stringOf, toYaml, type Json } from '../../syntax';
 import { identitiesIn, type Identity } from './identity';
-import { KUSTOMIZATION_NAMES } from './kustomize';
+import { KUSTOMIZATION_NAMES } from '../../render/kustomize';
 import { webHostsOf } from './rules/references';
 
 const WAYS: readonly Option<Record<string, Json>>[] = [

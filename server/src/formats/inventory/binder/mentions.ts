@@ -1,8 +1,8 @@
 import { cached, type Definition, type Mention, type Project } from '../../../core';
 import { span } from '../../../syntax';
 import type { Assignment, HoldsVariables, InventoryFile } from '../model';
-import { profilesOfFile } from '../profiles';
-import { peerNames } from '../profiles/aap/mesh';
+import { profilesOfFile } from '../installers';
+import { peerNames } from '../installers/aap/mesh';
 import { ownerOf } from '../recognise';
 import type { Bindings } from './bind';
 import { placeOf } from './passage';

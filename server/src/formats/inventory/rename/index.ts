@@ -19,7 +19,7 @@ import {
 import { lineAt, overlaps, span } from '../../../syntax';
 import { bind } from '../binder/bind';
 import { mentionsIn } from '../binder/mentions';
-import { profilesOfFile } from '../profiles';
+import { profilesOfFile } from '../installers';
 import { indirectUses, type Search } from './indirect';
 import { groupVarsOf, linkRefusal, movesOf } from './moves';
 import { occurrencesOf } from './occurrences';

@@ -3,7 +3,7 @@ import { byCodePoint, toJson } from '../../../syntax';
 import { hostsOf, type Group, type Host } from '../build';
 import { varsPathOf } from '../recognise';
 import { siteOf } from '../sites';
-import { chainOf, compareRank, layering, rankedGroups, type Layer, type Site } from '../variables';
+import { chainOf, compareRank, layering, rankedGroups, type Layer, type LoadedInventory } from '../variables';
 
 /** Of two groups of equal rank, the one whose name sorts last wins. So a new name alone can change a host's values. */
 export function precedenceRefusal(project: Project, name: string, next: string): string | undefined {
@@ -15,7 +15,7 @@ export function precedenceRefusal(project: Project, name: string, next: string):
   return undefined;
 }
 
-function refusalIn(site: Site, name: string, next: string): string | undefined {
+function refusalIn(site: LoadedInventory, name: string, next: string): string | undefined {
   const group = site.inventory.groups.get(name);
   if (!group) return undefined;
   const changesPlaces = (other: Group): boolean =>

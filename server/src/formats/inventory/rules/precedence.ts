@@ -4,7 +4,7 @@ import type { Group } from '../build';
 import { assignmentsByName, type Assignment, type HoldsVariables } from '../model';
 import { varsPathOf } from '../recognise';
 import { sitesOfFile } from '../sites';
-import { compareRank, layering, type Layer, type Site } from '../variables';
+import { compareRank, layering, type Layer, type LoadedInventory } from '../variables';
 
 const misplacedPriority = defineRule<HoldsVariables>({
   id: 'inventory/priority-ignored',
@@ -34,7 +34,7 @@ interface Setting {
   readonly assignment: Assignment;
 }
 
-function surprise({ inventory }: Site, loser: Setting, winner: Setting): string | undefined {
+function surprise({ inventory }: LoadedInventory, loser: Setting, winner: Setting): string | undefined {
   const [weak, strong] = [loser.layer.owner as Group, winner.layer.owner as Group];
   const name = quote(loser.assignment.name);
   if (sameJson(toJson(loser.assignment.value), toJson(winner.assignment.value))) return undefined;

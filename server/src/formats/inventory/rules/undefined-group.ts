@@ -16,10 +16,10 @@ import { scriptsBeside } from '../blind-spots';
 import type { Group, LinkFault } from '../build';
 import { IGNORED_BY_DEFAULT } from '../ignored-names';
 import { CANNOT_READ, type InventoryFile } from '../model';
-import { profileOfSite } from '../profiles';
+import { profileOfSite } from '../installers';
 import { filesOf, siteOf } from '../sites';
 import { sourceFiles } from '../source-files';
-import type { Site } from '../variables';
+import type { LoadedInventory } from '../variables';
 
 export const linkFaults = ({ source, broken }: InventoryFile, project: Project): LinkFault[] =>
   broken ? [] : siteOf(project, source.path).inventory.faults.filter((fault) => fault.source === source);
@@ -121,7 +121,7 @@ function possibleChildren(groups: ReadonlyMap<string, Group>, parent: Group | un
 }
 
 /** The old or the new name of a group that the installer renamed, if the inventory declares that one. */
-function otherName(site: Site, name: string): string | undefined {
+function otherName(site: LoadedInventory, name: string): string | undefined {
   const renamings = Object.entries(profileOfSite(site)?.renamedGroups ?? {});
   const other = renamings.find((names) => names.includes(name))?.find((each) => each !== name);
   return other !== undefined && site.inventory.groups.get(other)?.place ? other : undefined;

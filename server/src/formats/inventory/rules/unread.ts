@@ -16,7 +16,7 @@ import { firstContentLine } from '../../../syntax';
 import type { AnsibleCfg } from '../ansible-cfg';
 import { hidesHosts } from '../blind-spots';
 import type { HoldsVariables } from '../model';
-import { profilesOfFile } from '../profiles';
+import { profilesOfFile } from '../installers';
 import { varsPathOf, type VarsPath } from '../recognise';
 import { sitesUsing } from '../sites';
 import { varsEntry } from '../variables';

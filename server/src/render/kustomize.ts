@@ -1,6 +1,6 @@
 import { dirname } from 'pathe';
-import { defineQuery, pathFrom, yamlOf, type Project, type Query, type Source } from '../../core';
-import { child, itemsOf, slice, textOf, type Node } from '../../syntax';
+import { defineQuery, pathFrom, yamlOf, type Project, type Query, type Source } from '../core';
+import { child, itemsOf, slice, textOf, type Node } from '../syntax';
 
 export const KUSTOMIZATION_NAMES: readonly string[] = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 

@@ -1,10 +1,10 @@
 import stringWidth from 'string-width';
-import { count, type Severity } from '../core';
-import { rangeOf, type Diagnostic } from '../workspace';
-import { jsonPlace, where } from './places';
-import { printable } from './printable';
-import { shownPath } from './project';
-import { colours } from './terminal';
+import { count, type Severity } from '../../core';
+import { rangeOf, type Diagnostic } from '../../workspace';
+import { jsonPlace, where } from '../places';
+import { printable } from '../printable';
+import { shownPath } from '../project';
+import { colours } from '../terminal';
 
 export interface Report {
   readonly files: readonly { readonly path: string; readonly kind: string }[];

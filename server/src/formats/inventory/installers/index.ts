@@ -13,7 +13,7 @@ import {
 import { hostsOf, type Group } from '../build';
 import type { HoldsVariables } from '../model';
 import { siteOf, sitesOfFile } from '../sites';
-import type { Site } from '../variables';
+import type { LoadedInventory } from '../variables';
 import { aapProfiles } from './aap';
 import { k3sProfiles } from './k3s';
 import { kubespray } from './kubespray';
@@ -36,14 +36,14 @@ const profileOf: Query<Profile | undefined> = defineQuery({
   },
 });
 
-export const profileOfSite = (site: Site): Profile | undefined => site.project.ask(profileOf, scopeOf(site));
+export const profileOfSite = (site: LoadedInventory): Profile | undefined => site.project.ask(profileOf, scopeOf(site));
 
 /** The profiles of the inventories that an inventory or vars file is part of. */
 export const profilesOfFile = (project: Project, path: string): Profile[] =>
   sitesOfFile(project, path).flatMap((site) => profileOfSite(site) ?? []);
 
 /** The inventory with the groups that its installer adds as it runs. */
-export function withImpliedGroups(site: Site): Site {
+export function withImpliedGroups(site: LoadedInventory): LoadedInventory {
   const implied = Object.entries(profileOfSite(site)?.impliedGroups ?? {});
   if (implied.length === 0) return site;
   const { groups } = site.inventory;

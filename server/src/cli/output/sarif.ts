@@ -1,10 +1,10 @@
 import { pathToFileURL } from 'node:url';
 import { isAbsolute } from 'pathe';
-import { version } from '../../../package.json';
-import { type Place, type Severity } from '../core';
-import { catalogue } from '../workspace';
-import { jsonPlace } from './places';
-import { cwd, shownPath, unreadable } from './project';
+import { version } from '../../../../package.json';
+import { type Place, type Severity } from '../../core';
+import { catalogue } from '../../workspace';
+import { jsonPlace } from '../places';
+import { cwd, shownPath, unreadable } from '../project';
 import { worthShowing, type Report } from './report';
 
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', information: 'note', hint: 'note' };

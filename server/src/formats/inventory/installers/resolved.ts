@@ -4,7 +4,7 @@ import { hostsOf, type Group, type Host } from '../build';
 import { varsFilesIn } from '../blind-spots';
 import type { Assignment, HoldsVariables } from '../model';
 import { settled, truthOf, valuePlace } from '../values';
-import { layering, winners, type Layer, type Site } from '../variables';
+import { layering, winners, type Layer, type LoadedInventory } from '../variables';
 
 const byName = cached((assignments: readonly Assignment[]) => new Map(assignments.map((each) => [each.name, each])));
 const settle = cached((assignment: Assignment): Assignment => ({ ...assignment, value: settled(assignment.value) }));
@@ -20,7 +20,7 @@ export class Resolved {
   private layerCache: Layer[] | undefined;
   private nameCache: Map<string, Assignment[]> | undefined;
 
-  constructor(readonly site: Site) {
+  constructor(readonly site: LoadedInventory) {
     this.project = site.project;
     this.layersOf = cached(layering(site).ofHost);
   }

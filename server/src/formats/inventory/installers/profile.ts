@@ -1,6 +1,6 @@
 import type { Finding, GroupFacts, NodeFacts, Place, RuleInfo, Schema } from '../../../core';
 import type { Json } from '../../../syntax';
-import type { Site } from '../variables';
+import type { LoadedInventory } from '../variables';
 import type { Resolved } from './resolved';
 
 /** A finding in any file of the inventory. */
@@ -31,7 +31,7 @@ export interface Profile {
 export const defineProfileRule = (rule: ProfileRule): ProfileRule => rule;
 
 /** Keeps one inventory's nodes apart from another's. */
-export const scopeOf = ({ inventory }: Site): string => inventory.files[0]?.source.path ?? '';
+export const scopeOf = ({ inventory }: LoadedInventory): string => inventory.files[0]?.source.path ?? '';
 
 const withDefault = (schema: Schema, fallback: Json | undefined): Schema =>
   fallback === undefined ? schema : { ...schema, default: fallback };

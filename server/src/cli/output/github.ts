@@ -1,7 +1,7 @@
-import type { Severity } from '../core';
-import { jsonPlace, where } from './places';
-import { printable } from './printable';
-import { unreadable } from './project';
+import type { Severity } from '../../core';
+import { jsonPlace, where } from '../places';
+import { printable } from '../printable';
+import { unreadable } from '../project';
 import { summaryOf, worthShowing, type Report } from './report';
 
 const COMMANDS: Record<Severity, string> = {

@@ -12,7 +12,15 @@ const opening = ({ file, line, column }: Partial<GraphPlace>): Row['command'] =>
   arguments: [{ file, line, column }],
 });
 
-function nodeRows({ nodes, links, brokenLinks, uncertainLinks, outsidePeers, singlePointsOfFailure }: Graph): Row[] {
+function nodeRows({
+  meshes,
+  nodes,
+  links,
+  brokenLinks,
+  uncertainLinks,
+  outsidePeers,
+  singlePointsOfFailure,
+}: Graph): Row[] {
   const broken = new Set<GraphPeer>(brokenLinks);
   const troubled = new Set(brokenLinks.map(({ fromKey }) => fromKey));
   const critical = new Set(singlePointsOfFailure.map(({ key }) => key));
@@ -38,12 +46,14 @@ function nodeRows({ nodes, links, brokenLinks, uncertainLinks, outsidePeers, sin
   return nodes
     .toSorted((a, b) => rank(a) - rank(b))
     .map((node) => {
-      const { key, id, type, reachable } = node;
-      return new Row(id, {
+      const { key, name, mesh, type, starts, problem, reachable } = node;
+      return new Row(name, {
+        tooltip: problem,
         key,
         description: joined(
+          meshes.length > 1 && mesh,
           type,
-          reachable === false && 'unreachable',
+          starts === false ? 'does not start' : reachable === false && 'unreachable',
           troubled.has(key) && 'broken link',
           critical.has(key) && 'single point of failure',
         ),

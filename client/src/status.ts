@@ -1,4 +1,4 @@
-import { commands, Disposable, languages, window } from 'vscode';
+import { commands, Disposable, languages, LanguageStatusSeverity, window } from 'vscode';
 import { SELECTOR } from './candidates';
 import { register } from './commands';
 import type { LanguageServer } from './language-server';
@@ -26,7 +26,8 @@ export function registerStatus(language: LanguageServer): Disposable[] {
     const uri = window.activeTextEditor?.document.uri.toString();
     const found =
       uri !== undefined && language.isStarted ? await language.request('meshwright/recognition', { uri }) : undefined;
-    item.text = `Meshwright: ${found?.name ?? 'not checked'}`;
+    item.text = `Meshwright: ${found?.name ?? 'not checked'}${found?.coverage === 'partial' ? ', checked in part' : ''}`;
+    item.severity = found?.coverage === 'partial' ? LanguageStatusSeverity.Warning : LanguageStatusSeverity.Information;
     item.detail = found?.reason ?? 'Neither its name nor its text suggests a mesh file.';
     // Each line of an INI inventory may name a new host. package.json has Enter end it, not take a suggestion.
     await commands.executeCommand('setContext', 'meshwright.isIniInventory', found?.isIniInventory ?? false);

@@ -1,8 +1,8 @@
-import { pictureOf, type Picture } from '../../server/src/topology';
+import { pictureOf, totalsOf, type Picture } from '../../server/src/topology';
 import { fold } from '../../server/src/topology/fold';
 import { layOut, type Layout } from '../../server/src/topology/layout';
 import { drawing, styleOf, toSvg } from '../../server/src/topology/svg';
-import type { TopologyAction, TopologyState } from '../../server/src/protocol';
+import { type Graph, type TopologyAction, type TopologyState } from '../../server/src/protocol';
 import { Canvas } from './canvas';
 import { Outage } from './outage';
 
@@ -92,6 +92,13 @@ function draw(): void {
 }
 
 /** Shows the search and the outage, without moving anything. */
+function overviewOf(graph: Graph): string {
+  const [gap] = graph.gaps;
+  if (graph.nodes.length > 0) return totalsOf(graph);
+  if (!gap) return 'These files define no node. "Meshwright: New…" writes one.';
+  return `No node shows in what was examined. ${decodeURIComponent(gap.file.replace(/.*\//, ''))}, line ${gap.line}: ${gap.reason}`;
+}
+
 function mark(): void {
   const found = new Set(matches());
   const loss = state ? outage.assess(state.graph) : '';
@@ -107,14 +114,7 @@ function mark(): void {
     for (const [name, value] of Object.entries({ class: 'tag', x: item.x, y })) tag.setAttribute(name, String(value));
     tag.textContent = fate === 'off' ? '✕ SWITCHED OFF' : 'CUT OFF';
   }
-  const { nodes = [], brokenLinks = [] } = state?.graph ?? {};
-  const unreachable = nodes.filter(({ reachable }) => reachable === false).length;
-  const totals = `Nodes: ${nodes.length}. Broken links: ${brokenLinks.length}. Unreachable: ${unreachable}.`;
-  const hint = whatIf.checked
-    ? 'Click a node or a link to switch it off.'
-    : nodes.length > 0
-      ? totals
-      : 'These files define no node. "Meshwright: New…" writes one.';
+  const hint = whatIf.checked ? 'Click a node or a link to switch it off.' : state && overviewOf(state.graph);
   part('status', HTMLElement).textContent = [search.value.trim() && `Found: ${found.size}.`, loss || hint]
     .filter(Boolean)
     .join(' ');
@@ -198,7 +198,9 @@ whatIf.addEventListener('change', () => {
   outage.clear();
   mark();
 });
-live.addEventListener('change', () => editor.postMessage({ type: 'live', isOn: live.checked }));
+live.addEventListener('change', () =>
+  editor.postMessage(state?.live ? { type: 'live', isOn: live.checked } : { type: 'pair' }),
+);
 
 const buttons = {
   'zoom-in': () => canvas.zoomBy(1.25),
@@ -217,8 +219,8 @@ window.addEventListener('message', ({ data }: MessageEvent<TopologyState>) => {
   state = data;
   whole = pictureOf(data.graph);
   live.checked = data.live?.isOn ?? false;
-  part('live-label', HTMLElement).textContent = `Live: ${data.live?.label ?? ''}`;
-  part('live-switch', HTMLElement).hidden = !data.live;
+  part('live-label', HTMLElement).textContent = data.live ? `Live: ${data.live.label}` : 'Live: pair a connection…';
+  part('live-switch', HTMLElement).hidden = !data.live && !data.canPair;
   draw();
 });
 editor.postMessage({ type: 'ready' });

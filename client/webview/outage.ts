@@ -34,15 +34,23 @@ export class Outage {
   assess(graph: Graph): string {
     const links = graph.links.filter((link) => this.off.has(linkKey(link)));
     const nodes = graph.nodes.filter(({ key }) => this.off.has(key));
-    const { cutOff, starved } = whatIf(graph, { nodes: nodes.map(({ key }) => key), links: links.map(linkKey) });
+    const { cutOff, atRisk, starved } = whatIf(graph, {
+      nodes: nodes.map(({ key }) => key),
+      links: links.map(linkKey),
+    });
     this.cutOff = new Set(cutOff);
     const list = (names: readonly string[]): string =>
       names.slice(0, MAX_NAMED).join(', ') + (names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '');
-    const off = [...nodes.map(({ id }) => id), ...links.map(({ from, to }) => `${from} → ${to}`)];
-    const lost = graph.nodes.filter(({ key }) => this.cutOff.has(key)).map(({ id }) => id);
+    const off = [...nodes.map(({ name }) => name), ...links.map(({ from, to }) => `${from} → ${to}`)];
+    const namesOf = (keys: readonly string[]): string[] =>
+      graph.nodes.filter(({ key }) => keys.includes(key)).map(({ name }) => name);
+    if (off.length === 0) return '';
+    const certain =
+      cutOff.length > 0
+        ? `cut off ${cutOff.length === 1 ? 'is' : 'are'} ${list(namesOf(cutOff))}.`
+        : `no other node is ${atRisk.length > 0 ? 'surely ' : ''}cut off.`;
+    const possible = atRisk.length > 0 ? ` The files confirm no other way to ${list(namesOf(atRisk))}.` : '';
     const groups = starved.length > 0 ? ` Instance groups left with no capacity: ${list(starved)}.` : '';
-    return off.length === 0
-      ? ''
-      : `Without ${list(off)}: ${lost.length > 0 ? `cut off ${lost.length === 1 ? 'is' : 'are'} ${list(lost)}.` : 'no other node is cut off.'}${groups}`;
+    return `Without ${list(off)}: ${certain}${possible}${groups}`;
   }
 }

@@ -7,7 +7,7 @@ import { joined } from '../rows';
 import { choose, confirm, inert, tell, working } from '../ui';
 import { getBundle } from './bundle';
 import { sourceOf, type LiveContext } from './context';
-import { liveOf, type AwxReading, type AwxServer } from './servers';
+import { type AwxReading, type AwxServer } from './servers';
 import { setWritable } from './setup';
 
 export const repairsOf = (context: LiveContext, server: AwxServer, { repairs = [] }: Cause): Action[] =>
@@ -34,7 +34,7 @@ export async function makeChange(context: LiveContext, given: AwxServer, intent:
   const server = await writable(context, given);
   const reading = await working(`Reading ${server.name}`, (signal) => server.fresh(signal));
   const dialogue = new Dialogue(server.name, (answers) =>
-    context.language.request('meshwright/planChange', { ...liveOf(reading), intent, answers }),
+    context.language.request('meshwright/planChange', { ...server.liveOf(reading), intent, answers }),
   );
   for (;;) {
     const change = await dialogue.result();

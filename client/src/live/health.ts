@@ -6,7 +6,8 @@ import { choose, Refusal, working } from '../ui';
 import { makeChange, repairsOf } from './changes';
 import type { Target } from './connections';
 import { sourceOf, type LiveContext } from './context';
-import { liveOf, type AwxServer } from './servers';
+import { type AwxServer } from './servers';
+import { withFiles } from './pairing';
 
 const membersOf = ({ instances, groups }: LiveSnapshot, group: string): Instance[] => {
   const members = new Set(groups.find(({ name }) => name === group)?.members);
@@ -52,15 +53,16 @@ export async function runHealthCheck(
   const [first] = chosen;
   if (!first) throw new Refusal('There is no instance to check.');
   const subject = chosen.length === 1 ? first.hostname : `${chosen.length} instances`;
+  const live = await withFiles(context, server, reading);
   const found = await working(`Checking ${subject}`, async (signal, progress) => {
     const hostnames = chosen.map(({ hostname }) => hostname);
-    const plan = await language.request('meshwright/planHealth', { ...liveOf(reading), hostnames });
+    const plan = await language.request('meshwright/planHealth', { ...live, hostnames });
     const onResult = ({ instance }: HealthResult): void => {
       server.update(instance);
       if (chosen.length > 1) progress.report({ increment: 100 / chosen.length });
     };
     const examination = await examine(reading, reading.snapshot, chosen, plan, { signal, probe, onResult });
-    return language.request('meshwright/diagnoseHealth', { ...liveOf(reading), ...examination });
+    return language.request('meshwright/diagnoseHealth', { ...live, ...examination });
   });
   const failed = found.filter(({ verdict }) => verdict === 'fault');
   const again = { ...target, ...(chosen.length === 1 && { instance: first.hostname }) };

@@ -12,7 +12,7 @@ import { checkIngress, connectFromCluster } from './cluster/resources';
 import { createClusterView } from './cluster/view';
 import { Connections, targetOf, type Target } from './connections';
 import type { LiveContext } from './context';
-import { feedDrift, pair, unpair } from './drift';
+import { feedDrift } from './drift';
 import { runHealthCheck } from './health';
 import { explainError, whereWillItRun, whyJob } from './jobs';
 import { goToFile, openInAwx } from './navigation';
@@ -23,6 +23,7 @@ import { ReceptorServer, type AwxServer } from './servers';
 import { connect, connectReceptor, disconnect, editConnection, setWritable } from './setup';
 import { ConnectionStore } from './store';
 import { createInstancesView } from './tree';
+import { pair, unpair } from './pairing';
 
 type Handler = (argument: unknown) => Promise<void>;
 

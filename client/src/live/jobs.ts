@@ -3,7 +3,8 @@ import { listFailedJobs, listTemplates, placementOfTemplate, readJob, readJobs }
 import { ask, choose, Refusal, working } from '../ui';
 import { repairsOf } from './changes';
 import { sourceOf, type LiveContext } from './context';
-import { liveOf, type AwxReading, type AwxServer } from './servers';
+import { type AwxReading, type AwxServer } from './servers';
+import { withFiles } from './pairing';
 
 const WHY = 'Why Is This Job Waiting or Failing?';
 
@@ -31,7 +32,8 @@ export async function whyJob(context: LiveContext, server: AwxServer, given?: nu
       : [await readJob(reading.client, id, signal)],
   );
   const [seen, unseen] = await context.cluster.withPods(jobs, reading.snapshot);
-  const reports = await context.language.request('meshwright/diagnoseJobs', { ...liveOf(reading), jobs: seen });
+  const live = await withFiles(context, server, reading);
+  const reports = await context.language.request('meshwright/diagnoseJobs', { ...live, jobs: seen });
   context.reports.show({
     title: `Diagnosis of ${subject}`,
     source: `${sourceOf(server)}${unseen}`,
@@ -49,7 +51,11 @@ export async function whereWillItRun(context: LiveContext, server: AwxServer): P
   const choices = templates.map(({ id, name, organization }) => ({ label: name, description: organization, id }));
   const { id, label: name } = await choose('Where Will This Template Run?', choices);
   const placement = await working(`Reading ${name}`, (signal) => placementOfTemplate(reading.client, id, signal));
-  const report = await context.language.request('meshwright/explainPlacement', { ...liveOf(reading), name, placement });
+  const report = await context.language.request('meshwright/explainPlacement', {
+    ...server.liveOf(reading),
+    name,
+    placement,
+  });
   context.reports.show({
     title: `Where ${name} runs`,
     source: sourceOf(server),

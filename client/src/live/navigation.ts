@@ -2,23 +2,26 @@ import { env, Uri } from 'vscode';
 import { Refusal, reveal } from '../ui';
 import type { Target } from './connections';
 import type { LiveContext } from './context';
-import { liveOf, type AwxServer } from './servers';
+import { type AwxServer } from './servers';
+import { withFiles } from './pairing';
 
 export async function goToFile(
-  { language }: LiveContext,
+  context: LiveContext,
   server: AwxServer,
   { instance, group }: Partial<Target>,
 ): Promise<void> {
   const name = instance ?? group ?? '';
-  const live = liveOf(server.reading ?? (await server.fresh()));
-  const place = await language.request('meshwright/findDefinition', {
+  const live = await withFiles(context, server, server.reading ?? (await server.fresh()));
+  const place = await context.language.request('meshwright/findDefinition', {
     ...live,
     kind: instance ? 'instance' : 'group',
     name,
   });
   if (!place)
     throw new Refusal(
-      `No file here defines ${name}. If several meshes do, pair ${server.name} with the folder of one.`,
+      live.folder === undefined
+        ? `No files here are paired with ${server.name}.`
+        : `No file of its mesh defines ${name}.`,
     );
   await reveal(place);
 }

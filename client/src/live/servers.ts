@@ -45,7 +45,9 @@ export abstract class Watched<Reading> {
   protected abstract read(signal?: AbortSignal): Promise<Reading>;
 }
 
-export interface AwxReading extends Session, Live {}
+export interface AwxReading extends Session {
+  readonly snapshot: LiveSnapshot;
+}
 
 export async function openSession(
   store: ConnectionStore,
@@ -78,6 +80,15 @@ export class AwxServer extends Watched<AwxReading> {
     return this.store.folderOf(this.connection);
   }
 
+  get mesh(): string | undefined {
+    return this.store.meshOf(this.connection);
+  }
+
+  /** What the language server may know of a reading. The client, which holds the secret, stays here. */
+  liveOf({ snapshot }: AwxReading): Live {
+    return { snapshot, folder: this.folder, mesh: this.mesh };
+  }
+
   /** Shows a health check's result before the next refresh. */
   update(instance: Instance): void {
     if (!this.reading) return;
@@ -99,7 +110,7 @@ export class AwxServer extends Watched<AwxReading> {
       this.changed();
     };
     const snapshot = await readSnapshot(session.client, session.user, { signal, onProgress });
-    return { ...session, snapshot, folder: this.folder };
+    return { ...session, snapshot };
   }
 }
 
@@ -124,6 +135,3 @@ export class ReceptorServer extends Watched<ReceptorStatus> {
 }
 
 export type Server = AwxServer | ReceptorServer;
-
-/** What the language server may know of a reading. The client, which holds the secret, stays here. */
-export const liveOf = ({ snapshot, folder }: AwxReading): Live => ({ snapshot, folder });

@@ -29,6 +29,8 @@ interface StoredPairings {
   readonly version: 1;
   /** A folder's URI, by the connection's id. */
   readonly folders: Readonly<Record<string, string | undefined>>;
+  /** The mesh's name, by the connection's id, where its folder has several. */
+  readonly meshes?: Readonly<Record<string, string | undefined>>;
 }
 
 export const newConnection = (fields: Omit<Connection, 'id'>): Connection => ({ id: randomUUID(), ...fields });
@@ -82,16 +84,25 @@ export class ConnectionStore {
   }
 
   folderOf({ id }: Connection): string | undefined {
-    return this.folders()[id];
+    return this.pairings().folders[id];
   }
 
-  async pair({ id }: Connection, folder: string | undefined): Promise<void> {
-    const folders = { ...this.folders(), [id]: folder };
-    await this.context.workspaceState.update('pairings', { version: 1, folders } satisfies StoredPairings);
+  meshOf({ id }: Connection): string | undefined {
+    return this.pairings().meshes?.[id];
   }
 
-  private folders(): StoredPairings['folders'] {
-    return this.context.workspaceState.get<StoredPairings>('pairings')?.folders ?? {};
+  async pair({ id }: Connection, folder: string | undefined, mesh?: string): Promise<void> {
+    const old = this.pairings();
+    const pairings: StoredPairings = {
+      version: 1,
+      folders: { ...old.folders, [id]: folder },
+      meshes: { ...old.meshes, [id]: mesh },
+    };
+    await this.context.workspaceState.update('pairings', pairings);
+  }
+
+  private pairings(): StoredPairings {
+    return this.context.workspaceState.get<StoredPairings>('pairings') ?? { version: 1, folders: {} };
   }
 
   private async write(connections: readonly Connection[]): Promise<void> {

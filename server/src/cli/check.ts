@@ -1,42 +1,60 @@
-import { kindOf } from '../workspace';
+import { passedOverBelow, wholeFileGap, WHY_UNREADABLE, type Diagnostic } from '../workspace';
 import { fixFiles } from './fix';
 import { githubReport } from './output/github';
-import { filesOf, isStdin, openTargets, unreadable } from './project';
-import { jsonReport, textReport, type Report } from './output/report';
+import { filesOf, isStdin, openTargets, shownPath, unreadable } from './project';
+import { jsonReport, textReport, type CheckResult } from './output/report';
 import { sarifReport } from './output/sarif';
-import { CannotRun, print, printCommands, printJson, warn } from './terminal';
+import { CannotRun, print, printCommands, printError, printJson, warn } from './terminal';
 import { UNREAD_ADVICE, unreadPaths } from './unread';
+import { uniqueBy } from '../core';
 
 const FORMATS = {
-  text: (report: Report) => print(textReport(report)),
-  json: (report: Report) => printJson(jsonReport(report)),
-  sarif: (report: Report) => printJson(sarifReport(report)),
-  github: (report: Report) => printCommands(githubReport(report)),
+  text: (report: CheckResult) => print(textReport(report)),
+  json: (report: CheckResult) => printJson(jsonReport(report)),
+  sarif: (report: CheckResult) => printJson(sarifReport(report)),
+  github: (report: CheckResult) => printCommands(githubReport(report)),
 } as const;
 
 export interface CheckOptions {
   readonly format: keyof typeof FORMATS;
   readonly fix?: boolean;
+  readonly verbose?: boolean;
 }
 
-export async function check(paths: readonly string[], { format, fix }: CheckOptions): Promise<number> {
+function logCrashes(diagnostics: readonly Diagnostic[]): void {
+  for (const { source, stack = [] } of diagnostics.filter((each) => each.stack)) {
+    warn(`crashed on ${shownPath(source.path)}`);
+    for (const frame of stack) printError(`    ${frame}`);
+  }
+}
+
+export async function check(paths: readonly string[], { format, fix, verbose = false }: CheckOptions): Promise<number> {
   if (fix && paths.includes('-')) throw new CannotRun('--fix cannot write to standard input');
   const targets = await openTargets(paths);
   const owners = new Map(targets.flatMap((target) => filesOf(target).map((path) => [path, target.workspace] as const)));
   const files = [...owners].sort(([a], [b]) => (a < b ? -1 : 1));
   const areFixesWritten = fix ? await fixFiles(files) : true;
 
-  const checked = files.map(([path, workspace]) => ({
-    path,
-    diagnostics: workspace.diagnostics(path),
-    kind: kindOf(workspace, path),
-  }));
-  const report: Report = {
-    files: checked.flatMap(({ path, kind }) => (kind === undefined ? [] : [{ path, kind }])),
-    diagnostics: checked.flatMap(({ diagnostics }) => diagnostics),
-    unread: unreadPaths(targets),
+  // One file's check can uncover a crash in another, so all are checked before any result is taken.
+  for (const [path, workspace] of files) workspace.diagnostics(path);
+  const coverages = files.map(([path, workspace]) => workspace.coverage(path));
+  const unread = unreadPaths(targets);
+  const gaps = [
+    ...unread.map((path) => wholeFileGap(path, WHY_UNREADABLE.denied, true)),
+    ...coverages.flatMap((coverage) =>
+      coverage.gaps.filter(({ isWholeFile }) => isWholeFile || coverage.kind === undefined),
+    ),
+    ...targets.flatMap(({ workspace, path, isFolder }) => (isFolder ? passedOverBelow(workspace, path) : [])),
+  ];
+  const report: CheckResult = {
+    files: coverages.filter(({ kind }) => kind !== undefined),
+    skipped: uniqueBy(gaps, ({ source }) => source.path),
+    diagnostics: files.flatMap(([path, workspace]) => workspace.diagnostics(path)),
+    unread,
+    verbose,
   };
   FORMATS[format](report);
+  logCrashes(report.diagnostics);
 
   for (const path of report.unread) warn(`${unreadable(path, 'denied')}. ${UNREAD_ADVICE}`);
   if (report.files.length === 0 && targets.some(({ path }) => isStdin(path)))

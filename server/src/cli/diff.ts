@@ -1,5 +1,8 @@
 import { code, joinHostPort } from '../core';
-import { compareMeshes, type LinkChange, type MeshDiff, type Opening } from '../mesh';
+import { compareProjects } from '../features';
+import type { LinkChange, MeshDiff, NodeProblem, Opening, Rollout } from '../mesh';
+import { gapLine } from './output/coverage';
+import { graphPlace } from './places';
 import { printableData } from './printable';
 import { openFolder } from './project';
 import { colours, print, printJson } from './terminal';
@@ -9,52 +12,66 @@ export interface DiffOptions {
   readonly format: 'text' | 'markdown' | 'json';
 }
 
-const NOTHING = 'This change does nothing to the mesh.';
+type Section = readonly [title: string, lines: readonly string[]];
 
-/** The worst first. `name` sets off all that comes from the files. */
-function sectionsOf(change: MeshDiff, name: (text: string) => string): [string, string[]][] {
-  const link = ({ from, to, problem }: LinkChange): string =>
-    `${name(from)} → ${name(to)}${problem ? `: ${name(problem)}` : ''}`;
+const NOTHING = 'This change does nothing to the mesh.';
+const NOTHING_SEEN = 'No change to the mesh shows in what was examined.';
+
+/** The worst first. `setOff` marks all text that comes from the files. */
+function sectionsOf(changes: MeshDiff, setOff: (text: string) => string): Section[] {
+  const labels = new Map(Object.entries(changes.labels));
+  const node = (id: string): string => setOff(labels.get(id) ?? id);
+  const problem = (each: NodeProblem): string => `${node(each.id)}: ${setOff(each.problem)}`;
+  const link = ({ from, to, problem: why }: LinkChange): string =>
+    `${node(from)} → ${node(to)}${why ? `: ${setOff(why)}` : ''}`;
   const opening = ({ from, host, port, protocol }: Opening): string =>
-    `${name(from)} → ${name(joinHostPort(host, port))} (${protocol})`;
-  const sections: [string, string[]][] = [
-    ['Nodes cut off', change.cutOff.map(name)],
-    ['Links broken', change.brokenLinks.map(link)],
-    [
-      'New single points of failure',
-      change.newSinglePointsOfFailure.map(
-        ({ id, cutsOff }) => `${name(id)} is the only way to ${cutsOff.map(name).join(', ')}`,
-      ),
-    ],
-    ['Nodes added', change.addedNodes.map(name)],
-    ['Nodes removed', change.removedNodes.map(name)],
-    ['Links added', change.addedLinks.map(link)],
-    ['Links removed', change.removedLinks.map(link)],
-    ['Links mended', change.mendedLinks.map(link)],
-    ['Ports to open', change.portsToOpen.map(opening)],
-    ['Ports no longer needed', change.portsToClose.map(opening)],
-    [
-      'To roll it out',
-      change.rollout.map(({ id, action, reason }) => `${name(id)}: ${action === 'none' ? '' : `${action}. `}${reason}`),
-    ],
+    `${node(from)} → ${setOff(joinHostPort(host, port))} (${protocol})`;
+  const step = ({ id, action, reason }: Rollout): string =>
+    `${node(id)}: ${action === 'none' ? '' : `${action}. `}${reason}`;
+  const singlePoints = changes.newSinglePointsOfFailure.map(
+    ({ id, cutsOff }) => `${node(id)} is the only way to ${cutsOff.map(node).join(', ')}`,
+  );
+  const sections: Section[] = [
+    ['Nodes that will not start', changes.stoppedNodes.map(problem)],
+    ['Nodes cut off', changes.cutOff.map(node)],
+    ['Links broken', changes.brokenLinks.map(link)],
+    ['Nodes that may not start', changes.doubtfulNodes.map(problem)],
+    ['Nodes that may be cut off', changes.atRisk.map(node)],
+    ['Links that may not form', changes.doubtfulLinks.map(link)],
+    ['New single points of failure', singlePoints],
+    ['Nodes added', changes.addedNodes.map(node)],
+    ['Nodes removed', changes.removedNodes.map(node)],
+    ['Links added', changes.addedLinks.map(link)],
+    ['Links removed', changes.removedLinks.map(link)],
+    ['Links mended', changes.mendedLinks.map(link)],
+    ['Ports to open', changes.portsToOpen.map(opening)],
+    ['Ports no longer needed', changes.portsToClose.map(opening)],
+    ['To roll it out', changes.rollout.map(step)],
   ];
   return sections.filter(([, lines]) => lines.length > 0);
 }
 
+const asMarkdown = ([title, lines]: Section): string =>
+  [`### ${title}\n`, ...lines.map((line) => `- ${line}`)].join('\n');
+
+const asText = ([title, lines]: Section): string =>
+  [colours.bold(title), ...lines.map((line) => `  ${line}`)].join('\n');
+
 export function diff(base: string, head: string, { format }: DiffOptions): number {
   const before = openFolder(base);
   const after = openFolder(head);
-  const change = compareMeshes(before.workspace, after.workspace);
+  const { changes, gaps } = compareProjects(before.workspace, after.workspace);
   requireAllRead([before, after]);
-  const shown = printableData(change);
-  const sections =
-    format === 'markdown'
-      ? sectionsOf(shown, code).map(([title, lines]) => [`### ${title}\n`, ...lines.map((line) => `- ${line}`)])
-      : sectionsOf(shown, (text) => text).map(([title, lines]) => [
-          colours.bold(title),
-          ...lines.map((line) => `  ${line}`),
-        ]);
-  if (format === 'json') printJson(change);
-  else print(sections.map((lines) => lines.join('\n')).join('\n\n') || NOTHING);
+  if (format === 'json') {
+    printJson({ ...changes, gaps: gaps.map((gap) => ({ ...graphPlace(gap), reason: gap.reason })) });
+    return 0;
+  }
+
+  const setOff = format === 'markdown' ? code : (text: string): string => text;
+  const render = format === 'markdown' ? asMarkdown : asText;
+  const paragraphs = sectionsOf(printableData(changes), setOff).map(render);
+  if (paragraphs.length === 0) paragraphs.push(gaps.length === 0 ? NOTHING : NOTHING_SEEN);
+  if (gaps.length > 0) paragraphs.push(render(['Not examined', gaps.map(gapLine).map(setOff)]));
+  print(paragraphs.join('\n\n'));
   return 0;
 }

@@ -1,4 +1,4 @@
-import { count, groupBy } from '../core';
+import { count, groupBy, quote, series } from '../core';
 import { counterpartsOf, driftOf } from '../diagnosis';
 import { readSnapshot } from '../live';
 import { report } from '../workspace';
@@ -8,6 +8,7 @@ import type { LiveOptions } from './instances';
 import { jsonDiagnostic, textDiagnostic } from './output/report';
 import { CannotRun, print, printJson } from './terminal';
 import { requireAllRead } from './unread';
+import { meshesOf } from '../mesh';
 
 export async function drift(paths: readonly string[], { format }: LiveOptions): Promise<number> {
   const files = await openFiles(paths);
@@ -15,15 +16,18 @@ export async function drift(paths: readonly string[], { format }: LiveOptions): 
   const snapshot = await readSnapshot(client, user);
   const ours = counterpartsOf(files, snapshot);
   requireAllRead(files.targets);
-  if (ours.isAmbiguous)
-    throw new CannotRun('these files hold several meshes that fit this AWX equally well. Name the folder of one');
+  if (ours.candidates.length > 0)
+    throw new CannotRun(
+      `the meshes ${series(ours.candidates.map(quote), 'and')} fit this AWX equally well. Name the folder or inventory of one`,
+    );
   const specs = snapshot.groups.filter(({ name }) => ours.podSpecOf(name));
   const groups = new Set([...ours.groups, ...specs].map(({ name }) => name));
   if (ours.nodes.length + groups.size === 0) throw new CannotRun('these files define no node and no instance group');
   const found = groupBy(driftOf(snapshot, ours), ({ source }) => source.path);
-  const diagnostics = [...found.keys()].sort().flatMap((path) => report(files.project, path, found.get(path) ?? []));
+  const diagnostics = [...found.keys()].sort().flatMap((path) => report(files.project, found.get(path) ?? []));
   const differences = diagnostics.filter(({ severity }) => severity === 'error' || severity === 'warning');
-  const compared = `${count(ours.nodes.length, 'node')} and ${count(groups.size, 'group')}`;
+  const mesh = ours.mesh && files.project.ask(meshesOf).length > 1 ? ` of the mesh ${quote(ours.mesh.name)}` : '';
+  const compared = `${count(ours.nodes.length, 'node')} and ${count(groups.size, 'group')}${mesh}`;
   const limit = snapshot.complete
     ? ''
     : ' This login or this AWX shows no addresses, so ports and peers were not compared.';

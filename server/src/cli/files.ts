@@ -2,14 +2,13 @@ import { homedir } from 'node:os';
 import { dirname, normalize } from 'pathe';
 import { isWithin } from '../core';
 import type { Files } from '../diagnosis';
-import { filesFor } from '../features';
+import { filesFor, type WorkspaceFiles } from '../features';
 import { nodeDisk, Workspace } from '../workspace';
 import { cwd, openTargets, type Target } from './project';
 import { graphPlace } from './places';
 import { CannotRun } from './terminal';
 
-export interface OpenFiles extends Files {
-  readonly project: Workspace;
+export interface OpenFiles extends WorkspaceFiles {
   readonly targets: readonly Target[];
 }
 

@@ -36,6 +36,7 @@ program
   .argument('[path...]', 'files or folders, or - for standard input (default: .)')
   .addOption(format('text', 'json', 'sarif', 'github'))
   .option('--fix', 'apply the fixes that involve no guess')
+  .option('--verbose', 'list every part that was not checked')
   .addHelpText('after', '\nExits 0 with no errors, 1 with errors, and 2 if it could not run.')
   .action(async (paths: string[], options: CheckOptions) =>
     finish(await (await import('./check')).check(paths, options)),
@@ -62,7 +63,8 @@ program
 program
   .command('pod')
   .description('print the pod that AWX would launch for a pod spec')
-  .argument('<file>', 'a pod spec, or - for standard input')
+  .argument('<file>', 'a pod spec, a file that holds one, or - for standard input')
+  .option('--group <name>', 'the container group, where the file has several')
   .option('--dry-run', 'ask the cluster of KUBECONFIG whether the pod would start, and create nothing')
   .addOption(context)
   .addOption(format('text', 'json'))

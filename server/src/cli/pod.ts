@@ -1,17 +1,31 @@
 import { launchedPod, launchedPodText } from '../formats/pod';
 import { printReports } from './diagnosis';
-import { readSource, shownPath } from './project';
+import { openTargets, shownPath, unreadable } from './project';
 import { where } from './places';
 import { CannotRun, printData, printJson, warn } from './terminal';
+import { podSpecOfFile } from '../features';
+import { inFile, type Source } from '../core';
 
 export interface PodOptions {
+  readonly group?: string;
   readonly dryRun?: boolean;
   readonly context?: string;
   readonly format: 'text' | 'json';
 }
 
-export async function pod(file: string, { dryRun, context, format }: PodOptions): Promise<number> {
-  const source = await readSource(file);
+async function podSpecIn(argument: string, group: string | undefined): Promise<Source> {
+  const [target] = await openTargets([argument]);
+  if (!target || target.isFolder) throw new CannotRun(`${argument} is not a file`);
+  const { workspace, path } = target;
+  const file = workspace.file(path);
+  if (!file) throw new CannotRun(unreadable(path, workspace.whyUnreadable(path) ?? 'missing'));
+  const spec = podSpecOfFile(workspace, file, group);
+  if ('refusal' in spec) throw new CannotRun(`${shownPath(path)}: ${spec.refusal}`);
+  return spec;
+}
+
+export async function pod(file: string, { group, dryRun, context, format }: PodOptions): Promise<number> {
+  const source = await podSpecIn(file, group);
   if (dryRun) {
     const { openCluster, tryPod } = await import('./cluster');
     return printReports([await tryPod(openCluster(context), source, shownPath(source.path))], format);
@@ -23,7 +37,7 @@ export async function pod(file: string, { dryRun, context, format }: PodOptions)
   else printData(launchedPodText(launched).trimEnd());
   if (!launched.ignored) return 0;
   warn(
-    `${where(launched.ignored)}: AWX ignores this whole pod spec, and launches its default pod. ${launched.ignored.message}`,
+    `${where(inFile(launched.ignored))}: AWX ignores this whole pod spec, and launches its default pod. ${launched.ignored.message}`,
   );
   return 1;
 }

@@ -30,3 +30,6 @@ export const isIpAddress = (host: string): boolean => isIP(host) !== 0;
 export const isLoopback = (host: string): boolean => /^(?:localhost|127(?:\.\d+){3}|\[?::1\]?)$/i.test(host);
 
 export const isPortNumber = (port: string): boolean => /^\d+$/.test(port) && Number(port) <= 65535;
+
+/** The `hop1` of `hop1.example.com`. */
+export const firstLabel = (name: string): string => (name.includes('.') ? name.slice(0, name.indexOf('.')) : name);

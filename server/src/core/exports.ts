@@ -18,6 +18,8 @@ export interface GroupFacts extends Definition {
   readonly members: readonly string[] | undefined;
   /** The string or mapping that holds its pod spec, or the file that is looked up for it. */
   readonly podSpec: Node | string | undefined;
+  /** As for a node: the inventory or set of variables that it belongs to. */
+  readonly scope?: string | undefined;
 }
 
 /** One file's word on what another file is: an ansible.cfg names its inventories. */

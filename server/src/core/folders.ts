@@ -1,7 +1,5 @@
 import { dirname, isAbsolute, join, normalize } from 'pathe';
 
-const ENVIRONMENT = /^(?:dev|development|test|testing|qa|uat|stage|staging|preprod|prod|production|lab)$/i;
-
 /** The length of the folder path that two files share, with its last slash. */
 export function sharedLength(a: string, b: string): number {
   let at = 0;
@@ -14,11 +12,6 @@ export function partingFolders(a: string, b: string): [string, string] | undefin
   const shared = sharedLength(a, b);
   const [endOfA, endOfB] = [a.indexOf('/', shared), b.indexOf('/', shared)];
   return endOfA < 0 || endOfB < 0 ? undefined : [a.slice(0, endOfA), b.slice(0, endOfB)];
-}
-
-/** `staging/` and `production/` reuse names, so nothing under one says anything about the other. */
-export function inOtherEnvironments(a: string, b: string): boolean {
-  return partingFolders(a, b)?.every((folder) => ENVIRONMENT.test(folder.slice(folder.lastIndexOf('/') + 1))) ?? false;
 }
 
 export const isWithin = (folder: string, path: string): boolean =>

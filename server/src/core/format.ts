@@ -6,6 +6,7 @@ import type { Project } from './project';
 import type { Finding, Rule, RuleInfo } from './rule';
 import type { Schema } from './schema/schema';
 import { cached, type Source } from './source';
+import { type Gap } from './coverage';
 
 export interface Embedded {
   readonly kind: string;
@@ -37,6 +38,8 @@ export interface Note {
 
 interface FormatBase {
   readonly kind: string;
+  /** What a user calls such a file. */
+  readonly title: string;
   /** A file has at most one owner, and any number of context formats, which read only the parts that they know. */
   readonly role: 'owner' | 'context';
   /** Its files can hold a node's settings, and so get the findings of the rules that compare nodes. */
@@ -58,6 +61,12 @@ export interface FormatDefinition<Model> extends FormatBase {
   readonly rules: readonly Rule<NoInfer<Model>>[];
   readonly exports?: { readonly [T in Topic]?: (model: NoInfer<Model>, project: Project) => Iterable<Exports[T]> };
   embedded?(model: Model): Iterable<Embedded>;
+  /** The parts of the document that the rules could not examine. */
+  gaps?(model: NoInfer<Model>, project: Project): Iterable<Gap>;
+  /** The installer that the document was taken to be for. */
+  installer?(model: NoInfer<Model>, project: Project): string | undefined;
+  /** Whether its comments follow the rules of INI, and not those of YAML. */
+  isIni?(model: NoInfer<Model>): boolean;
   /** What the project says of a place, beyond its schema. */
   note?(model: NoInfer<Model>, offset: number, project: Project): Note | undefined;
   outline?(model: NoInfer<Model>): readonly OutlineItem[];
@@ -76,6 +85,9 @@ export interface Document {
   readonly source: Source;
   readonly checks: readonly Check[];
   readonly embedded: readonly Embedded[];
+  readonly isIni: boolean;
+  gaps(project: Project): Iterable<Gap>;
+  installer(project: Project): string | undefined;
   noteAt(offset: number, project: Project): Note | undefined;
   outline(): readonly OutlineItem[];
   planRename(request: RenameRequest, project: Project): RenamePlan | undefined;
@@ -98,6 +110,9 @@ export function defineFormat<Model>(definition: FormatDefinition<Model>): Format
         source,
         checks: definition.rules.map((rule) => ({ rule, run: (project) => rule.check(model, project) })),
         embedded: [...(definition.embedded?.(model) ?? [])],
+        isIni: definition.isIni?.(model) ?? false,
+        gaps: (project) => definition.gaps?.(model, project) ?? [],
+        installer: (project) => definition.installer?.(model, project),
         noteAt: (offset, project) => definition.note?.(model, offset, project),
         outline: () => definition.outline?.(model) ?? [],
         planRename: (request, project) => definition.planRename?.(model, request, project),

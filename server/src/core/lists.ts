@@ -53,5 +53,12 @@ export function bestBy<T>(items: readonly T[], score: (item: T) => number): T[] 
 /** The first item of each key. */
 export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
   const seen = new Set<unknown>();
-  return [...items].filter((item) => seen.size < seen.add(keyOf(item)).size);
+  const firsts: T[] = [];
+  for (const item of items) {
+    const key = keyOf(item);
+    if (seen.has(key)) continue;
+    seen.add(key);
+    firsts.push(item);
+  }
+  return firsts;
 }

@@ -1,5 +1,6 @@
 import type { Edit, Severity } from './rule';
 import type { Place } from './source';
+import { type Obstacle } from './obstacles';
 
 /** Where a source says something, or would say it, and how to make it say otherwise. */
 export interface Origin<T> extends Place {
@@ -50,6 +51,8 @@ interface LinkEnd extends Place {
   readonly tls: TlsFacts | undefined;
   readonly allowedPeers: Fact<readonly string[]>;
   readonly cost: Fact<number>;
+  /** A fault in its own source, with which no link forms here. */
+  readonly obstacle?: Obstacle | undefined;
 }
 
 export interface ListenerFacts extends LinkEnd {
@@ -83,9 +86,25 @@ export interface WorkFacts {
   readonly serviceTls: Fact<TlsFacts>;
 }
 
-/** From the closest to what really runs, to the furthest. */
-export const SOURCE_KINDS = ['receptor', 'ingress', 'bundle', 'installer', 'instance'] as const;
-export type SourceKind = (typeof SOURCE_KINDS)[number];
+/** What a kind of source can tell. Code outside the formats asks this, and never which kind it has. */
+export interface SourceKind {
+  /** As a message names it: `receptor.conf`, `bundle`. */
+  readonly name: string;
+  /** How far it is from what really runs. Of the sources for one node, the nearest counts most. */
+  readonly distance: number;
+  /** The source is the very file that one receptor process reads. */
+  readonly isNodeFile?: boolean;
+  /** It decides what the node's own receptor.conf holds, where other sources only tell AWX about the node. */
+  readonly configuresNode?: boolean;
+  /** It installs the control nodes too, and registers each link with AWX by itself. */
+  readonly installsControlNodes?: boolean;
+  /** The node gets into AWX with no entry in configuration as code. */
+  readonly registersItself?: boolean;
+  /** The node runs in AWX's own cluster, and other machines reach it only through its ingress. */
+  readonly runsInCluster?: boolean;
+  /** How a change gets to the node. A node's own file has none, since what changed decides between reload and restart. */
+  readonly rollout?: { readonly action: 'install' | 'apply'; readonly reason: string };
+}
 
 export interface Declared {
   /** Who refuses two nodes that dial each other, if anyone does. */
@@ -98,16 +117,18 @@ export interface Declared {
 export interface NodeFacts extends Place {
   /** Sources of different kinds that give one ID describe one node. Two of one kind are two nodes. */
   readonly kind: SourceKind;
-  /** Sources of one kind with different scopes are never joined. */
+  /** The inventory, overlay or set of variables that it is part of. Two scopes of one kind are two meshes. */
   readonly scope?: string | undefined;
   /** Set by a source that states a whole mesh, AWX's own links too, and so can prove what a receptor.conf cannot. */
   readonly declared?: Declared;
   readonly id: Fact<string>;
+  /** What its inventory calls it, where that is not its ID. */
+  readonly hostName?: string | undefined;
   readonly type: NodeType | undefined;
   /** For a control node: whether it is a hybrid one, where the source says. */
   readonly runsJobs?: boolean | undefined;
-  /** False where the node would not start, or its file cannot be read: nothing is said of its links. */
-  readonly loads: boolean;
+  /** What keeps it from starting, or may. Its links are judged all the same. */
+  readonly obstacle?: Obstacle | undefined;
   /** The name that its file's path gives it, and the folder that is its own. */
   readonly placeName: string | undefined;
   readonly home: string;

@@ -1,7 +1,7 @@
 import type { Node } from '../syntax';
 import { joinHostPort } from './address';
 import { namesOf, type SymbolKind } from './exports';
-import { inOtherEnvironments } from './folders';
+import { mayShareMesh } from './meshes';
 import { uniqueBy } from './lists';
 import type { ListenerFacts, NodeFacts, Protocol } from './node-facts';
 import type { Project } from './project';
@@ -43,8 +43,8 @@ export const namesIn = (project: Project, kind: SymbolKind, detail: string): Ite
 export const nodesNear = (project: Project, source: Pick<Source, 'path'>): NodeFacts[] =>
   project
     .all('nodes')
-    .filter((facts) => facts.id.value && !(facts.kind === 'receptor' && facts.source === source))
-    .filter((facts) => !inOtherEnvironments(facts.source.path, source.path));
+    .filter((facts) => facts.id.value && !(facts.kind.isNodeFile && facts.source === source))
+    .filter((facts) => mayShareMesh(project, facts.source.path, source.path));
 
 /** A listener, as another machine dials it. */
 export interface Endpoint {
@@ -60,7 +60,7 @@ export function endpointsOf(nodes: readonly NodeFacts[]): Endpoint[] {
       const { port, path, secure, frontedBy } = listener;
       const protocol = listener.protocol.value ?? 'tcp';
       // A mesh ingress's other listener answers only inside its cluster.
-      if (!port.value || !node.id.value || (node.kind === 'ingress' && !frontedBy)) return [];
+      if (!port.value || !node.id.value || (node.kind.runsInCluster && !frontedBy)) return [];
       const target = joinHostPort(frontedBy?.host ?? node.id.value, port.value);
       const url = `${secure.value ? 'wss' : 'ws'}://${target}${path.value === '/' ? '' : (path.value ?? '')}`;
       return [{ node, listener, protocol, address: protocol === 'ws' ? url : target }];

@@ -4,6 +4,7 @@ import type { Document } from './format';
 import { sameItems } from './lists';
 import type { Settings } from './settings';
 import type { Source } from './source';
+import { type Found } from './rule';
 
 export interface DirectoryEntry {
   readonly name: string;
@@ -36,6 +37,10 @@ export interface Project {
   recognised(): readonly string[];
   /** What a file was recognised as, with the documents embedded in it. */
   documents(path: string): readonly Document[];
+  /** What a document's own rules find, silenced or not. Node facts are built on this, so no rule may ask for it. */
+  findings(source: Source, kind: string): readonly Found[];
+  /** Whether a comment or a setting silences a finding. */
+  isSilenced(found: Found): boolean;
   /** What all indexed documents export under a topic. */
   all<T extends Topic>(topic: T): readonly Exports[T][];
   settings(path: string): Settings;

@@ -1,6 +1,7 @@
 import type { Span } from '../syntax';
 import type { Project } from './project';
 import type { Place, Source, TextEdit } from './source';
+import { type Concern, type Effect } from './effect';
 
 export const SEVERITIES = ['error', 'warning', 'information', 'hint'] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -33,18 +34,28 @@ export interface Finding {
   readonly message: string;
   /** Where this case is not as the rule's default says, such as one that the files cannot prove. */
   readonly severity?: Severity | undefined;
+  /** Where this case does not do what the rule's default says. */
+  readonly effect?: Effect | undefined;
   readonly fixes?: readonly Fix[];
+  /** Fixes that need the mesh. They are computed only on output, since the mesh is built from the findings. */
+  readonly laterFixes?: () => readonly Fix[];
   readonly related?: readonly Related[];
   /** The text has no effect, so editors dim it. */
   readonly unnecessary?: boolean;
   /** Rules whose findings at the same place say less than this one, and are dropped. */
-  readonly replaces?: readonly string[];
+  readonly replaces?: readonly RuleInfo[];
+  /** It says what may happen to a link, and is dropped where the mesh proves a broken link at the same place. */
+  readonly isForecast?: boolean;
+  /** For a crash: where in our code it happened. It goes to the log. */
+  readonly stack?: readonly string[];
 }
 
 export interface RuleInfo {
   /** Stable: users silence by it. */
   readonly id: string;
   readonly severity: Severity;
+  readonly effect?: Effect;
+  readonly concern?: Concern;
   /** Markdown. */
   readonly reason: string;
   /** Workspaces that do and do not get this finding. A line `#- path` starts a file. Both are run as tests. */
@@ -59,20 +70,28 @@ export interface Found {
   readonly finding: Finding;
 }
 
+export const effectOf = ({ rule, finding }: Omit<Found, 'source'>): Effect | undefined => finding.effect ?? rule.effect;
+
 export interface Rule<Model> extends RuleInfo {
   check(model: Model, project: Project): Iterable<Finding>;
 }
 
 export const defineRule = <Model>(rule: Rule<Model>): Rule<Model> => rule;
 
-/** A finding that a reader made on its way, filed under the id of the rule that documents it. */
+/** A finding that a reader made on its way, with the rule that documents it. */
 export interface Fault extends Finding {
-  readonly rule: string;
+  readonly rule: RuleInfo;
 }
 
-/** A rule for faults that only the reader can see. It reports those that are filed under its id. */
-export function readerRule(info: RuleInfo): Rule<{ readonly faults: readonly Fault[] }> {
-  return { ...info, check: ({ faults }) => faults.filter(({ rule }) => rule === info.id) };
+export type ReaderRule = Rule<{ readonly faults: readonly Fault[] }>;
+
+/** A rule for faults that only the reader can see. It reports those that the reader files under it. */
+export function readerRule(info: RuleInfo): ReaderRule {
+  const rule: ReaderRule = {
+    ...info,
+    check: ({ faults }) => faults.filter((fault) => fault.rule === rule),
+  };
+  return rule;
 }
 
 /** The files of a rule's example. Text above any `#- path` line goes into `defaultPath`. */

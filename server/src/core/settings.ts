@@ -11,9 +11,17 @@ export interface Settings {
   /** A format's kind, or `none`. */
   readonly kind: string | undefined;
   readonly receptorVersion: string | undefined;
+  /** The meshes that list the file. */
+  readonly meshes: readonly string[];
 }
 
-export const DEFAULT_SETTINGS: Settings = { rules: [], ignored: false, kind: undefined, receptorVersion: undefined };
+export const DEFAULT_SETTINGS: Settings = {
+  rules: [],
+  ignored: false,
+  kind: undefined,
+  receptorVersion: undefined,
+  meshes: [],
+};
 
 /** A pattern is a rule's id, or its prefix as `pod` or `pod/*`. */
 export const matchesRule = (pattern: string, id: string): boolean =>

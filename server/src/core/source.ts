@@ -59,10 +59,3 @@ const maskedYamlOf = cached(({ text }: Source) => parseYaml(text, { templates: t
 /** The tree of a text that Jinja may render first. */
 export const templatedYamlOf = (source: Source): YamlFile =>
   /\{[{#]/.test(source.text) ? maskedYamlOf(source) : yamlOf(source);
-
-/** Jinja statements and lines that are one expression hide and repeat structure, so nothing can be proved. */
-export const hasTemplateLogic = (text: string): boolean => /\{%|^[ \t]*\{\{(?:(?!\}\}).)*\}\}[ \t]*\r?$/m.test(text);
-
-/** Helm's templates are Go's, and are no YAML until they are rendered. */
-export const isHelmTemplate = (text: string): boolean =>
-  /\{\{-?\s*(?:[.$]|include |template |if |with |range |toYaml )/.test(text);

@@ -1,5 +1,5 @@
 import { cached, groupBy } from '../core';
-import { neighboursOf, reachedFrom, type Neighbours } from '../topology';
+import { lossesBetween, neighboursOf, routesFrom, without, type Neighbours, type Network } from '../topology';
 import type { Address, Instance, LiveLink, LiveSnapshot } from '../protocol';
 
 /** A snapshot, indexed. Everything goes by host name. */
@@ -30,23 +30,23 @@ export const liveMeshOf: (snapshot: LiveSnapshot) => LiveMesh = cached(({ instan
     groupBy(links, ({ from }) => from),
     groupBy(links, ({ to }) => to),
   ];
-  const routes: LiveMesh['routes'] = (isBlocked) => {
-    const previous = new Map<string, string | undefined>(roots.map((root) => [root, undefined]));
-    for (const node of previous.keys())
-      for (const next of isBlocked?.(node) ? [] : (neighbours.get(node) ?? []))
-        if (!previous.has(next)) previous.set(next, node);
-    return previous;
+  const network: Network<string> = {
+    nodes: [...byName.keys()],
+    links: links.map(({ from, to }) => ({ from, to, isCertain: true })),
+    isRoot: (hostname) => roots.includes(hostname),
+    // A diagnosis asks what lies behind a node in order to tell whether that node runs.
+    runs: () => true,
   };
-  const reached = reachedFrom(roots, neighbours);
   const behind = cached((lost: Instance) => {
-    if ((neighbours.get(lost.hostname)?.length ?? 0) < (isControl(lost) ? 1 : 2)) return [];
-    const left = routes((node) => node === lost.hostname);
-    return instances.filter(({ hostname }) => reached.has(hostname) && !left.has(hostname));
+    const isLeaf = (neighbours.get(lost.hostname)?.length ?? 0) < (isControl(lost) ? 1 : 2);
+    if (isLeaf) return [];
+    const cutOff = new Set(lossesBetween(network, without(network, new Set([lost.hostname]))).cutOff);
+    return instances.filter(({ hostname }) => cutOff.has(hostname));
   });
   return {
     controls,
     neighbours,
-    routes,
+    routes: (isBlocked) => routesFrom(roots, neighbours, isBlocked),
     instance: (hostname) => byName.get(hostname),
     addressesOf: (hostname) => listening.get(hostname) ?? [],
     dialsOf: (hostname) => dials.get(hostname) ?? [],

@@ -1,5 +1,5 @@
 import { splitHostPort, splitUrl } from '../core';
-import { componentsOf, cutNodes, neighboursOf, reachedFrom, whatIf } from '../topology';
+import { withReach } from '../topology';
 import type { Graph, GraphLink, GraphNode, Instance, LiveLink, LiveSnapshot } from '../protocol';
 import { isControl } from './live-mesh';
 
@@ -9,7 +9,7 @@ const typeOf = (instance: Instance): GraphNode['type'] =>
 const stateOf = ({ state, enabled }: Instance): GraphNode['live'] => ({ state, enabled, down: state !== 'ready' });
 
 /** The files' graph with AWX's word on each node and link, and with those that only AWX knows. */
-export function withLive(graph: Pick<Graph, keyof typeof NO_FILES>, snapshot: LiveSnapshot): Graph {
+export function withLive(graph: typeof NO_FILES, snapshot: LiveSnapshot): Graph {
   const { instances, complete } = snapshot;
   const byName = new Map(instances.map((instance) => [instance.hostname, instance]));
   const keys = new Map(graph.nodes.toReversed().map(({ id, key }) => [id, key]));
@@ -18,12 +18,13 @@ export function withLive(graph: Pick<Graph, keyof typeof NO_FILES>, snapshot: Li
     const instance = byName.get(node.id);
     if (!instance)
       return complete && node.type !== 'control'
-        ? { ...node, live: { state: 'not in AWX', enabled: true, down: true } }
+        ? { ...node, mayBeRoot: undefined, live: { state: 'not in AWX', enabled: true, down: true } }
         : node;
     return {
       ...node,
       type: typeOf(instance),
       root: complete ? isControl(instance) : node.root,
+      mayBeRoot: complete ? undefined : node.mayBeRoot,
       live: stateOf(instance),
     };
   });
@@ -32,8 +33,13 @@ export function withLive(graph: Pick<Graph, keyof typeof NO_FILES>, snapshot: Li
     .map((each) => ({
       id: each.hostname,
       key: keyOf(each.hostname),
+      name: each.hostname,
+      names: [each.hostname],
+      starts: true,
       type: typeOf(each),
       root: isControl(each),
+      // A login that sees no addresses sees no links either.
+      mayBeRoot: !complete || undefined,
       live: stateOf(each),
     }));
 
@@ -59,68 +65,28 @@ export function withLive(graph: Pick<Graph, keyof typeof NO_FILES>, snapshot: Li
       };
     });
   const dialled = new Set(more.map(({ from, host = '' }) => `${from} ${host.toLowerCase()}`));
-  return measured(
-    {
-      nodes: [...own, ...added],
-      links: [...marked(graph.links), ...more.filter(({ problem }) => !problem)],
-      brokenLinks: marked(graph.brokenLinks),
-      uncertainLinks: [...marked(graph.uncertainLinks), ...more.filter(({ problem }) => problem)],
-      outsidePeers: graph.outsidePeers.filter(({ from, host = '' }) => !dialled.has(`${from} ${host.toLowerCase()}`)),
-      instanceGroups: snapshot.groups
-        .filter(({ isContainerGroup }) => !isContainerGroup)
-        .map(({ name, members }) => ({ name, members: members.map(keyOf) })),
-    },
-    complete,
-  );
+  return withReach({
+    meshes: graph.meshes,
+    gaps: graph.gaps,
+    nodes: [...own, ...added],
+    links: [...marked(graph.links), ...more.filter(({ problem }) => !problem)],
+    brokenLinks: marked(graph.brokenLinks),
+    uncertainLinks: [...marked(graph.uncertainLinks), ...more.filter(({ problem }) => problem)],
+    outsidePeers: graph.outsidePeers.filter(({ from, host = '' }) => !dialled.has(`${from} ${host.toLowerCase()}`)),
+    instanceGroups: snapshot.groups
+      .filter(({ isContainerGroup }) => !isContainerGroup)
+      .map(({ name, members }) => ({ name, members: members.map(keyOf) })),
+  });
 }
 
-const NO_FILES = { nodes: [], links: [], brokenLinks: [], uncertainLinks: [], outsidePeers: [] };
+const NO_FILES: Omit<Graph, 'groups' | 'singlePointsOfFailure' | 'instanceGroups'> = {
+  meshes: [],
+  nodes: [],
+  links: [],
+  brokenLinks: [],
+  uncertainLinks: [],
+  outsidePeers: [],
+  gaps: [],
+};
 
 export const liveGraphOf = (snapshot: LiveSnapshot): Graph => withLive(NO_FILES, snapshot);
-
-/** Works out what follows from the nodes and links. */
-function measured(graph: Omit<Graph, 'groups' | 'singlePointsOfFailure'>, isWhole: boolean): Graph {
-  const ids = new Map(graph.nodes.map(({ key, id }) => [key, id]));
-  const idOf = (key: string): string => ids.get(key) ?? key;
-  const links = graph.links.map(({ fromKey, toKey }) => ({ from: fromKey, to: toKey }));
-  const neighbours = neighboursOf([...ids.keys()], links);
-  const roots = graph.nodes.filter(({ root }) => root).map(({ key }) => key);
-  // An execution node that fails its check may still relay. A hop is down only when it is silent.
-  const dead = new Set(
-    graph.nodes.filter(({ type, live }) => type === 'hop' && live?.state === 'unavailable').map(({ key }) => key),
-  );
-  const reached = reachedFrom(roots, new Map([...neighbours].filter(([key]) => !dead.has(key))));
-  return {
-    ...graph,
-    nodes: isWhole ? graph.nodes.map((node) => ({ ...node, reachable: reached.has(node.key) })) : graph.nodes,
-    groups: componentsOf(neighbours).map((group) => group.map(idOf)),
-    singlePointsOfFailure: [...cutNodes(roots, neighbours)].map(([key, behind]) => ({
-      id: idOf(key),
-      key,
-      cutsOff: behind.map(idOf),
-    })),
-  };
-}
-
-/** A live graph with one node taken out. */
-export function liveWithout(graph: Graph, id: string): Graph {
-  const lost = graph.nodes.filter((node) => node.id === id).map(({ key }) => key);
-  const { cutOff } = whatIf(graph, { nodes: lost, links: [] });
-  const stays = ({ from, to }: { from: string; to?: string }): boolean => from !== id && to !== id;
-  const rest = {
-    ...graph,
-    nodes: graph.nodes.filter(({ key }) => !lost.includes(key)),
-    links: graph.links.filter(stays),
-    brokenLinks: graph.brokenLinks.filter(stays),
-    uncertainLinks: graph.uncertainLinks.filter(stays),
-    outsidePeers: graph.outsidePeers.filter(stays),
-  };
-  const ids = graph.nodes.filter(({ key }) => cutOff.includes(key)).map((node) => node.id);
-  return {
-    ...measured(
-      rest,
-      graph.nodes.some(({ root }) => root),
-    ),
-    without: { ids: [id], cutOff: ids },
-  };
-}

@@ -7,7 +7,7 @@ export function silencingFixes(project: Project, { source, rule, at }: Diagnosti
   const fixes = isJson(source)
     ? silenceInSettings(project, source, rule)
     : [
-        ...fix(`Silence ${rule} on this line`, false, suppressLine(source, rule, at.start)),
+        ...fix(`Silence ${rule} on this line`, false, suppressLine(project, source, rule, at.start)),
         ...fix(`Silence ${rule} in this file`, false, suppressFile(source, rule)),
       ];
   return fixes.flatMap((each) => toFileFix(each, source) ?? []);

@@ -1,5 +1,5 @@
 import { cached, code, groupBy, inFile, series, type NodeFacts, type Place, type Project } from '../core';
-import { meshOf, type Link, type Mesh, type MeshNode } from '../mesh';
+import { linkProblem, meshesWith, type Link, type Mesh, type MeshNode } from '../mesh';
 import { contains } from '../syntax';
 
 export const holds = (place: Place, path: string, offset: number): boolean =>
@@ -28,7 +28,11 @@ export interface Lens extends Place {
 
 export function lenses(project: Project, path: string): Lens[] {
   if (!project.documents(path).some(({ format }) => format.feedsMesh)) return [];
-  const mesh = project.ask(meshOf);
+  const meshes = meshesWith(project, path);
+  return meshes.flatMap((mesh) => lensesIn(mesh, path, meshes.length > 1));
+}
+
+function lensesIn(mesh: Mesh, path: string, namesMesh: boolean): Lens[] {
   return nodesIn(mesh, path).map(({ node, facts }) => {
     const [inward, outward] = [linksTo(mesh, node), indexOf(mesh).from.get(node) ?? []];
     const outside = new Set(mesh.outside.filter(({ from }) => from === node).map(({ peer }) => peer.host.value));
@@ -44,26 +48,31 @@ export function lenses(project: Project, path: string): Lens[] {
       ...inward.map(({ peer }) => peer.host),
       ...outward.map(({ listener, target }) => listener ?? target.id),
     ];
-    return { ...inFile(facts.id), title: parts.join(', '), ends: ends.map(inFile) };
+    return {
+      ...inFile(facts.id),
+      title: `${namesMesh ? `${mesh.name}: ` : ''}${parts.join(', ')}`,
+      ends: ends.map(inFile),
+    };
   });
 }
 
 /** What the mesh says of a peer or a certificate's path. */
 export function meshNote(project: Project, path: string, offset: number): (Place & { markdown: string }) | undefined {
   if (!project.documents(path).some(({ format }) => format.feedsMesh)) return undefined;
-  const mesh = project.ask(meshOf);
+  const meshes = meshesWith(project, path);
   const isHere = ({ peer }: Pick<Link, 'peer'>): boolean => peer.host.written && holds(peer.host, path, offset);
-  const [links, outside] = [mesh.links.filter(isHere), mesh.outside.find(isHere)];
+  const links = meshes.flatMap((mesh) => mesh.links.filter(isHere));
+  const outside = meshes.flatMap((mesh) => mesh.outside).find(isHere);
   const peer = (links[0] ?? outside)?.peer;
   if (peer) {
-    const lines = [...new Set(links.map(linkText))];
+    const lines = [...new Set(links.map((link) => linkText(project, link)))];
     const markdown =
       lines.length > 0 ? lines.slice(0, 6).join('\n\n') : 'No file here defines this node, so the link is not checked.';
     return peer.host.value ? { ...inFile(peer.host), markdown } : undefined;
   }
   for (const facts of project.all('nodes'))
     for (const fact of facts.tls.flatMap(({ certificate, authorities }) => [certificate, authorities])) {
-      const file = fact.written && holds(fact, path, offset) ? mesh.locate(facts, fact) : undefined;
+      const file = fact.written && holds(fact, path, offset) ? meshes[0]?.locate(facts, fact) : undefined;
       if (!file) continue;
       const { nodeIds, names, notAfter, x509 } = file.leaf;
       const list = (label: string, items: readonly string[]): string[] =>
@@ -84,11 +93,13 @@ export function meshNote(project: Project, path: string, offset: number): (Place
   return undefined;
 }
 
-function linkText({ to, state, fault, listener }: Link): string {
+function linkText({ root }: Project, link: Link): string {
+  const { to, state, fault, listener } = link;
+  const cause = fault?.rule.id ?? linkProblem(root, link);
   const port = listener?.port.value;
   const reached = `Dials the ${to.type ?? ''} node ${code(to.name)}${port ? ` on port ${port}` : ''}.`;
   if (state === 'working') return `${reached} **The link forms.**`;
   if (state === 'uncertain')
-    return `${reached} The files cannot tell whether the link forms: a value is templated, or a file would not load.`;
-  return `${reached} **The link does not form**${fault ? `: ${code(fault.rule.id)}` : ''}.`;
+    return `${reached} The files cannot tell whether the link forms: ${cause === undefined ? 'a value is templated.' : code(cause)}`;
+  return `${reached} **The link does not form**${cause === undefined ? '.' : `: ${code(cause)}`}`;
 }

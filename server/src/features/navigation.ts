@@ -1,5 +1,5 @@
-import { inFile, inOtherEnvironments, uniqueBy, type Document, type Mention, type Place, type Project } from '../core';
-import { meshOf } from '../mesh';
+import { inFile, mayShareMesh, uniqueBy, type Document, type Mention, type Place, type Project } from '../core';
+import { idOrName, meshesWith, type Link, type Mesh, type MeshNode } from '../mesh';
 import { holds, linksTo, nodesIn } from './mesh-places';
 import { treeOf } from './tree';
 
@@ -34,43 +34,50 @@ type Found = Place & { readonly defines: boolean };
 /** All that defines or uses what is at a position. */
 function related(project: Project, path: string, offset: number): Found[] {
   const spotted = mentionsAt(project, path, offset);
-  const mesh = project.ask(meshOf);
-  const as = (defines: boolean, { source, at }: Place): Found => ({ source, at, defines });
+  const meshes = meshesWith(project, path);
   const isHere = (place: Place): boolean => holds(place, path, offset);
-  const named = new Set(spotted.flatMap(({ mention }) => (mention.kind === 'node' ? [mention.name] : [])));
-  // A peer leads to its listener, and a listener to its peers.
-  const onLinks = mesh.links.filter(
-    ({ peer, listener }) =>
-      (peer.host.written && (isHere(peer.host) || (peer.port.written && isHere(peer.port)))) ||
-      (listener?.port.written && (isHere(listener.port) || (listener.protocol.written && isHere(listener.protocol)))),
-  );
-  const ends = onLinks.flatMap(({ to, target, listener }) => [
-    as(true, listener?.port.written ? listener.port : target.id),
-    ...linksTo(mesh, to)
-      .filter((link) => link.listener === listener)
-      .map(({ peer }) => as(false, peer.host)),
-  ]);
+  const ends = meshes.flatMap((mesh) => linkEndsAt(mesh, isHere));
   if (ends.length > 0 && spotted.every(({ mention }) => mention.kind === 'node')) return ends;
 
-  const own = nodesIn(mesh, path)
-    .filter(({ facts }) => isHere(facts.id))
-    .map(({ node }) => node);
-  const nodes = [
-    ...own,
-    ...mesh.nodes.filter(({ name, sources }) => named.has(name) && !mesh.rivals(sources[0].source.path, path)),
-  ];
-  const names = new Set(own.map(({ name }) => name));
+  const named = new Set(spotted.flatMap(({ mention }) => (mention.kind === 'node' ? [mention.name] : [])));
+  const defined = meshes.flatMap((mesh) => nodesIn(mesh, path)).filter(({ facts }) => isHere(facts.id));
+  const definedNodes = new Set(defined.map(({ node }) => node));
+  const definedNames = new Set([...definedNodes].map(idOrName));
+  const allMentions = defined.length > 0 ? project.all('mentions') : [];
   const mentions = [
     ...spotted.flatMap((each) => occurrencesOf(project, each)),
-    ...(own.length > 0 ? project.all('mentions').filter(({ kind, name }) => kind === 'node' && names.has(name)) : []),
+    ...allMentions.filter(({ kind, name }) => kind === 'node' && definedNames.has(name)),
   ];
+  const isMeant = (node: MeshNode): boolean => definedNodes.has(node) || named.has(idOrName(node));
   return [
-    ...mentions.filter(({ source }) => !inOtherEnvironments(source.path, path)),
-    ...nodes.flatMap((node) => [
-      ...node.sources.map(({ id }) => as(true, id)),
-      ...linksTo(mesh, node).flatMap(({ peer }) => (peer.host.written ? [as(false, peer.host)] : [])),
-    ]),
+    ...mentions.filter(({ source }) => mayShareMesh(project, source.path, path)),
+    ...meshes.flatMap((mesh) => mesh.nodes.filter(isMeant).flatMap((node) => placesOfNode(mesh, node))),
   ];
+}
+
+const definition = ({ source, at }: Place): Found => ({ source, at, defines: true });
+const use = ({ source, at }: Place): Found => ({ source, at, defines: false });
+
+/** A peer leads to its listener, and a listener to its peers. */
+function linkEndsAt(mesh: Mesh, isHere: (place: Place) => boolean): Found[] {
+  const isWrittenHere = (fact: Place & { readonly written: boolean }): boolean => fact.written && isHere(fact);
+  const atPeer = ({ peer }: Link): boolean => peer.host.written && [peer.host, peer.port].some(isWrittenHere);
+  const atListener = ({ listener }: Link): boolean =>
+    listener?.port.written === true && [listener.port, listener.protocol].some(isWrittenHere);
+  return mesh.links
+    .filter((link) => atPeer(link) || atListener(link))
+    .flatMap(({ to, target, listener }) => {
+      const users = linksTo(mesh, to).filter((link) => link.listener === listener);
+      return [
+        definition(listener?.port.written ? listener.port : target.id),
+        ...users.map(({ peer }) => use(peer.host)),
+      ];
+    });
+}
+
+function placesOfNode(mesh: Mesh, node: MeshNode): Found[] {
+  const peers = linksTo(mesh, node).filter(({ peer }) => peer.host.written);
+  return [...node.sources.map(({ id }) => definition(id)), ...peers.map(({ peer }) => use(peer.host))];
 }
 
 export const definitions = (project: Project, path: string, offset: number): Place[] =>
@@ -79,7 +86,7 @@ export const definitions = (project: Project, path: string, offset: number): Pla
 export function references(project: Project, path: string, offset: number, withDefinitions: boolean): Place[] {
   const beyondIndex = mentionsAt(project, path, offset)
     .flatMap(({ mention, document }) => document.format.mentionsBeyondIndex?.(mention, treeOf(project), project) ?? [])
-    .filter(({ source }) => !inOtherEnvironments(source.path, path));
+    .filter(({ source }) => mayShareMesh(project, source.path, path));
   const all = [...related(project, path, offset), ...beyondIndex].sort((a, b) => Number(b.defines) - Number(a.defines));
   return distinct(all)
     .filter(({ defines }) => withDefinitions || !defines)

@@ -1,21 +1,19 @@
-import { addPair, insert, SETTINGS_FILE, type Fix, type Project, type Source } from '../core';
-import { profileNameOf } from '../formats/inventory';
+import { addPair, count, insert, SETTINGS_FILE, withArticle, type Fix, type Project, type Source } from '../core';
 import type { Recognised } from '../protocol';
 import { child, lineStart, nextLineStart, span } from '../syntax';
-import { FORMATS, MODELINE, recognition, toFileFix, type FileFix, type Workspace } from '../workspace';
+import {
+  FORMATS,
+  likelyFormatOf,
+  modelineOf,
+  rangeOf,
+  recognition,
+  toFileFix,
+  WHY_UNREADABLE,
+  type FileFix,
+  type Workspace,
+} from '../workspace';
 import { cursorsAt } from './cursor';
 import { isJson, settingsSection } from './settings-file';
-
-const NAMES: Partial<Record<string, string>> = {
-  receptor: 'receptor configuration',
-  pod: 'container-group pod spec',
-  inventory: 'inventory',
-  'inventory-vars': 'inventory variables',
-  operator: 'AWX operator resource',
-  awx: 'AWX configuration as code',
-  ansible: 'playbook or role',
-  config: 'Meshwright settings',
-};
 
 const BY = {
   modeline: 'Its "meshwright: kind" comment says so.',
@@ -24,39 +22,51 @@ const BY = {
   content: 'Recognised by its content.',
 };
 
-const CHOICES = ['receptor', 'pod', 'inventory', 'inventory-vars'].map((kind) => ({ kind, name: NAMES[kind] ?? kind }));
+const CHOOSABLE_KINDS = ['receptor', 'pod', 'inventory', 'inventory-vars'];
 
-/** How a file is read, or why it is not. */
+const CHOICES = [
+  ...FORMATS.filter(({ kind }) => CHOOSABLE_KINDS.includes(kind)).map(({ kind, title }) => ({ kind, name: title })),
+  { kind: 'none', name: 'none of these: do not check it' },
+];
+
+/** How a file is read and how much of it is checked, or why it is not. */
 export function describeRecognition(workspace: Workspace, path: string): Recognised {
-  const { by } = workspace.ask(recognition, path);
+  const { installer, gaps } = workspace.coverage(path);
   const documents = workspace.documents(path);
   const checked = documents.filter(({ checks }) => checks.length > 0);
-  const names = [
-    ...new Set((checked.length > 0 ? checked : documents).map(({ format }) => NAMES[format.kind] ?? format.kind)),
-  ];
-  const profile = documents.some(({ format }) => format.kind.startsWith('inventory')) && profileNameOf(workspace, path);
-  const likely = FORMATS.find((format) => format.likelyName?.(path));
-  const whyNot = [
-    workspace.settings(path).ignored && `"ignore" in ${SETTINGS_FILE} lists it.`,
-    workspace.whyUnreadable(path) === 'too-large' && 'It is over 20 MB.',
-    workspace.whyUnreadable(path) === 'private-key' && 'A file that is named like a private key is never read.',
-    by !== 'content' && BY[by],
-    likely && `Its name suggests a ${NAMES[likely.kind] ?? ''}, so it gets completion. Its content does not, so far.`,
-  ].find(Boolean);
-  const how = checked.length > 0 ? BY[by] : 'It is read only for the names that it defines and uses.';
-  return {
-    name: names.length > 0 ? names.join(', ') + (profile ? ` for ${profile}` : '') : undefined,
-    reason: names.length > 0 ? how : whyNot ? whyNot : 'Its content is none of the formats that Meshwright knows.',
-    choices: [...CHOICES, { kind: 'none', name: 'none of these: do not check it' }],
-    isIniInventory: cursorsAt(workspace, path, 0).some(({ guide }) => guide?.ini),
-  };
+  const titles = new Set((checked.length > 0 ? checked : documents).map(({ format }) => format.title));
+  const name = [...titles].join(', ') + (installer ? ` for ${installer}` : '');
+  const skipped = gaps.find(({ isWholeFile }) => isWholeFile);
+  const common = { choices: CHOICES, isIniInventory: cursorsAt(workspace, path, 0).some(({ guide }) => guide?.ini) };
+  if (skipped) return { ...common, name: undefined, coverage: 'none', reason: skipped.reason };
+  if (documents.length === 0)
+    return { ...common, name: undefined, coverage: 'none', reason: whyNotRead(workspace, path) };
+  if (checked.length === 0)
+    return { ...common, name, coverage: 'none', reason: 'It is read only for the names that it defines and uses.' };
+
+  const [gap] = gaps;
+  if (!gap) return { ...common, name, coverage: 'full', reason: BY[workspace.ask(recognition, path).by] };
+  const more = gaps.length > 1 ? ` The file has ${count(gaps.length - 1, 'more gap')}.` : '';
+  return { ...common, name, coverage: 'partial', reason: `Line ${rangeOf(gap).start.line + 1}: ${gap.reason}${more}` };
+}
+
+function whyNotRead(workspace: Workspace, path: string): string {
+  if (workspace.settings(path).ignored) return `"ignore" in ${SETTINGS_FILE} lists it.`;
+  const why = workspace.whyUnreadable(path);
+  if (why) return WHY_UNREADABLE[why];
+  const { by } = workspace.ask(recognition, path);
+  if (by !== 'content') return BY[by];
+  const likely = likelyFormatOf(path);
+  if (likely)
+    return `Its name suggests ${withArticle(likely.title)}, so it gets completion. Its content does not, so far.`;
+  return 'Its content is none of the formats that Meshwright knows.';
 }
 
 /** Says what a file is, in a comment. With no kind, leaves that to its content again. */
 export function chooseKind(project: Project, source: Source, kind: string | undefined): FileFix | undefined {
   const { text } = source;
   const line = kind === undefined ? '' : `# meshwright: kind ${kind}\n`;
-  const old = MODELINE.exec(text)?.index;
+  const old = modelineOf(source)?.offset;
   const top = /^#(?:!|jinja2:)/.test(text) ? nextLineStart(text, 0) : 0;
   const edit =
     old === undefined ? insert(top, line) : { at: span(lineStart(text, old), nextLineStart(text, old)), text: line };

@@ -8,7 +8,7 @@ import {
   type Project,
   type Source,
 } from '../core';
-import { meshOf } from '../mesh';
+import { meshesOf } from '../mesh';
 import { span, type Span } from '../syntax';
 import { distinct } from './navigation';
 
@@ -82,7 +82,7 @@ export function fileLinks(project: Project, path: string): (Place & { readonly t
       .flatMap(({ certificate, authorities }) => [certificate, authorities])
       .filter((fact) => fact.written && fact.source.path === path)
       .flatMap((fact) => {
-        const file = project.ask(meshOf).locate(facts, fact);
+        const file = project.ask(meshesOf)[0]?.locate(facts, fact);
         return file ? [{ ...inFile(fact), target: file.source.path }] : [];
       }),
   );

@@ -1,6 +1,6 @@
 import type { Format } from '../core';
 import { awxFormat } from './awx';
-import { configFormat } from './settings';
+import { settingsFormat } from './settings';
 import { ansibleCfgFormat, inventoryFormat, playbookFormat, varsFormat } from './inventory';
 import { operatorFormat } from './operator';
 import { namespaceFormat, podFormat } from './pod';
@@ -8,7 +8,7 @@ import { configMapFormat, receptorFormat } from './receptor';
 
 /** The first owner that recognises a file gets it. */
 export const formats = (ruleIds: () => readonly string[]): readonly Format[] => [
-  configFormat(ruleIds),
+  settingsFormat(ruleIds),
   ansibleCfgFormat,
   varsFormat,
   receptorFormat,

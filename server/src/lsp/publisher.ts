@@ -50,6 +50,9 @@ export class Publisher {
     for (const uri of [...this.owed, ...this.versions.keys()])
       if (this.versions.has(uri)) yield visit(this.projects.locate(uri));
     for (const workspace of this.projects.all()) for (const path of workspace.paths()) yield visit({ workspace, path });
+    for (const workspace of this.projects.all()) {
+      for (const path of workspace.crashedPaths()) this.publish(path, workspace.diagnostics(path));
+    }
     for (const path of this.shown.keys()) if (!seen.has(path)) this.publish(path, []);
   }
 
@@ -60,6 +63,9 @@ export class Publisher {
     if (!this.owed.delete(uri) && isSame) return;
     if (found.length > 0) this.shown.set(path, new WeakRef(found));
     else this.shown.delete(path);
+    for (const { message, stack } of found) {
+      if (stack) this.connection.console.error([`${path}: ${message}`, ...stack].join('\n    '));
+    }
     const diagnostics = found.map((diagnostic) => toDiagnostic(diagnostic, this.projects));
     void this.connection.sendDiagnostics({ uri, version: this.versions.get(uri)?.version, diagnostics });
   }

@@ -1,15 +1,16 @@
-import { bestBy, inFile, isWithin, type Place } from '../core';
+import { inFile, isWithin, type Place } from '../core';
 import {
   counterpartsOf,
+  countShared,
   diagnoseHealth,
   diagnoseIngress,
   diagnoseJobs,
   diagnosePod,
   explainPlacement,
   explainText,
+  nodesWithin,
   planChange,
   planHealth,
-  type Files,
   type TriedPod,
 } from '../diagnosis';
 import {
@@ -19,15 +20,18 @@ import {
   filesFor,
   generatedConfigAt,
   graphOf,
+  graphWithLive,
   podSpecNear,
   podToTry,
   scaffold,
+  type WorkspaceFiles,
 } from '../features';
-import type { GraphPlace, Live, PodSpecAt, Refused, Requests } from '../protocol';
+import { type GraphPlace, type Live, type MeshChoice, type PodSpecAt, type Refused, type Requests } from '../protocol';
 import { nodeDisk, rangeOf, Workspace } from '../workspace';
 import { toWorkspaceEdit } from './convert';
 import { NO_DISK, pathOfUri, type Projects } from './projects';
 import type { Session } from './session';
+import { meshesOf } from '../mesh';
 
 type Handlers = { readonly [M in keyof Requests]: (params: Requests[M]['params']) => Requests[M]['result'] };
 
@@ -36,19 +40,29 @@ function placeIn(projects: Projects, place: Place): GraphPlace {
   return { file: projects.uriOf(place.source.path), line: line + 1, column: character + 1 };
 }
 
-/** The paired folder's files, or else those of the folder that has most of the live nodes. */
-function filesOf(projects: Projects, { folder, snapshot }: Partial<Live>): Files {
-  const paired = folder === undefined ? undefined : pathOfUri(folder);
+/** The files in a folder. With no folder there are none: a connection is never matched to files by a guess. */
+function filesOf(projects: Projects, { folder, mesh }: Partial<Live>): WorkspaceFiles {
   const locate = (place: Place): GraphPlace => placeIn(projects, place);
-  const all = projects
-    .inFolders()
-    .filter(({ root }) => paired === undefined || isWithin(root, paired))
-    .map((workspace) => filesFor(workspace, [paired ?? workspace.root], locate));
-  const fit = (files: Files): number => {
-    const ours = snapshot && counterpartsOf(files, snapshot);
-    return snapshot?.instances.filter(({ hostname }) => ours?.nodesOf(hostname).length).length ?? 0;
-  };
-  return bestBy(all, fit)[0] ?? filesFor(new Workspace(NO_DISK, '/'), [], locate);
+  const path = folder === undefined ? undefined : pathOfUri(folder);
+  const workspace = projects.inFolders().find(({ root }) => path !== undefined && isWithin(root, path));
+  if (path === undefined || !workspace) return filesFor(new Workspace(NO_DISK, '/'), [], locate);
+  return filesFor(workspace, [path], locate, mesh);
+}
+
+function meshChoices(projects: Projects, { folder, snapshot }: Live): MeshChoice[] {
+  const folders = folder === undefined ? projects.inFolders().map(({ root }) => projects.uriOf(root)) : [folder];
+  return folders.flatMap((uri) => {
+    const { project, folders: paths } = filesOf(projects, { folder: uri });
+    const meshes = project.ask(meshesOf).map((mesh) => ({ name: mesh.name, nodes: nodesWithin(paths, mesh) }));
+    const present = meshes.filter(({ nodes }) => nodes.length > 0);
+    return present.map(({ name, nodes }) => ({
+      folder: uri,
+      name,
+      isAlone: present.length === 1,
+      nodes: nodes.length,
+      sharedNodes: countShared(nodes, snapshot),
+    }));
+  });
 }
 
 function triedPod(session: Session, at: PodSpecAt, subject: string): TriedPod | Refused {
@@ -67,7 +81,10 @@ export function serveRequests(session: Session): void {
       session.at(at, ({ workspace, path }, offset) => effectivePodAt(workspace, path, offset)) ?? null,
     'meshwright/generatedConfig': (at) =>
       session.at(at, ({ workspace, path }, offset) => generatedConfigAt(workspace, path, offset)) ?? null,
-    'meshwright/graph': (live) => graphOf(filesOf(projects, live), live),
+    'meshwright/graph': ({ folder, file }) =>
+      graphOf(filesOf(projects, { folder }), file === undefined ? undefined : projects.locate(file).path),
+    'meshwright/liveGraph': (live) => graphWithLive(filesOf(projects, live), live.snapshot),
+    'meshwright/meshes': (live) => meshChoices(projects, live),
     'meshwright/recognition'({ uri }) {
       const { workspace, path } = projects.locate(uri);
       return describeRecognition(workspace, path);
@@ -89,10 +106,7 @@ export function serveRequests(session: Session): void {
       for (const workspace of projects.inFolders())
         workspace.pair(all.filter(({ folder }) => isWithin(workspace.root, folder)));
       publisher.refresh();
-      return pairings.map((pairing) => {
-        const { nodes, isAmbiguous } = counterpartsOf(filesOf(projects, pairing), pairing.snapshot);
-        return { nodes: nodes.length, isAmbiguous };
-      });
+      return pairings.map((pairing) => counterpartsOf(filesOf(projects, pairing), pairing.snapshot).nodes.length);
     },
     'meshwright/planHealth': ({ snapshot, hostnames }) => planHealth(snapshot, hostnames),
     'meshwright/diagnoseHealth': (params) => diagnoseHealth(params, filesOf(projects, params)),

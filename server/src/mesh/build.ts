@@ -1,139 +1,72 @@
-import { basename } from 'pathe';
 import {
-  bestBy,
   defineQuery,
   groupBy,
-  isLoopback,
-  sharedLength,
-  SOURCE_KINDS,
-  type NodeFacts,
+  meshesOfFile,
+  meshMembers,
+  type MeshMembers,
   type PeerFacts,
+  type Project,
   type Query,
 } from '../core';
-import { createLocator, type Locator } from './certificates/locate';
 import { componentsOf, neighboursOf } from '../topology';
+import { createLocator, type Locator } from './certificates/locate';
+import { dialOf, judge } from './links';
 import { createMatcher } from './match';
-import {
-  crashIn,
-  type Dial,
-  type Fault,
-  type Link,
-  type Mesh,
-  type MeshNode,
-  type OutsidePeer,
-  type UsersOf,
-} from './model';
-import { createRivals } from './rivals';
-import { LINK_RULES } from './rules';
-import { lacksOwnId } from './rules/certificates';
+import type { Dial, Mesh, OutsidePeer, UsersOf } from './model';
+import { nodesOf } from './nodes';
 
-export const meshOf: Query<Mesh> = defineQuery({
+/** The graph of each mesh that the project holds. */
+export const meshesOf: Query<readonly Mesh[]> = defineQuery({
   compute(project) {
-    const facts = project.all('nodes');
-    const rivals = createRivals(facts);
-    const mayJoin = (a: NodeFacts, b: NodeFacts): boolean =>
-      (a.kind !== b.kind || a.scope === undefined || b.scope === undefined || a.scope === b.scope) &&
-      !rivals(a.source.path, b.source.path);
-    const locate = createLocator(project, facts, rivals);
-    const nodes = mergeSources(facts, mayJoin);
-    // Asking only at need spares a large inventory from listing its addresses on every edit.
-    const match = createMatcher({ nodes, hostAddresses: () => project.all('hostAddresses'), rivals, locate, mayJoin });
-    const dials: Dial[] = [];
-    const outside: OutsidePeer[] = [];
-    for (const from of nodes) {
-      for (const dialler of from.sources) {
-        for (const peer of dialler.peers.items) {
-          const to = match(from, dialler, peer);
-          if (to) dials.push(dialOf(from, to, dialler, peer));
-          else outside.push({ from, dialler, peer });
-        }
-      }
-    }
-    const dialsByListener = groupBy(dials, ({ listener }) => listener);
-    const usersOf: UsersOf = (listener) => dialsByListener.get(listener) ?? [];
-    const crashes: Fault[] = [];
-    const links = dials.map((dial) => judge(dial, locate, usersOf, crashes));
-    return {
-      nodes,
-      links,
-      outside,
-      groups: componentsOf(neighboursOf(nodes, links)),
-      crashes,
-      locate,
-      rivals,
-      mayJoin,
-    };
+    const all = project.ask(meshMembers);
+    const locate = createLocator(project, project.all('nodes'));
+    const meshesNaming = indexOfIds(all);
+    return all.map((members) => buildMesh(members, project, locate, meshesNaming));
   },
 });
 
-/** One node for the sources of different kinds that give one ID. Where that is not clear-cut, they stay apart. */
-function mergeSources(all: readonly NodeFacts[], mayJoin: Mesh['mayJoin']): MeshNode[] {
-  const merged: [NodeFacts, ...NodeFacts[]][] = [];
-  for (const namesakes of groupBy(all, (facts) => facts.id.value || facts).values()) {
-    if (namesakes.length === 1) {
-      merged.push(namesakes as [NodeFacts]);
-      continue;
-    }
-    const own: typeof merged = [];
-    for (const facts of namesakes.sort((a, b) => SOURCE_KINDS.indexOf(a.kind) - SOURCE_KINDS.indexOf(b.kind))) {
-      const open = own.filter((sources) =>
-        sources.every((other) => other.kind !== facts.kind && mayJoin(other, facts)),
-      );
-      const [nearest, tie] = bestBy(open, ([first]) => sharedLength(first.source.path, facts.source.path));
-      if (nearest && !tie) nearest.push(facts);
-      else own.push([facts]);
-    }
-    merged.push(...own);
-  }
-  return merged.map((sources) => {
-    const [{ id, placeName, source }] = sources;
-    const type = (sources.find((facts) => facts.declared && facts.type) ?? sources.find((facts) => facts.type))?.type;
-    return { id: id.value ?? undefined, name: id.value ?? placeName ?? basename(source.path), type, sources };
-  });
+/** The meshes that a file is in, or may serve. */
+export function meshesWith(project: Project, path: string): Mesh[] {
+  const own = project.ask(meshesOfFile, path);
+  return project.ask(meshesOf).filter(({ name }) => own.length === 0 || own.includes(name));
 }
 
-function dialOf(from: MeshNode, to: MeshNode, dialler: NodeFacts, peer: PeerFacts): Dial {
-  const target = to.sources.find(({ kind, listeners }) => kind === dialler.kind && listeners.complete) ?? to.sources[0];
-  const host = peer.host.value?.toLowerCase();
-  const isInternal =
-    host === to.id?.toLowerCase() && !target.listeners.items.some(({ frontedBy }) => frontedBy?.host === host);
-  const fronted = target.listeners.items.filter(({ frontedBy }) => Boolean(frontedBy) !== isInternal);
-  const listeners = target.kind === 'ingress' ? fronted : target.listeners.items;
-  const onPort = listeners.filter(({ port }) => peer.port.value === null || port.value === peer.port.value);
-  const [listener] = bestBy(onPort, ({ protocol, bindAddress }) => {
-    const isReached = isLoopback(bindAddress.value ?? '') === isLoopback(host ?? '');
-    return Number(protocol.value === peer.protocol.value) * 2 + Number(isReached);
-  });
-  return { from, to, dialler, target, peer, listeners, listener };
+/** Tells which meshes have a node with the ID that a peer dials. */
+function indexOfIds(all: readonly MeshMembers[]): (peer: PeerFacts) => string[] {
+  if (all.length < 2) return () => [];
+  const entries = all.flatMap(({ name, nodes }) => nodes.map(({ id }) => ({ name, id: id.value?.toLowerCase() })));
+  const byId = groupBy(
+    entries.filter(({ id }) => id !== undefined),
+    ({ id }) => id,
+  );
+  return ({ host }) => [...new Set(byId.get(host.value?.toLowerCase())?.map(({ name }) => name))];
 }
 
-function judge(dial: Dial, locate: Locator, usersOf: UsersOf, crashes: Fault[]): Link {
-  const { from, to, dialler, target, peer, listeners, listener } = dial;
-  const link = (state: Link['state'], fault?: Link['fault']): Link => ({
-    from,
-    to,
-    dialler,
-    target,
-    peer,
-    listeners,
-    listener,
-    state,
-    fault,
-  });
-  if (!dialler.loads || !target.loads) return link('uncertain');
-  // Such a node exits, and has its own finding.
-  if (lacksOwnId(dialler, locate) ?? lacksOwnId(target, locate)) return link('broken');
-  const isUnseen =
-    !listener && (!target.listeners.complete || [peer, ...listeners].some(({ port }) => port.value === undefined));
-  for (const rule of isUnseen && from !== to ? [] : LINK_RULES) {
-    try {
-      const finding = rule.judge(dial, locate, usersOf);
-      if (finding) return link(!finding.forms ? 'broken' : listener ? 'working' : 'uncertain', { rule, finding });
-    } catch (error) {
-      crashes.push(crashIn(rule, dialler, error));
+function buildMesh(
+  members: MeshMembers,
+  project: Project,
+  locate: Locator,
+  meshesNaming: (peer: PeerFacts) => string[],
+): Mesh {
+  const { name } = members;
+  const nodes = nodesOf(members.nodes, locate, project);
+  const matcher = createMatcher(nodes, locate, project);
+  const dials: Dial[] = [];
+  const outside: OutsidePeer[] = [];
+  for (const from of nodes) {
+    for (const dialler of from.sources) {
+      for (const peer of dialler.peers.items) {
+        const to = matcher.find(from, dialler, peer);
+        const elsewhere = to ? [] : meshesNaming(peer).filter((other) => other !== name);
+        // A name that another mesh has is no slip.
+        const match = to ? { to } : elsewhere.length === 0 && matcher.findSlip(from, peer);
+        if (match) dials.push(dialOf(from, dialler, peer, match));
+        else outside.push({ from, dialler, peer, elsewhere });
+      }
     }
   }
-  const isKnown = ({ cost, allowedPeers }: Pick<PeerFacts, 'cost' | 'allowedPeers'>): boolean =>
-    cost.value !== undefined && allowedPeers.value !== undefined;
-  return link(listener && isKnown(peer) && isKnown(listener) ? 'working' : 'uncertain');
+  const dialsByListener = groupBy(dials, ({ listener }) => listener);
+  const usersOf: UsersOf = (listener) => dialsByListener.get(listener) ?? [];
+  const links = dials.map((dial) => judge(dial, { project, locate, usersOf }));
+  return { name, nodes, links, outside, groups: componentsOf(neighboursOf(nodes, links)), locate };
 }

@@ -1,91 +1,142 @@
-import { groupBy, withoutCredentials, type GroupFacts, type Place } from '../core';
-import type { Graph, GraphLink, GraphPeer, GraphPlace } from '../protocol';
-import type { Link, Mesh, MeshNode, OutsidePeer } from './model';
-import { isRoot, reachOf, singlePointsOfFailure } from './reach';
+import {
+  groupBy,
+  mayShareMesh,
+  meshesOfFile,
+  uniqueBy,
+  withoutCredentials,
+  type GroupFacts,
+  type Place,
+  type Project,
+} from '../core';
+import type { Graph, GraphLink, GraphNode, GraphPeer, GraphPlace } from '../protocol';
+import { withReach } from '../topology';
+import { meshesOf } from './build';
+import { idOrName, namesOfNode, starts, type Link, type Mesh, type MeshNode, type OutsidePeer } from './model';
+import { endProblem, linkProblem, nodeProblem } from './problems';
+import { networkOf } from './reach';
 
-export interface GraphOptions {
+/** The part of a mesh that is to be described. */
+export interface Selection {
+  readonly mesh: Mesh;
+  readonly nodes: readonly MeshNode[];
+}
+
+interface Describing {
+  readonly project: Project;
   readonly locate: (place: Place) => GraphPlace;
-  /** What to take out first. */
-  readonly lost?: ReadonlySet<MeshNode | Link>;
-  /** Only the meshes that have such a node are described. */
-  readonly shows?: (node: MeshNode) => boolean;
-  readonly instanceGroups?: readonly GroupFacts[];
+  readonly keyOf: (node: MeshNode) => string;
 }
 
-function keysOf({ nodes }: Mesh): Map<MeshNode, string> {
+/** Some meshes as one plain graph. No link runs between two of them. */
+export function describeMeshes(
+  project: Project,
+  selections: readonly Selection[],
+  locate: Describing['locate'],
+  gaps: Graph['gaps'],
+): Graph {
+  const describing = { project, locate, keyOf: keysFor(project.ask(meshesOf)) };
+  const linksIn = (state: Link['state']): GraphLink[] =>
+    selections.flatMap((selection) => describeLinks(selection, state, describing));
+  return withReach({
+    meshes: selections.map(({ mesh }) => mesh.name),
+    nodes: selections.flatMap((selection) => describeNodes(selection, describing)),
+    links: linksIn('working'),
+    brokenLinks: linksIn('broken'),
+    uncertainLinks: linksIn('uncertain'),
+    outsidePeers: selections.flatMap((selection) => describeOutsidePeers(selection, describing)),
+    instanceGroups: selections.flatMap((selection) => describeGroups(selection, describing)),
+    gaps,
+  });
+}
+
+/** An ID can repeat, in one mesh or in several, so each key has a number. */
+function keysFor(meshes: readonly Mesh[]): Describing['keyOf'] {
   const keys = new Map<MeshNode, string>();
-  for (const [name, namesakes] of groupBy(nodes, (node) => node.name))
-    namesakes.forEach((node, index) => keys.set(node, `${name}#${index + 1}`));
-  return keys;
+  const all = meshes.flatMap(({ nodes }) => nodes);
+  for (const [id, namesakes] of groupBy(all, idOrName)) {
+    for (const [index, node] of namesakes.entries()) keys.set(node, `${id}#${index + 1}`);
+  }
+  return (node) => keys.get(node) ?? '';
 }
 
-/** The mesh as plain data. */
-export function describeMesh(mesh: Mesh, options: GraphOptions): Graph {
-  const { locate, lost = new Set(), shows = () => true, instanceGroups = [] } = options;
-  const reach = reachOf(mesh, lost);
-  const shown = new Set(
-    mesh.groups
-      .filter((group) => group.some(shows))
-      .flat()
-      .filter((node) => !lost.has(node)),
-  );
-  const keys = keysOf(mesh);
-  const keyOf = (node: MeshNode): string => keys.get(node) ?? '';
-  const names = (nodes: readonly MeshNode[]): string[] => nodes.map(({ name }) => name);
-  const peerOf = ({ from, peer }: OutsidePeer): GraphPeer => ({
-    from: from.name,
+function describeNodes({ mesh, nodes }: Selection, { project, locate, keyOf }: Describing): GraphNode[] {
+  const { isRoot } = networkOf(mesh);
+  return nodes.map((node) => ({
+    id: idOrName(node),
+    key: keyOf(node),
+    name: node.name,
+    names: namesOfNode(node),
+    mesh: mesh.name,
+    type: node.type,
+    starts: starts(node),
+    problem: nodeProblem(project.root, node),
+    root: isRoot(node) === true,
+    mayBeRoot: isRoot(node) === undefined || undefined,
+    ...locate(node.sources[0].id),
+  }));
+}
+
+function describePeer({ from, peer }: Pick<OutsidePeer, 'from' | 'peer'>, { locate, keyOf }: Describing): GraphPeer {
+  return {
+    from: idOrName(from),
     fromKey: keyOf(from),
     host: peer.host.value ? withoutCredentials(peer.host.value) : undefined,
     port: peer.port.value ?? undefined,
     protocol: peer.protocol.value ?? undefined,
     tls: peer.secure.value ?? undefined,
     ...locate(peer.host),
-  });
-  const linkOf = (link: Link): GraphLink => ({
-    ...peerOf(link),
-    to: link.to.name,
+  };
+}
+
+function describeOutsidePeers({ mesh, nodes }: Selection, describing: Describing): GraphPeer[] {
+  const shown = new Set(nodes);
+  return mesh.outside
+    .filter(({ from }) => shown.has(from))
+    .map((outside) => {
+      const { obstacle } = outside.peer;
+      const problem = obstacle?.isCertain ? endProblem(describing.project.root, 'peer', obstacle) : undefined;
+      return { ...describePeer(outside, describing), problem };
+    });
+}
+
+function describeLinks({ mesh, nodes }: Selection, state: Link['state'], describing: Describing): GraphLink[] {
+  const { project, keyOf } = describing;
+  const shown = new Set(nodes);
+  const links = mesh.links.filter((link) => link.state === state && shown.has(link.from) && shown.has(link.to));
+  // Several sources may state one link, and of two links between a pair only one holds.
+  return uniqueBy(links, ({ from, to }) => `${keyOf(from)} ${keyOf(to)}`).map((link) => ({
+    ...describePeer(link, describing),
+    to: idOrName(link.to),
     toKey: keyOf(link.to),
     port: link.peer.port.value ?? link.listener?.port.value ?? undefined,
     protocol: link.peer.protocol.value ?? link.listener?.protocol.value ?? undefined,
     cost: link.peer.cost.value ?? undefined,
-    problem: link.state === 'working' ? undefined : link.fault?.finding.message,
-  });
-  // Several sources may state one link, and of two links between a pair only one holds.
-  const linksIn = (state: Link['state']): GraphLink[] => {
-    const own = mesh.links.filter(
-      (link) => link.state === state && !lost.has(link) && shown.has(link.from) && shown.has(link.to),
-    );
-    return [...groupBy(own, ({ from, to }) => `${keyOf(from)} ${keyOf(to)}`).values()].flatMap((same) =>
-      same.slice(0, 1).map(linkOf),
-    );
-  };
-  const byName = groupBy(shown, ({ name }) => name);
-  const memberKey = (group: GroupFacts, name: string): string => {
-    const node = byName.get(name)?.find(({ sources: [facts] }) => !mesh.rivals(facts.source.path, group.source.path));
-    return node ? keyOf(node) : name;
-  };
-  const before = lost.size > 0 ? reachOf(mesh).reachable : undefined;
-  const cutOff = [...shown].filter((node) => before?.get(node) && !reach.reachable.get(node));
-  return {
-    nodes: [...shown].map((node) => ({
-      id: node.name,
-      key: keyOf(node),
-      type: node.type,
-      reachable: reach.reachable.get(node),
-      root: isRoot(node),
-      ...locate(node.sources[0].id),
-    })),
-    links: linksIn('working'),
-    brokenLinks: linksIn('broken'),
-    uncertainLinks: linksIn('uncertain'),
-    outsidePeers: mesh.outside.filter(({ from }) => shown.has(from)).map(peerOf),
-    groups: reach.islands.filter((island) => island.some((node) => shown.has(node))).map(names),
-    singlePointsOfFailure: [...singlePointsOfFailure(reach)]
-      .filter(([node]) => shown.has(node))
-      .map(([node, behind]) => ({ id: node.name, key: keyOf(node), cutsOff: names(behind) })),
-    instanceGroups: instanceGroups.flatMap((group) =>
-      group.members ? [{ name: group.name, members: group.members.map((name) => memberKey(group, name)) }] : [],
-    ),
-    ...(before && { without: { ids: names(mesh.nodes.filter((node) => lost.has(node))), cutOff: names(cutOff) } }),
-  };
+    problem: linkProblem(project.root, link),
+  }));
+}
+
+function describeGroups({ mesh }: Selection, { project, keyOf }: Describing): Graph['instanceGroups'] {
+  const keys = new Map(mesh.nodes.toReversed().map((node) => [idOrName(node), keyOf(node)]));
+  return groupsOfMesh(project, mesh).flatMap(({ name, members }) =>
+    members ? [{ name, members: members.map((member) => keys.get(member) ?? member) }] : [],
+  );
+}
+
+/** The instance groups that the files define for a mesh. */
+export function groupsOfMesh(project: Project, mesh: Mesh): GroupFacts[] {
+  const sources = mesh.nodes.flatMap((node) => node.sources);
+  const ownScopes = new Set(sources.map(({ scope }) => scope));
+  const allScopes = new Set(project.all('nodes').map(({ scope }) => scope));
+  const isOfOtherScope = ({ scope }: GroupFacts): boolean =>
+    scope !== undefined && allScopes.has(scope) && !ownScopes.has(scope);
+  return project
+    .all('instanceGroups')
+    .filter((group) => !isOfOtherScope(group) && isInMesh(project, group.source.path, mesh));
+}
+
+/** Whether what a file says may bear on a mesh. */
+export function isInMesh(project: Project, path: string, mesh: Mesh): boolean {
+  const own = project.ask(meshesOfFile, path);
+  if (own.length > 0) return own.includes(mesh.name);
+  return mesh.nodes.slice(0, 1).every(({ sources: [{ source }] }) => mayShareMesh(project, path, source.path));
 }

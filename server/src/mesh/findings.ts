@@ -1,33 +1,28 @@
-import { defineQuery, gather, groupBy, type Found, type Query, type RuleInfo } from '../core';
-import { meshOf } from './build';
+import { defineQuery, gather, groupBy, uniqueBy, type Found, type Query, type RuleInfo } from '../core';
+import { meshesOf } from './build';
+import { crashIn, foundBy, type Mesh, type MeshFound, type MeshRule } from './model';
 import { LINK_RULES, WHOLE_MESH_RULES } from './rules';
-import { crashIn, type Fault, type Mesh, type MeshRule } from './model';
 
 export const MESH_RULES: readonly RuleInfo[] = [...LINK_RULES, ...WHOLE_MESH_RULES];
 
-function faultsOf(rule: MeshRule, mesh: Mesh): Fault[] {
+function run(rule: MeshRule, mesh: Mesh): MeshFound[] {
   try {
-    return Array.from(rule.check(mesh), (finding) => ({ rule, finding }));
+    return Array.from(rule.check(mesh), (finding) => foundBy(rule, finding));
   } catch (error) {
     return mesh.nodes.slice(0, 1).map(({ sources: [facts] }) => crashIn(rule, facts, error));
   }
 }
 
+const findingsOf = (mesh: Mesh): MeshFound[] => [
+  ...gather(mesh.links, ({ findings }) => findings),
+  ...WHOLE_MESH_RULES.flatMap((rule) => run(rule, mesh)),
+];
+
 const byPath: Query<ReadonlyMap<string, readonly Found[]>> = defineQuery({
   compute(project) {
-    const mesh = project.ask(meshOf);
-    const all = [
-      ...gather(mesh.links, ({ fault }) => (fault ? [fault] : [])),
-      ...WHOLE_MESH_RULES.flatMap((rule) => faultsOf(rule, mesh)),
-      ...mesh.crashes,
-    ];
-    const firsts = [...groupBy(all, ({ finding }) => finding.once ?? finding).values()].flatMap((same) =>
-      same.slice(0, 1),
-    );
-    return groupBy(
-      firsts.map((each) => ({ ...each, source: each.finding.source })),
-      ({ source }) => source.path,
-    );
+    const all = gather(project.ask(meshesOf), findingsOf);
+    const distinct = uniqueBy(all, ({ finding }) => finding.once ?? finding);
+    return groupBy(distinct, ({ source }) => source.path);
   },
 });
 

@@ -1,8 +1,9 @@
-export { meshOf } from './build';
+export { meshesOf, meshesWith } from './build';
+export type * as X509 from './certificates/x509';
 export * from './describe';
+export * from './diff';
 export * from './findings';
 export type * from './model';
-export { firstLabel } from './match';
+export { idOrName } from './model';
+export { linkProblem } from './problems';
 export { changing, see } from './rules/helpers';
-export type * as X509 from './certificates/x509';
-export * from './compare';

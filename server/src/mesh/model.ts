@@ -2,21 +2,24 @@ import {
   crash,
   crashFinding,
   type Finding,
+  type Found,
   type ListenerFacts,
   type NodeFacts,
   type NodeType,
+  type Obstacle,
   type PeerFacts,
   type RuleInfo,
   type Source,
 } from '../core';
 import type { Locator } from './certificates/locate';
-import type { Rivals } from './rivals';
 
 export interface MeshNode {
   readonly id: string | undefined;
-  /** Its ID, or else what its file is called. */
+  /** What its inventory calls it, or else its ID, or else what its file is called. */
   readonly name: string;
   readonly type: NodeType | undefined;
+  /** What keeps it from starting, or may. */
+  readonly obstacle: Obstacle | undefined;
   /** What each source says, the closest to what really runs first. */
   readonly sources: readonly [NodeFacts, ...NodeFacts[]];
 }
@@ -29,6 +32,8 @@ export interface Dial {
   readonly dialler: NodeFacts;
   readonly target: NodeFacts;
   readonly peer: PeerFacts;
+  /** The target's name that the peer's host is one slip from, where it is none of its names. */
+  readonly meantName: string | undefined;
   /** Those of the target's listeners that the dialled name leads to, and the one on the dialled port. */
   readonly listeners: readonly ListenerFacts[];
   readonly listener: ListenerFacts | undefined;
@@ -36,45 +41,46 @@ export interface Dial {
 
 export interface MeshFinding extends Finding {
   readonly source: Source;
-  /** Of the findings of one rule with one key, only the first is reported. */
+  /** Of the findings with one key, only the first is reported. */
   readonly once?: string;
 }
 
-export interface Fault {
-  readonly rule: RuleInfo;
+export interface MeshFound extends Found {
   readonly finding: MeshFinding;
 }
 
-export const crashIn = ({ id }: RuleInfo, { source }: NodeFacts, error: unknown): Fault => ({
-  rule: crash,
-  finding: { ...crashFinding(`checking ${id}`, error), source, once: `crash ${id}` },
-});
+export const foundBy = (rule: RuleInfo, finding: MeshFinding): MeshFound => ({ rule, source: finding.source, finding });
+
+export const crashIn = ({ id }: RuleInfo, { source }: NodeFacts, error: unknown): MeshFound =>
+  foundBy(crash, { ...crashFinding(`checking ${id}`, error), source, once: `crash ${id}` });
 
 export interface Link extends Dial {
-  /** `uncertain`: a value is templated, or a file would not load. */
+  /** `uncertain`: a value is templated, a finding is silenced, or a node may not start. */
   readonly state: 'working' | 'broken' | 'uncertain';
-  readonly fault: Fault | undefined;
+  /** What the link rules found: any that are silenced, and then the first that is not. */
+  readonly findings: readonly MeshFound[];
+  /** The one of them that is reported, if it breaks the link or may. */
+  readonly fault: MeshFound | undefined;
 }
 
-/** A peer whose host is no node that the files define. That is no fault. */
+/** A peer whose host is no node of its mesh. That is no fault. */
 export interface OutsidePeer {
   readonly from: MeshNode;
   readonly dialler: NodeFacts;
   readonly peer: PeerFacts;
+  /** The other meshes that have a node of that name. */
+  readonly elsewhere: readonly string[];
 }
 
 export interface Mesh {
+  /** Its ID among the meshes of a project. */
+  readonly name: string;
   readonly nodes: readonly MeshNode[];
   readonly links: readonly Link[];
   readonly outside: readonly OutsidePeer[];
   /** The nodes that matched peers join, working or not. */
   readonly groups: readonly (readonly MeshNode[])[];
-  /** Of rules on links. */
-  readonly crashes: readonly Fault[];
   readonly locate: Locator;
-  readonly rivals: Rivals;
-  /** False for nodes in rival folders or different scopes. */
-  readonly mayJoin: (a: NodeFacts, b: NodeFacts) => boolean;
 }
 
 /** A rule on the mesh as a whole. */
@@ -85,8 +91,21 @@ export interface MeshRule extends RuleInfo {
 /** The dials that lead to a listener. A fix that changes the listener must not cut them off. */
 export type UsersOf = (listener: ListenerFacts) => readonly Dial[];
 
-/** A rule on one link. Of a link's rules only the first that fits reports. */
+/** A rule on one link. Its findings break the link, unless they give another effect. */
 export interface LinkRule extends RuleInfo {
-  /** `forms` marks a finding on a link that works all the same, or may. */
-  judge(dial: Dial, locate: Locator, usersOf: UsersOf): (MeshFinding & { readonly forms?: boolean }) | undefined;
+  judge(dial: Dial, locate: Locator, usersOf: UsersOf): MeshFinding | undefined;
 }
+
+/** Unknown where an obstacle is in doubt. */
+export function starts({ obstacle }: MeshNode): boolean | undefined {
+  if (!obstacle) return true;
+  return obstacle.isCertain ? false : undefined;
+}
+
+/** What a list of nodes shows for one that may have no ID. */
+export const idOrName = ({ id, name }: MeshNode): string => id ?? name;
+
+/** Every name and address that a node answers to. */
+export const namesOfNode = (node: MeshNode): string[] => [
+  ...new Set([idOrName(node), node.name, ...node.sources.flatMap(({ addresses }) => addresses)]),
+];

@@ -1,77 +1,56 @@
-import { componentsOf, cutNodes, neighboursOf, reachedFrom, type Neighbours } from '../topology';
-import type { Link, Mesh, MeshNode } from './model';
-
-export interface Reach {
-  readonly nodes: readonly MeshNode[];
-  readonly neighbours: Neighbours<MeshNode>;
-  /** The nodes that working links join. */
-  readonly islands: readonly (readonly MeshNode[])[];
-  /** No entry where the files cannot tell. */
-  readonly reachable: ReadonlyMap<MeshNode, boolean>;
-}
+import type { NodeFacts } from '../core';
+import { reachabilityOf, type Network } from '../topology';
+import { starts, type Mesh, type MeshNode } from './model';
 
 /** A control node, or a node that AWX's own control nodes are known to dial. */
 export const isRoot = ({ type, sources }: MeshNode): boolean =>
   type === 'control' || sources.some(({ dialledByControl }) => dialledByControl);
 
-/** Which nodes have a path to a root, once the nodes and links in `lost` are gone. */
-export function reachOf(mesh: Mesh, lost: ReadonlySet<MeshNode | Link> = new Set()): Reach {
-  const nodes = mesh.nodes.filter((node) => !lost.has(node));
-  const links = mesh.links.filter((link) => !lost.has(link) && !lost.has(link.from) && !lost.has(link.to));
-  const neighbours = neighboursOf(
-    nodes,
-    links.filter(({ state }) => state === 'working'),
-  );
-  const islands = componentsOf(neighbours);
-  const reached = reachedFrom(nodes.filter(isRoot), neighbours);
-  const reachable = new Map([...reached].map((node) => [node, true]));
-  if (reached.size === nodes.length) return { nodes, neighbours, islands, reachable };
+const mayListen = ({ sources }: MeshNode): boolean =>
+  sources.some(({ listeners }) => listeners.items.length > 0 || !listeners.complete);
 
-  const unsure = links.filter(({ state }) => state === 'uncertain').flatMap(({ from, to }) => [from, to]);
-  const unseenPeers = nodes.filter(({ sources }) => sources.some(({ peers }) => !peers.complete));
-  const open = new Set([...mesh.outside.map(({ from }) => from), ...unsure, ...unseenPeers]);
-  // Any of these might dial a node under a name that we cannot match.
-  const mayDialAnyone = [
-    ...mesh.outside
-      .filter(({ peer, dialler }) => !dialler.declared || peer.host.value === undefined)
-      .map(({ from }) => from),
-    ...unseenPeers,
-  ];
-  const strangers = mayDialAnyone.filter((node) => reached.has(node) || unseenPeers.includes(node));
-  const controls = mesh.nodes.filter(({ type, id }) => type === 'control' && id !== undefined);
-  for (const island of islands.filter(([first]) => first && !reached.has(first))) {
-    const isNear = ({ sources: [other] }: MeshNode): boolean =>
-      island.some(({ sources: [own] }) => mesh.mayJoin(own, other));
-    const isDeclared = island.every(({ sources }) =>
-      sources.some(({ declared, dialledByControl }) => declared && dialledByControl === false),
-    );
-    const mayBeDialled = island.some(({ sources }) =>
-      sources.some(({ kind, dialledByControl }) => kind !== 'receptor' && dialledByControl === undefined),
-    );
-    if (
-      island.some((node) => open.has(node)) ||
-      mayBeDialled ||
-      !(isDeclared || controls.some(isNear)) ||
-      strangers.some(isNear)
-    )
-      continue;
-    for (const node of island) reachable.set(node, false);
-  }
-  return { nodes, neighbours, islands, reachable };
+const hasUnknownPeers = ({ sources }: MeshNode): boolean => sources.some(({ peers }) => !peers.complete);
+
+/** Its source states whom AWX dials, and this node is not among them. */
+const isLeftOutByAwx = ({ declared, dialledByControl }: NodeFacts): boolean =>
+  declared !== undefined && dialledByControl === false;
+
+/** The mesh as reachability sees it. A node that something outside the files may be linked to is perhaps a root. */
+export function networkOf(mesh: Mesh): Network<MeshNode> {
+  const usable = mesh.links.filter(({ state }) => state !== 'broken');
+  const known: Network<MeshNode> = {
+    nodes: mesh.nodes,
+    links: usable.map(({ from, to, state }) => ({ from, to, isCertain: state === 'working' })),
+    isRoot,
+    runs: starts,
+  };
+  const exposed = exposedNodes(mesh, known);
+  return { ...known, isRoot: (node) => isRoot(node) || (exposed.has(node) ? undefined : false) };
 }
 
-/** Each node whose loss cuts others off, with those others. Where an island has no root, it is those that it splits. */
-export function singlePointsOfFailure({ islands, neighbours }: Reach): Map<MeshNode, MeshNode[]> {
-  const degree = (node: MeshNode): number => neighbours.get(node)?.length ?? 0;
-  const result = new Map<MeshNode, MeshNode[]>();
-  for (const island of islands) {
-    const roots = island.filter(isRoot);
-    const hub = island.reduce((best, node) => (degree(node) > degree(best) ? node : best));
-    for (const [node, behind] of cutNodes(roots.length > 0 ? roots : [hub], neighbours)) {
-      const rest = (): Neighbours<MeshNode> =>
-        new Map(behind.map((each) => [each, (neighbours.get(each) ?? []).filter((next) => next !== hub)]));
-      if (roots.length > 0 || node !== hub || componentsOf(rest()).length > 1) result.set(node, behind);
-    }
-  }
-  return result;
+/** The nodes that may have a link that the files do not show. */
+function exposedNodes({ nodes, outside }: Mesh, known: Network<MeshNode>): Set<MeshNode> {
+  const leadingOut = outside.filter(({ peer }) => !peer.obstacle?.isCertain);
+  const dialOut = new Set([...leadingOut.map(({ from }) => from), ...nodes.filter(hasUnknownPeers)]);
+
+  // A receptor.conf may dial a node of ours under a name that we cannot match. A source that states its mesh cannot.
+  const mayHideLink = leadingOut.filter(({ dialler }) => !dialler.declared);
+  const reachable = mayHideLink.length > 0 ? reachabilityOf(known) : undefined;
+  const mayDialAnyNode =
+    mayHideLink.some(({ from }) => reachable?.get(from) === true) ||
+    nodes.some((node) => hasUnknownPeers(node) && starts(node) !== false);
+
+  const seesControl = nodes.some(({ type, id }) => type === 'control' && id !== undefined);
+  const seesRoot = nodes.some(isRoot);
+  const mayBeDialledByAwx = (node: MeshNode): boolean => {
+    if (node.sources.some(isLeftOutByAwx)) return false;
+    return !seesControl || node.sources.some(({ kind }) => !kind.isNodeFile);
+  };
+  const isExposed = (node: MeshNode): boolean => {
+    if (dialOut.has(node)) return true;
+    // With no root at all, this may be a mesh with no AWX, in which "reachable" means nothing.
+    if (!seesRoot && !node.sources.some(isLeftOutByAwx)) return true;
+    return mayListen(node) && (mayDialAnyNode || mayBeDialledByAwx(node));
+  };
+  return new Set(nodes.filter(isExposed));
 }

@@ -111,6 +111,8 @@ export interface LiveSnapshot {
 export interface Pairing {
   /** A path, or on the wire a URI. */
   readonly folder: string;
+  /** Which of the folder's meshes, where it has several. */
+  readonly mesh?: string | undefined;
   /** The connection's name. */
   readonly name: string;
   /** In words, such as `2 minutes ago`. */

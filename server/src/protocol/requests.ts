@@ -13,8 +13,15 @@ export interface Requests {
   'meshwright/effectivePod': { params: At; result: string | null };
   /** The receptor.conf that `ansible.receptor` would write for the host at a position. `null` in any other file. */
   'meshwright/generatedConfig': { params: At; result: string | null };
-  /** The mesh of the workspace folder that holds a URI. With a snapshot, AWX's word is laid over it. */
-  'meshwright/graph': { params: Partial<Live>; result: Graph };
+  /** The meshes of a workspace folder, or only those that `file` is in. Both are URIs. */
+  'meshwright/graph': {
+    params: { readonly folder?: string | undefined; readonly file?: string | undefined };
+    result: Graph;
+  };
+  /** A connection's mesh, with AWX's word laid over its files. */
+  'meshwright/liveGraph': { params: Live; result: Graph };
+  /** The meshes that a connection could be paired with: those of one folder, or of all. */
+  'meshwright/meshes': { params: Live; result: readonly MeshChoice[] };
   'meshwright/recognition': { params: { readonly uri: string }; result: Recognised };
   /** The edit that says what a file is. With no kind, it leaves that to the content again. */
   'meshwright/chooseKind': { params: { readonly uri: string; readonly kind?: string }; result: WorkspaceEdit | null };
@@ -26,7 +33,8 @@ export interface Requests {
   /** Replaces all pairings. From then on each one's drift is among the diagnostics. */
   'meshwright/pair': {
     params: { readonly pairings: readonly Pairing[] };
-    result: readonly { readonly nodes: number; readonly isAmbiguous: boolean }[];
+    /** How many nodes the files have for each. */
+    result: readonly number[];
   };
   'meshwright/planHealth': { params: Live & { readonly hostnames: readonly string[] }; result: HealthPlan };
   'meshwright/diagnoseHealth': { params: Live & Examination; result: readonly Report[] };
@@ -71,6 +79,7 @@ export type PodSpecLanguage = 'meshwright-pod-spec';
 export interface Recognised {
   /** Absent for a file that is not read. */
   readonly name: string | undefined;
+  readonly coverage: 'full' | 'partial' | 'none';
   readonly reason: string;
   readonly choices: readonly { readonly kind: string; readonly name: string }[];
   /** It gets the completion of an INI inventory. */
@@ -80,8 +89,21 @@ export interface Recognised {
 /** In an answer to these, a place's `file` is a URI. */
 export interface Live {
   readonly snapshot: LiveSnapshot;
-  /** The URI of the folder that is paired with it. Without one, the folder that fits it best is taken. */
+  /** The URI of the folder that is paired with it. Without one, no file is taken to be its own. */
   readonly folder?: string | undefined;
+  /** Which of that folder's meshes, where it has several. */
+  readonly mesh?: string | undefined;
+}
+
+export interface MeshChoice {
+  /** A URI. */
+  readonly folder: string;
+  readonly name: string;
+  /** No other mesh has a node in the folder, so a pairing need not name it. */
+  readonly isAlone: boolean;
+  readonly nodes: number;
+  /** How many of them the connection has too. */
+  readonly sharedNodes: number;
 }
 
 export interface At {

@@ -7,6 +7,7 @@ export * from './resolve';
 export * from './scalars';
 export * from './tree';
 export * from './value';
+export * from './yaml/comments';
 export * from './yaml/parse';
 export * from './yaml/write';
 export type { SyntaxProblem } from './yaml/problems';

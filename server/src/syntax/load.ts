@@ -1,4 +1,4 @@
-import { lineAt, lineText } from './lines';
+import { lineAt, lineStart, lineText } from './lines';
 import type { Reader } from './readers';
 import { resolve, type DuplicateKey } from './resolve';
 import { jsonTyping } from './scalars';
@@ -34,9 +34,11 @@ export function loadDocument(file: YamlFile, document: YamlDocument | undefined,
   const extent = document === file.documents[0] ? { ...document, start: 0 } : document;
   const characters = asJson ? [] : refusedCharacters(file.text, extent, reader.tabs);
   const indentingTab = characters.find(({ at }) => /^[\s-]*\t\s*[^\s#]/.test(lineText(file.text, at.start)));
-  // What the parser makes of a line that a tab indents is only a consequence of the tab.
-  const structure = document.problems.filter(({ at }) => !indentingTab || at.end < indentingTab.at.start);
-  const broken = indentingTab !== undefined || structure.some(({ code }) => code !== 'unquoted-template');
+  const misleading = indentingTab ?? characters.find(({ at }) => file.text[at.start] === '\0');
+  // What the parser makes of a line that a tab indents, or that has NUL bytes, is only a consequence of them.
+  const soundUntil = indentingTab?.at.start ?? (misleading ? lineStart(file.text, misleading.at.start) : Infinity);
+  const structure = document.problems.filter(({ at }) => at.end < soundUntil);
+  const broken = misleading !== undefined || structure.some(({ code }) => code !== 'unquoted-template');
   const anchors = reader.language === 'python' ? document.repeatedAnchors : [];
   const problems = [
     ...characters,

@@ -14,21 +14,34 @@ export function neighboursOf<T>(
   return neighbours;
 }
 
-/** All that can be reached from some nodes, nearest first. */
-export function reachedFrom<T>(starts: Iterable<T>, neighbours: Neighbours<T>): Set<T> {
-  const reached = new Set(starts);
-  for (const node of reached) for (const next of neighbours.get(node) ?? []) reached.add(next);
-  return reached;
+/** For all that can be reached from some nodes, the node before it. Nearest first. No route passes a blocked node. */
+export function routesFrom<T>(
+  starts: Iterable<T>,
+  neighbours: Neighbours<T>,
+  isBlocked?: (node: T) => boolean,
+): Map<T, T | undefined> {
+  const previous = new Map<T, T | undefined>();
+  for (const start of starts) previous.set(start, undefined);
+  for (const node of previous.keys()) {
+    if (isBlocked?.(node)) continue;
+    for (const next of neighbours.get(node) ?? []) if (!previous.has(next)) previous.set(next, node);
+  }
+  return previous;
 }
+
+export const reachedFrom = <T>(starts: Iterable<T>, neighbours: Neighbours<T>): Set<T> =>
+  new Set(routesFrom(starts, neighbours).keys());
 
 export function componentsOf<T>(neighbours: Neighbours<T>): T[][] {
   const seen = new Set<T>();
-  return [...neighbours.keys()].flatMap((node) => {
-    if (seen.has(node)) return [];
-    const component = [...reachedFrom([node], neighbours)];
+  const components: T[][] = [];
+  for (const node of neighbours.keys()) {
+    if (seen.has(node)) continue;
+    const component = [...routesFrom([node], neighbours).keys()];
     for (const member of component) seen.add(member);
-    return [component];
-  });
+    components.push(component);
+  }
+  return components;
 }
 
 /** For each node whose loss parts others from every root, those others. Tarjan's search, without recursion. */

@@ -1,3 +1,5 @@
 export * from './algorithms';
 export * from './picture';
+export * from './reach';
+export * from './totals';
 export * from './what-if';

@@ -34,11 +34,13 @@ export function wireOf({ protocol, port, tls }: GraphPeer): string {
   return [kind, port].filter((part) => part !== undefined).join(' ');
 }
 
-export const troublesOf = ({ reachable, live }: GraphNode): string[] =>
+export const troublesOf = ({ starts, reachable, live }: GraphNode): string[] =>
   [
     live && (live.down ? live.state.toUpperCase() : live.state),
     live?.enabled === false && 'disabled',
-    reachable === false && 'UNREACHABLE',
+    starts === false && 'DOES NOT START',
+    starts === undefined && 'may not start',
+    starts !== false && reachable === false && 'UNREACHABLE',
   ].filter((note) => typeof note === 'string');
 
 export function pictureOf(graph: Graph): Picture {
@@ -46,8 +48,9 @@ export function pictureOf(graph: Graph): Picture {
   const outside = graph.outsidePeers.filter(({ host }) => host !== undefined);
   const outsideKey = ({ host = '' }: GraphPeer): string => `outside ${host}`;
   const own = graph.nodes.map((node): PictureNode => {
-    const { key, id, type, reachable, root, live } = node;
+    const { key, name, mesh, type, reachable, root, live } = node;
     const notes = [
+      graph.meshes.length > 1 && mesh,
       type ?? 'node',
       root && type !== 'control' && 'dialled by AWX',
       ...troublesOf(node),
@@ -55,7 +58,7 @@ export function pictureOf(graph: Graph): Picture {
     ];
     return {
       key,
-      title: id,
+      title: name,
       subtitle: notes.filter(Boolean).join(' · '),
       shape: type ?? 'execution',
       troubled: reachable === false || live?.down === true,
@@ -91,7 +94,9 @@ export function pictureOf(graph: Graph): Picture {
       ...graph.uncertainLinks.map((link) =>
         edge(link, link.toKey, 'uncertain', link.live === 'adding' ? 'NEVER FORMED ' : '? '),
       ),
-      ...outside.map((peer) => edge(peer, outsideKey(peer), 'uncertain')),
+      ...outside.map((peer) =>
+        peer.problem ? edge(peer, outsideKey(peer), 'broken', 'BROKEN ') : edge(peer, outsideKey(peer), 'uncertain'),
+      ),
     ],
   };
 }

@@ -1,50 +1,94 @@
-import type { Graph, GraphLink, Loss, Outage } from '../protocol';
-import { componentsOf, neighboursOf, reachedFrom } from './algorithms';
+import type { Graph, GraphLink, GraphNode, Loss, Outage } from '../protocol';
+import { islandsOf, lossesBetween, reachabilityOf, singlePointsOfFailure, without, type Network } from './reach';
 
 export const linkKey = ({ fromKey, toKey }: GraphLink): string => `${fromKey} ${toKey}`;
 
-/** What an outage cuts off. It works on the plain graph, so that it serves the files and a live mesh alike. */
-export function whatIf({ nodes, links, instanceGroups }: Graph, outage: Outage): Loss {
-  const off = new Set([...outage.nodes, ...outage.links]);
-  const up = nodes.filter(({ type, live }) => !(live?.down && type === 'hop'));
-  const keys = up.map(({ key }) => key);
-  const roots = new Set(up.filter(({ root }) => root).map(({ key }) => key));
-  const left = neighboursOf(
-    keys.filter((key) => !off.has(key)),
-    links.filter((link) => !off.has(linkKey(link))).map(({ fromKey, toKey }) => ({ from: fromKey, to: toKey })),
-  );
-  const pieces = componentsOf(left);
-  const sizes = new Map(pieces.flatMap((piece) => piece.map((key) => [key, piece.length])));
-  const sizeOf = (key: string): number => sizes.get(key) ?? 0;
-  const hasRoot = nodes.some(({ root }) => root);
-  const whole = neighboursOf(
-    keys,
-    links.map(({ fromKey, toKey }) => ({ from: fromKey, to: toKey })),
-  );
-  const before = hasRoot ? reachedFrom(roots, whole) : new Set(keys);
-  // With no control node in sight, the largest piece that is left stands for the mesh.
-  const starts = hasRoot
-    ? [...roots].filter((key) => left.has(key))
-    : componentsOf(whole).map((island) => island.reduce((best, key) => (sizeOf(key) > sizeOf(best) ? key : best)));
-  const after = reachedFrom(
-    starts.filter((key) => left.has(key)),
-    left,
-  );
-  const canWork = new Set(
-    up.filter(({ type, live }) => type !== 'hop' && live?.enabled !== false && !live?.down).map(({ key }) => key),
-  );
-  // A member that is not in the graph, or was never known to be reachable, may still be there.
-  const isGone = (key: string): boolean => off.has(key) || (before.has(key) && !after.has(key));
-  const isOut = new Set(
-    nodes.filter(({ key, reachable }) => reachable === false || !canWork.has(key)).map(({ key }) => key),
-  );
+/** AWX's word counts before the files'. An execution node that fails its check may still relay, but a silent hop is dead. */
+function runs({ type, live, starts }: GraphNode): boolean | undefined {
+  if (live?.state === 'ready') return true;
+  if (type === 'hop' && live?.state === 'unavailable') return false;
+  return starts;
+}
+
+/** A graph's nodes, by key. It is plain data, so this serves the files and a live mesh alike. */
+function networkOf({
+  nodes,
+  links,
+  uncertainLinks,
+}: Pick<Graph, 'nodes' | 'links' | 'uncertainLinks'>): Network<string> {
+  const running = new Map(nodes.map((node) => [node.key, runs(node)]));
+  const roots = new Map(nodes.map(({ key, root, mayBeRoot }) => [key, !root && mayBeRoot ? undefined : root]));
+  const mayHaveFormed = uncertainLinks.filter(({ live }) => live !== 'adding');
   return {
-    cutOff: [...before].filter((key) => !after.has(key) && !off.has(key)),
-    starved: instanceGroups
-      .filter(({ members }) => {
-        const working = members.filter((key) => !isOut.has(key));
-        return working.length > 0 && working.every(isGone);
-      })
-      .map(({ name }) => name),
+    nodes: nodes.map(({ key }) => key),
+    links: [
+      ...links.map(({ fromKey, toKey }) => ({ from: fromKey, to: toKey, isCertain: true })),
+      ...mayHaveFormed.map(({ fromKey, toKey, live }) => ({
+        from: fromKey,
+        to: toKey,
+        isCertain: live === 'established',
+      })),
+    ],
+    isRoot: (key) => roots.get(key),
+    runs: (key) => running.get(key),
   };
+}
+
+/** Works out what follows from a graph's nodes and links. */
+export function withReach(graph: Omit<Graph, 'groups' | 'singlePointsOfFailure'>): Graph {
+  const network = networkOf(graph);
+  const reachable = reachabilityOf(network);
+  const ids = new Map(graph.nodes.map(({ key, id }) => [key, id]));
+  const idOf = (key: string): string => ids.get(key) ?? key;
+  const cuts = [...singlePointsOfFailure(network)];
+  return {
+    ...graph,
+    nodes: graph.nodes.map((node) => ({ ...node, reachable: reachable.get(node.key) })),
+    groups: islandsOf(network).map((island) => island.map(idOf)),
+    singlePointsOfFailure: cuts.map(([key, behind]) => ({ id: idOf(key), key, cutsOff: behind.map(idOf) })),
+  };
+}
+
+/** What an outage cuts off. */
+export function whatIf(graph: Graph, outage: Outage): Loss {
+  const offLinks = new Set(outage.links);
+  const isOn = (link: GraphLink): boolean => !offLinks.has(linkKey(link));
+  const rest = networkOf({
+    ...graph,
+    links: graph.links.filter(isOn),
+    uncertainLinks: graph.uncertainLinks.filter(isOn),
+  });
+  const { cutOff, atRisk } = lossesBetween(networkOf(graph), without(rest, new Set(outage.nodes)));
+  return { cutOff, atRisk, starved: starvedGroups(graph, new Set([...outage.nodes, ...cutOff])) };
+}
+
+function starvedGroups({ nodes, instanceGroups }: Graph, gone: ReadonlySet<string>): string[] {
+  const takesNoJobs = ({ type, live, reachable }: GraphNode): boolean =>
+    type === 'hop' || reachable === false || live?.enabled === false || live?.down === true;
+  const idle = new Set(nodes.filter(takesNoJobs).map(({ key }) => key));
+  const starved = instanceGroups.filter(({ members }) => {
+    // A member that is not in the graph may still be there.
+    const working = members.filter((key) => !idle.has(key));
+    return working.length > 0 && working.every((key) => gone.has(key));
+  });
+  return starved.map(({ name }) => name);
+}
+
+/** The graph with some nodes taken out, and with what that costs. */
+export function withoutNodes(graph: Graph, lost: readonly GraphNode[]): Graph {
+  const keys = new Set(lost.map(({ key }) => key));
+  const { cutOff, atRisk } = whatIf(graph, { nodes: [...keys], links: [] });
+  const stays = ({ fromKey, toKey = '' }: { fromKey: string; toKey?: string }): boolean =>
+    !keys.has(fromKey) && !keys.has(toKey);
+  const ids = new Map(graph.nodes.map(({ key, id }) => [key, id]));
+  const idsOf = (some: Iterable<string>): string[] => [...some].map((key) => ids.get(key) ?? key);
+  return withReach({
+    ...graph,
+    nodes: graph.nodes.filter(({ key }) => !keys.has(key)),
+    links: graph.links.filter(stays),
+    brokenLinks: graph.brokenLinks.filter(stays),
+    uncertainLinks: graph.uncertainLinks.filter(stays),
+    outsidePeers: graph.outsidePeers.filter(stays),
+    without: { ids: idsOf(keys), names: lost.map(({ name }) => name), cutOff: idsOf(cutOff), atRisk: idsOf(atRisk) },
+  });
 }

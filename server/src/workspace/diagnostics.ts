@@ -1,28 +1,23 @@
 import {
-  crash,
-  crashFinding,
-  defineQuery,
-  gather,
+  effectOf,
+  groupBy,
   inFile,
-  matchesRule,
-  tooManyFindings,
-  type Check,
+  uniqueBy,
+  type Concern,
   type Edit,
+  type Effect,
   type Fix,
   type Found,
   type Place,
   type Project,
-  type Query,
   type Related,
-  type RuleInfo,
   type Severity,
   type Source,
 } from '../core';
-import { driftFindings } from '../diagnosis';
-import { meshFindings } from '../mesh';
-import { LIMITS, overlaps, span } from '../syntax';
+import { byCodePoint, overlaps, span } from '../syntax';
+import { attempt } from './attempt';
 import { disclose, type Excerpt } from './disclosure';
-import { isSuppressed } from './suppress';
+import { isSilenced, levelOf } from './silencing';
 
 export interface FileEdit extends Edit {
   readonly source: Source;
@@ -36,103 +31,70 @@ export interface FileFix extends Fix {
 export interface Diagnostic extends Place {
   readonly rule: string;
   readonly severity: Severity;
+  readonly effect: Effect | undefined;
+  readonly concern: Concern | undefined;
   readonly message: string;
   readonly excerpt: Excerpt;
   readonly related: readonly Related[];
   readonly fixes: readonly FileFix[];
   readonly unnecessary: boolean;
+  /** Where our own code crashed, for the log. */
+  readonly stack: readonly string[] | undefined;
 }
 
-const NONE: readonly Diagnostic[] = [];
+/** Applies the settings and the comments, and drops what another finding says better. */
+export function report(project: Project, found: readonly Found[]): Diagnostic[] {
+  const shown = found.filter((each) => !isSilenced(project, each));
+  const isSuperseded = supersededAmong(shown);
+  const standing = shown.filter((each) => !isSuperseded(each));
+  return inOrder(standing.map((each) => toDiagnostic(project, each)));
+}
 
-export const diagnosticsOf: Query<readonly Diagnostic[]> = defineQuery({
-  compute(project, path) {
-    const found = findingsOf(project, path);
-    return found.length === 0 ? NONE : report(project, path, found);
-  },
-});
-
-function findingsOf(project: Project, path: string): Found[] {
-  const crashed = (what: string, error: unknown): Found[] => {
-    const source = project.file(path);
-    return source ? [{ rule: crash, source, finding: crashFinding(what, error) }] : [];
-  };
-  try {
-    const documents = project.documents(path);
-    const own = gather(documents, ({ source, checks }) =>
-      gather(checks, (check) => {
-        try {
-          return firstFindings(project, check, source);
-        } catch (error) {
-          return crashed(`checking ${check.rule.id}`, error);
-        }
-      }),
+/** Tells which findings give way to another at the same place. */
+function supersededAmong(all: readonly Found[]): (found: Found) => boolean {
+  const replacements = all.flatMap((by) => (by.finding.replaces ?? []).map(({ id }) => ({ id, by })));
+  // A format may wrap a rule, so the id is what stays the same.
+  const replacers = groupBy(replacements, ({ id }) => id);
+  const brokenLinks = all.filter((found) => effectOf(found)?.kind === 'breaks-link');
+  return (found) => {
+    const { rule, source, finding } = found;
+    const stronger = [
+      ...(replacers.get(rule.id) ?? []).map(({ by }) => by),
+      ...(finding.isForecast ? brokenLinks : []),
+    ];
+    return stronger.some(
+      (other) => other !== found && other.source === source && overlaps(other.finding.at, finding.at),
     );
-    try {
-      return [
-        ...own,
-        ...(documents.some(({ format }) => format.feedsMesh) ? project.ask(meshFindings, path) : []),
-        ...(documents.length > 0 && project.pairings().length > 0 ? project.ask(driftFindings, path) : []),
-      ];
-    } catch (error) {
-      return [...own, ...crashed('comparing nodes', error)];
-    }
-  } catch (error) {
-    return crashed('reading this file', error);
-  }
+  };
 }
 
-const levelOf = (project: Project, path: string, rule: RuleInfo): Severity | 'off' | undefined =>
-  project.settings(path).rules.findLast(([pattern]) => matchesRule(pattern, rule.id))?.[1];
-
-function firstFindings(project: Project, check: Check, source: Source): Found[] {
-  const { rule } = check;
-  const found: Found[] = [];
-  for (const finding of check.run(project)) {
-    if (found.length < LIMITS.findings) found.push({ rule, source, finding });
-    else {
-      const message = `From here on, findings of ${rule.id} are left out: there are too many.`;
-      const isShown = levelOf(project, source.path, rule) !== 'off';
-      return isShown ? [...found, { rule: tooManyFindings, source, finding: { at: finding.at, message } }] : found;
-    }
-  }
-  return found;
+/** Moves a finding into its file, and hides the secrets in all that it says. */
+export function toDiagnostic(project: Project, found: Found): Diagnostic {
+  const { rule, source, finding } = found;
+  const level = levelOf(project, source.path, rule);
+  const { excerpt, tell } = disclose(project, { source, at: finding.at }, finding.related ?? []);
+  const related = relatedInFiles(finding.related ?? []);
+  const later = attempt(project, source.path, 'finding a fix', () => finding.laterFixes?.() ?? []);
+  const fixes = [...(finding.fixes ?? []), ...later.items].flatMap((fix) => toFileFix(fix, source) ?? []);
+  return {
+    ...inFile({ source, at: finding.at }),
+    rule: rule.id,
+    severity: level === undefined || level === 'off' ? (finding.severity ?? rule.severity) : level,
+    effect: effectOf(found),
+    concern: rule.concern,
+    message: tell(finding.message),
+    excerpt,
+    related: related.map((each) => ({ ...each, message: tell(each.message) })),
+    fixes: fixes.map((fix) => ({ ...fix, title: tell(fix.title) })),
+    unnecessary: finding.unnecessary ?? false,
+    stack: finding.stack ?? later.crash?.finding.stack,
+  };
 }
 
-/** Applies settings and comments, hides secrets, sorts, and drops the repeats that aliases cause. */
-export function report(project: Project, path: string, found: readonly Found[]): Diagnostic[] {
-  const replacers = found.filter(({ finding }) => finding.replaces);
-  const replaced = new Set(replacers.flatMap(({ finding }) => finding.replaces ?? []));
-  const unique = new Map<string, Diagnostic>();
-  for (const { rule, source, finding } of found) {
-    const isReplaced =
-      replaced.has(rule.id) &&
-      replacers.some(
-        (other) =>
-          other.source === source &&
-          other.finding.replaces?.includes(rule.id) &&
-          overlaps(other.finding.at, finding.at),
-      );
-    const level = levelOf(project, path, rule);
-    const place = inFile({ source, at: finding.at });
-    if (isReplaced || level === 'off' || isSuppressed(place.source, rule.id, place.at.start)) continue;
-    const { excerpt, tell } = disclose(project, { source, at: finding.at }, finding.related ?? []);
-    const related = relatedInFiles(finding.related ?? []);
-    const fixes = (finding.fixes ?? []).flatMap((fix) => toFileFix(fix, source) ?? []);
-    unique.set(`${place.at.start} ${rule.id} ${finding.message}`, {
-      ...place,
-      rule: rule.id,
-      severity: level ?? finding.severity ?? rule.severity,
-      message: tell(finding.message),
-      excerpt,
-      related: related.map((each) => ({ ...each, message: tell(each.message) })),
-      fixes: fixes.map((fix) => ({ ...fix, title: tell(fix.title) })),
-      unnecessary: finding.unnecessary ?? false,
-    });
-  }
-  return [...unique.values()].sort(
-    (a, b) => a.at.start - b.at.start || (a.rule < b.rule ? -1 : Number(a.rule > b.rule)),
-  );
+/** Sorts by place and rule, and drops the repeats that aliases and shared nodes cause. */
+export function inOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const distinct = uniqueBy(diagnostics, ({ at, rule, message }) => `${at.start} ${rule} ${message}`);
+  return distinct.sort((a, b) => a.at.start - b.at.start || byCodePoint(a.rule, b.rule));
 }
 
 export function toFileFix(fix: Fix, source: Source): FileFix | undefined {

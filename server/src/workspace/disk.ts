@@ -6,6 +6,14 @@ import { LIMITS } from '../syntax';
 
 export type Unreadable = 'missing' | 'denied' | 'too-large' | 'private-key' | 'outside';
 
+export const WHY_UNREADABLE: Record<Unreadable, string> = {
+  missing: 'It does not exist.',
+  denied: 'It could not be read.',
+  'too-large': `It is over ${LIMITS.fileBytes / 2 ** 20} MB.`,
+  'private-key': 'A file that is named like a private key is never read.',
+  outside: 'It is a link that leads out of the project.',
+};
+
 /** All that the engine asks of a file system. Paths are absolute, with `/`. */
 export interface Disk {
   read(path: string): Uint8Array | Unreadable;

@@ -1,11 +1,13 @@
+export { wholeFileGap, type Coverage, type FileGap } from './coverage';
 export { report, toFileEdit, toFileFix, type Diagnostic, type FileEdit, type FileFix } from './diagnostics';
 export { disclose } from './disclosure';
 export * from './disk';
 export * from './encoding';
+export { passedOverBelow } from './passed-over';
 export * from './positions';
-export { kindOf, MODELINE, recognition, type Recognition } from './recognise';
-export { catalogue, FORMATS, hasLikelyName, type CatalogueEntry } from './registry';
+export { kindOf, modelineOf, recognition, type Recognition } from './recognise';
+export { catalogue, FORMATS, hasLikelyName, likelyFormatOf, type CatalogueEntry } from './registry';
 export { allFilesBelow, filesBelow, isBinaryName, isIgnoredByGit, isSearchedFolder } from './scan';
 export { nearestSettingsFile } from './settings';
-export { suppressFile, suppressLine } from './suppress';
+export { suppressFile, suppressLine } from './silencing';
 export * from './workspace';

@@ -1,7 +1,7 @@
 import { fileTooLarge, tooComplex, yamlOf, type Found, type Project, type Source } from '../core';
 import { LIMITS, span } from '../syntax';
 import type { Unreadable } from './disk';
-import { kindOf, recognition, tolerantly } from './recognise';
+import { documentsOf, isBinary, kindOf, recognition } from './recognise';
 import { hasLikelyName } from './registry';
 
 /** The one finding for a file whose name says that it is ours, and whose content is too much to tell. */
@@ -12,12 +12,18 @@ export function pastLimit(project: Project, path: string, why: Unreadable | unde
     const source: Source = { path, text: '', encoding: 'utf-8' };
     return { rule: fileTooLarge, source, finding: { at: span(0, 0), message } };
   }
-  return tolerantly(() => tooMuchYaml(project, path))[0];
+  return tooMuchYaml(project, path)[0];
 }
 
 function tooMuchYaml(project: Project, path: string): Found[] {
   const source = /\.(?:ya?ml|json|conf)$/.test(path) && !kindOf(project, path) ? project.file(path) : undefined;
-  if (!source || source.text.includes('\0') || project.ask(recognition, path).by !== 'content') return [];
+  if (
+    !source ||
+    isBinary(source) ||
+    project.ask(documentsOf, path).crash ||
+    project.ask(recognition, path).by !== 'content'
+  )
+    return [];
   const problem = yamlOf(source).documents[0]?.problems.find(({ code }) => code === 'limit');
   if (!problem) return [];
   return [{ rule: tooComplex, source, finding: { at: problem.at, message: `${problem.message} It is not checked.` } }];

@@ -4,6 +4,7 @@ import {
   groupBy,
   sameItems,
   sameJson,
+  yamlOf,
   type Claim,
   type Document,
   type Format,
@@ -13,10 +14,12 @@ import {
 } from '../core';
 import { FORMATS } from './registry';
 import { isCandidate } from './scan';
+import { scalarAt } from '../syntax';
+import { attempt, sameAttempt, type Attempt } from './attempt';
 
 /** Such a file may hold a key too. It is opened only where a configuration names it as a certificate. */
 const CERTIFICATE = /\.(?:pem|crt|cer|p12|pfx|der)$/i;
-export const MODELINE = /^[ \t]*[#;][ \t]*meshwright:[ \t]*kind[ \t=]+([\w-]+)/m;
+const MODELINE = /^[ \t]*[#;][ \t]*meshwright:[ \t]*kind[ \t=]+([\w-]+)/gm;
 
 /** How a file came to be read as it is. */
 export interface Recognition {
@@ -32,6 +35,26 @@ const formatOf = (kind: string | undefined): Format | undefined => FORMATS.find(
 
 const sameRecognition = (a: Recognition, b: Recognition): boolean => a.by === b.by && sameItems(a.formats, b.formats);
 
+/** Text that was appended in UTF-16 has NUL bytes too, but only after lines that have none. */
+export function isBinary({ text }: Source): boolean {
+  const firstNul = text.indexOf('\0');
+  return firstNul >= 0 && !/^[^\p{Cc}\ufffd]*\r?\n/u.test(text.slice(0, firstNul));
+}
+
+/** The comment that says what a file is. In a string it would be about the file that the string will become. */
+export function modelineOf(file: Source): { kind: string; offset: number } | undefined {
+  if (!file.text.includes('meshwright:')) return undefined;
+  for (const { 0: comment, 1: kind = '', index } of file.text.matchAll(MODELINE)) {
+    const yaml = yamlOf(file);
+    const holder = scalarAt(yaml, index + comment.length - 1);
+    // An INI file is no sound YAML, and its tree proves nothing.
+    const isInString =
+      holder && holder.style !== 'plain' && yaml.documents.every(({ problems }) => problems.length === 0);
+    if (!isInString) return { kind, offset: index };
+  }
+  return undefined;
+}
+
 /** What the file itself and the settings say. Claims come from these, and so cannot depend on claims. */
 const unclaimed: Query<Recognition> = defineQuery({
   compute(project, path) {
@@ -40,8 +63,8 @@ const unclaimed: Query<Recognition> = defineQuery({
       settings.ignored || (!settings.kind && (!isCandidate(path) || CERTIFICATE.test(path)))
         ? undefined
         : project.file(path);
-    if (!file || file.text.includes('\0')) return NOTHING;
-    const modeline = file.text.includes('meshwright:') ? MODELINE.exec(file.text)?.[1] : undefined;
+    if (!file || isBinary(file)) return NOTHING;
+    const modeline = modelineOf(file)?.kind;
     const chosen = modeline === 'none' || formatOf(modeline) ? modeline : settings.kind;
     const by = chosen === undefined ? 'content' : chosen === modeline ? 'modeline' : 'setting';
     if (chosen === 'none') return { by, formats: [] };
@@ -52,15 +75,18 @@ const unclaimed: Query<Recognition> = defineQuery({
   same: sameRecognition,
 });
 
-const claimsBy: Query<readonly Claim[]> = defineQuery({
+export const claimsBy: Query<Attempt<Claim>> = defineQuery({
   compute: (project, path) =>
-    open(project, path, project.ask(unclaimed, path)).flatMap((document) => [...document.exported('claims', project)]),
-  same: sameJson,
+    attempt(project, path, 'reading this file', () => {
+      const documents = open(project, path, project.ask(unclaimed, path));
+      return gather(documents, (document) => document.exported('claims', project));
+    }),
+  same: (a, b) => a.crash === b.crash && sameJson(a.items, b.items),
 });
 
 const claims: Query<ReadonlyMap<string, readonly Claim[]>> = defineQuery({
   compute(project) {
-    const all = gather(project.paths(), (path) => tolerantly(() => project.ask(claimsBy, path)));
+    const all = gather(project.paths(), (path) => project.ask(claimsBy, path).items);
     return groupBy(all, ({ path }) => path);
   },
 });
@@ -78,9 +104,10 @@ export const recognition: Query<Recognition> = defineQuery({
   same: sameRecognition,
 });
 
-export const documentsOf: Query<readonly Document[]> = defineQuery({
-  compute: (project, path) => open(project, path, project.ask(recognition, path)),
-  same: sameItems,
+export const documentsOf: Query<Attempt<Document>> = defineQuery({
+  compute: (project, path) =>
+    attempt(project, path, 'reading this file', () => open(project, path, project.ask(recognition, path))),
+  same: sameAttempt,
 });
 
 function open(project: Project, path: string, { formats }: Recognition): Document[] {
@@ -95,16 +122,7 @@ function withEmbedded(format: Format | undefined, source: Source): Document[] {
     : [];
 }
 
-/** One file's crash must not spread through the index. Checking that file reports it. */
-export function tolerantly<T>(collect: () => readonly T[]): readonly T[] {
-  try {
-    return collect();
-  } catch {
-    return [];
-  }
-}
-
 /** What a file is checked as. One that is read only for its names has no kind. */
 export function kindOf(project: Project, path: string): string | undefined {
-  return tolerantly(() => project.documents(path)).find(({ checks }) => checks.length > 0)?.format.kind;
+  return project.documents(path).find(({ checks }) => checks.length > 0)?.format.kind;
 }

@@ -3,7 +3,11 @@ import { DRIFT_RULES } from '../diagnosis';
 import { formats } from '../formats';
 import { MESH_RULES } from '../mesh';
 
-export const FORMATS: readonly Format[] = formats(() => catalogue().map(({ id }) => id));
+let knownIds: readonly string[] | undefined;
+
+export const ruleIds = (): readonly string[] => (knownIds ??= catalogue().map(({ id }) => id));
+
+export const FORMATS: readonly Format[] = formats(ruleIds);
 
 export interface CatalogueEntry extends RuleInfo {
   readonly badFiles: ReadonlyMap<string, string>;
@@ -24,4 +28,7 @@ export function catalogue(): CatalogueEntry[] {
   return [...entries.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
 }
 
-export const hasLikelyName = (path: string): boolean => FORMATS.some((format) => format.likelyName?.(path));
+/** The format that a file's name suggests. */
+export const likelyFormatOf = (path: string): Format | undefined => FORMATS.find((format) => format.likelyName?.(path));
+
+export const hasLikelyName = (path: string): boolean => likelyFormatOf(path) !== undefined;

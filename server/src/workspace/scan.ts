@@ -21,6 +21,13 @@ export function isCandidate(path: string): boolean {
   return !isPrivateKey(path) && (isHostVars || !SKIPPED_EXTENSIONS.has(extensionOf(path)));
 }
 
+/** Why a file or folder cannot be reached by its name, if it cannot. */
+export function nameProblemOf(name: string): string | undefined {
+  if (name.includes('\\')) return 'Its name has a backslash, which Meshwright takes for a folder separator. Rename it.';
+  if (name.includes('\ufffd')) return 'Its name is not in UTF-8, so it cannot be opened. Rename it.';
+  return undefined;
+}
+
 export const patternsOf = (patterns: string | readonly string[]): Ignore =>
   ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
 
@@ -64,6 +71,7 @@ function scanner(honoursGit: boolean): Query<readonly string[]> {
       const governing = honoursGit ? project.ask(gitignores, folder) : [];
       return (project.list(folder) ?? []).flatMap(({ name, isDirectory, isLink }) => {
         const path = joinPath(folder, name);
+        if (nameProblemOf(name)) return [];
         if (!isDirectory) return isCandidate(path) && !isGitIgnored(governing, path) ? [path] : [];
         const isSkipped = isLink || isGitIgnored(governing, `${path}/`) || !isSearchedFolder(project, path);
         return isSkipped ? [] : project.ask(query, path);

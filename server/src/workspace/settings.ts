@@ -27,13 +27,16 @@ export const settingsOf: Query<Settings> = defineQuery({
   compute(project, path) {
     const file = project.ask(nearestSettingsFile, dirname(path));
     if (!file) return DEFAULT_SETTINGS;
-    const { ignore, kinds, scopes } = readSettingsFile(file);
+    const { ignore, kinds, meshes, scopes } = readSettingsFile(file);
     const relative = path.slice(file.path.length - SETTINGS_FILE.length);
     const matches = (patterns: readonly string[]): boolean => matcher(patterns).ignores(relative);
     const applying = scopes.filter(({ files }) => files === undefined || matches(files));
     // No pattern may hide the faults of the file that holds it.
     const isOwn = path === file.path;
+    // Two settings files may each have a mesh of one name.
+    const prefix = file.path.slice(project.root.length, -SETTINGS_FILE.length).replace(/^\//, '');
     return {
+      meshes: meshes.filter(({ files }) => matches(files)).map(({ name }) => prefix + name),
       rules: applying.flatMap(({ rules }) => rules),
       ignored: !isOwn && matches(ignore),
       kind: isOwn ? undefined : kinds.findLast(({ files }) => matches(files))?.kind,

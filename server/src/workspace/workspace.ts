@@ -2,11 +2,11 @@ import { batch, computed, signal, type ReadonlySignal } from '@preact/signals-co
 import {
   DEFAULT_SETTINGS,
   defineQuery,
-  gather,
   sameItems,
   type DirectoryEntry,
   type Document,
   type Exports,
+  type Found,
   type Project,
   type Query,
   type Settings,
@@ -14,14 +14,20 @@ import {
   type Topic,
 } from '../core';
 import type { Pairing } from '../protocol';
-import { diagnosticsOf, report, type Diagnostic } from './diagnostics';
+import { HUGE } from '../syntax';
+import { crashesOf } from './attempt';
+import { coverageOf, documentGaps, gapsOf, type Coverage, type FileGap } from './coverage';
+import { inOrder, report, toDiagnostic, type Diagnostic } from './diagnostics';
 import type { Disk, Unreadable } from './disk';
+import { ExportIndex } from './exports';
 import { Files } from './files';
+import { findingsIn, findingsOfFile } from './findings';
 import { pastLimit } from './limits';
-import { documentsOf, tolerantly } from './recognise';
+import { documentsOf } from './recognise';
 import { filesBelow } from './scan';
 import { settingsOf } from './settings';
-import { HUGE } from '../syntax';
+import { isSilenced, levelOf } from './silencing';
+import { uselessComments } from './silencing/useless';
 
 export interface WorkspaceOptions {
   /** False for a lone file outside any project: its neighbours can be asked for, but are not searched. */
@@ -30,27 +36,13 @@ export interface WorkspaceOptions {
   readonly kind?: string | undefined;
 }
 
-const exportQueries = new Map<Topic, Query<readonly unknown[]>>();
-
-function exportsOfFile(topic: Topic): Query<readonly unknown[]> {
-  const query = exportQueries.get(topic) ?? {
-    compute: (project, path) =>
-      tolerantly(() => gather(project.documents(path), (document) => document.exported(topic, project))),
-    same: sameItems,
-  };
-  exportQueries.set(topic, query);
-  return query;
-}
-
 const recognisedPaths: Query<readonly string[]> = defineQuery({
-  compute: (project) => project.paths().filter((path) => tolerantly(() => project.documents(path)).length > 0),
+  compute: (project) => project.paths().filter((path) => project.documents(path).length > 0),
   same: sameItems,
 });
 
-const exportsOfAll: Query<readonly unknown[]> = defineQuery({
-  compute: (project, topic) => gather(project.recognised(), (path) => project.ask(exportsOfFile(topic as Topic), path)),
-  same: sameItems,
-});
+const NO_FINDINGS: readonly Found[] = [];
+const NO_DIAGNOSTICS: readonly Diagnostic[] = [];
 
 /**
  * One project's files and all that follows from them. Every answer is computed on demand and cached with the
@@ -62,7 +54,20 @@ export class Workspace implements Project {
   private readonly paired = signal<readonly Pairing[]>([]);
   private readonly fixed: Settings | undefined;
   private readonly index: Query<readonly string[]>;
-  private readonly results: Query<readonly Diagnostic[]>;
+  private readonly exports = new ExportIndex();
+  private readonly seesAllFiles: boolean;
+
+  private readonly found: Query<readonly Found[]> = {
+    compute: (_, path) => {
+      const limit = pastLimit(this, path, this.whyUnreadable(path));
+      const found = limit ? [limit] : [...findingsOfFile(this, path), ...crashesOf([documentGaps(this, path)])];
+      return found.length === 0 ? NO_FINDINGS : found;
+    },
+  };
+
+  private readonly reported: Query<readonly Diagnostic[]> = {
+    compute: (_, path) => this.report(path, this.ask(this.found, path)),
+  };
 
   constructor(
     disk: Disk,
@@ -75,7 +80,7 @@ export class Workspace implements Project {
       compute: () => [...new Set([...(scan ? this.ask(filesBelow, root) : []), ...this.files.open()])].sort(),
       same: sameItems,
     };
-    this.results = { compute: (_, path) => this.limitDiagnostics(path) ?? this.ask(diagnosticsOf, path) };
+    this.seesAllFiles = scan;
   }
 
   /** Unsaved text for a file, or `undefined` to go back to the disk. */
@@ -100,7 +105,25 @@ export class Workspace implements Project {
 
   /** The same array for as long as nothing that the file's rules asked about has changed. */
   diagnostics(path: string): readonly Diagnostic[] {
-    return this.ask(this.results, path);
+    const reported = this.ask(this.reported, path);
+    const crashes = this.exports.crashesIn(this, path);
+    return crashes.length === 0 ? reported : inOrder([...reported, ...report(this, crashes)]);
+  }
+
+  /** The files whose diagnostics must be asked for again after all others, since those checks can uncover a crash. */
+  crashedPaths(): string[] {
+    return this.exports.failedPaths();
+  }
+
+  coverage(path: string): Coverage {
+    const found = [...this.ask(this.found, path), ...this.exports.crashesIn(this, path)];
+    return coverageOf(this, path, found, this.whyUnreadable(path));
+  }
+
+  /** The gaps of a file that can hide nodes or links. It runs no rule, so it costs less than `coverage`. */
+  meshGaps(path: string): FileGap[] {
+    const crashes = [...crashesOf([this.ask(documentsOf, path)]), ...this.exports.crashesIn(this, path)];
+    return gapsOf(this, path, crashes, this.whyUnreadable(path)).filter(({ hidesMesh }) => hidesMesh);
   }
 
   /** Why `file` gives nothing. */
@@ -133,11 +156,19 @@ export class Workspace implements Project {
   }
 
   documents(path: string): readonly Document[] {
-    return this.ask(documentsOf, path);
+    return this.ask(documentsOf, path).items;
+  }
+
+  findings(source: Source, kind: string): readonly Found[] {
+    return findingsIn(this, source, kind);
+  }
+
+  isSilenced(found: Found): boolean {
+    return isSilenced(this, found);
   }
 
   all<T extends Topic>(topic: T): readonly Exports[T][] {
-    return this.ask(exportsOfAll, topic) as readonly Exports[T][];
+    return this.exports.all(this, topic);
   }
 
   settings(path: string): Settings {
@@ -161,8 +192,13 @@ export class Workspace implements Project {
     });
   }
 
-  private limitDiagnostics(path: string): Diagnostic[] | undefined {
-    const found = pastLimit(this, path, this.whyUnreadable(path));
-    return found && report(this, path, [found]);
+  private report(path: string, found: readonly Found[]): readonly Diagnostic[] {
+    const isAllSeen = (): boolean => this.seesAllFiles && this.coverage(path).gaps.length === 0;
+    // A comment that silences every rule must not hide that it is useless, so only the settings count for these.
+    const useless = uselessComments(this, path, found, isAllSeen).filter(
+      ({ rule }) => levelOf(this, path, rule) !== 'off',
+    );
+    if (found.length + useless.length === 0) return NO_DIAGNOSTICS;
+    return inOrder([...report(this, found), ...useless.map((each) => toDiagnostic(this, each))]);
   }
 }

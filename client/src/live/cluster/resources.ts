@@ -3,7 +3,6 @@ import type { AwxResource, Look, MeshIngress } from '../../../../server/src/prot
 import { Row } from '../../rows';
 import { choose, decide, Refusal, working } from '../../ui';
 import type { LiveContext } from '../context';
-import { liveOf } from '../servers';
 import { addConnection, askLogin, askUrl } from '../setup';
 import type { Resource } from './view';
 
@@ -52,7 +51,10 @@ export async function checkIngress(
   const [facts, reading] = await working(`Checking ${ingress.name}`, (signal) =>
     Promise.all([observeIngress(cluster, ingress, signal), server?.fresh(signal).catch(() => undefined)]),
   );
-  const report = await language.request('meshwright/diagnoseIngress', { facts, ...(reading && liveOf(reading)) });
+  const report = await language.request('meshwright/diagnoseIngress', {
+    facts,
+    ...(reading && server?.liveOf(reading)),
+  });
   reports.show({
     title: `Health of ${ingress.name}`,
     source: reading && `Compared with ${server?.name ?? ''}`,

@@ -2,7 +2,7 @@ import type { Severity } from '../../core';
 import { jsonPlace, where } from '../places';
 import { printable } from '../printable';
 import { unreadable } from '../project';
-import { summaryOf, worthShowing, type Report } from './report';
+import { summaryOf, worthShowing, type CheckResult } from './report';
 
 const COMMANDS: Record<Severity, string> = {
   error: 'error',
@@ -19,7 +19,7 @@ const escapedMessage = (lines: readonly string[]): string =>
   lines.map(printable).join('\n').replace(/[%\n]/g, encodeURIComponent);
 
 /** Workflow commands, which GitHub Actions turns into annotations on the changed lines. */
-export function githubReport(report: Report): string {
+export function githubReport(report: CheckResult): string {
   const lines = worthShowing(report).map((diagnostic) => {
     const { file, line, column, endLine, endColumn } = jsonPlace(diagnostic);
     // GitHub takes columns only within one line.

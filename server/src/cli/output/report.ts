@@ -1,13 +1,18 @@
 import stringWidth from 'string-width';
 import { count, type Severity } from '../../core';
-import { rangeOf, type Diagnostic } from '../../workspace';
+import { rangeOf, type Coverage, type Diagnostic, type FileGap } from '../../workspace';
 import { jsonPlace, where } from '../places';
 import { printable } from '../printable';
 import { shownPath } from '../project';
 import { colours } from '../terminal';
+import { coverageLines, installersNote } from './coverage';
 
-export interface Report {
-  readonly files: readonly { readonly path: string; readonly kind: string }[];
+export interface CheckResult {
+  readonly files: readonly Coverage[];
+  /** What looks like ours and was not read. */
+  readonly skipped: readonly FileGap[];
+  /** The text lists every gap, and not only the first few. */
+  readonly verbose: boolean;
   readonly diagnostics: readonly Diagnostic[];
   /** The files and folders that could not be opened. */
   readonly unread: readonly string[];
@@ -30,10 +35,18 @@ export const jsonDiagnostic = (diagnostic: Diagnostic): object => ({
   fixes: diagnostic.fixes.map(({ title, safe }) => ({ title, safe })),
 });
 
-export const jsonReport = ({ files, diagnostics, unread }: Report): object => ({
-  files: files.map(({ path, kind }) => ({ path: shownPath(path), kind })),
+const jsonFile = ({ path, kind, installer, gaps }: Coverage): object => ({
+  path: shownPath(path),
+  kind,
+  installer,
+  coverage: gaps.length === 0 ? 'full' : 'partial',
+  gaps: gaps.map((gap) => ({ line: jsonPlace(gap).line, reason: gap.reason })),
+});
+
+export const jsonReport = ({ files, diagnostics, skipped }: CheckResult): object => ({
+  files: files.map(jsonFile),
   diagnostics: diagnostics.map(jsonDiagnostic),
-  skipped: unread.map((path) => ({ path: shownPath(path), reason: 'It could not be read.' })),
+  skipped: skipped.map(({ source, reason }) => ({ path: shownPath(source.path), reason })),
 });
 
 /** The line with its fault underlined. */
@@ -68,21 +81,24 @@ export function textDiagnostic(diagnostic: Diagnostic): string {
 }
 
 /** What an editor only dims is not worth a paragraph. */
-export const worthShowing = ({ diagnostics }: Report): Diagnostic[] =>
+export const worthShowing = ({ diagnostics }: CheckResult): Diagnostic[] =>
   diagnostics.filter(({ severity, unnecessary }) => !(unnecessary && severity === 'hint'));
 
-export function summaryOf(report: Report): string {
-  const { files, unread } = report;
+export const summaryOf = (report: CheckResult): string => [totalsOf(report), ...coverageLines(report)].join('\n');
+
+function totalsOf(report: CheckResult): string {
+  const { files, skipped, unread } = report;
   const diagnostics = worthShowing(report);
   const amount = (severity: Severity): number => diagnostics.filter((each) => each.severity === severity).length;
   const notes = amount('information') + amount('hint');
   const totals = `${count(amount('error'), 'error')}, ${count(amount('warning'), 'warning')}${notes > 0 ? `, ${count(notes, 'note')}` : ''}`;
-  const checked = count(files.length, 'file');
+  const checked = count(files.length, 'file') + installersNote(files);
   if (unread.length > 0)
     return `Incomplete: ${count(unread.length, 'path')} could not be read. Checked ${checked}: ${totals}.`;
+  if (files.length + diagnostics.length === 0 && skipped.length > 0) return 'Checked no file.';
   if (files.length + diagnostics.length === 0) return 'Found no receptor configuration, pod spec or inventory.';
   return `Checked ${checked}: ${totals}.`;
 }
 
-export const textReport = (report: Report): string =>
+export const textReport = (report: CheckResult): string =>
   [...worthShowing(report).map(textDiagnostic), summaryOf(report)].join('\n\n');

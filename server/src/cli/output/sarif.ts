@@ -5,7 +5,7 @@ import { type Place, type Severity } from '../../core';
 import { catalogue } from '../../workspace';
 import { jsonPlace } from '../places';
 import { cwd, shownPath, unreadable } from '../project';
-import { worthShowing, type Report } from './report';
+import { worthShowing, type CheckResult } from './report';
 
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', information: 'note', hint: 'note' };
 const ROOT = 'SRCROOT';
@@ -33,7 +33,7 @@ const messageOf = (text: string): object => ({
 });
 
 /** A log of SARIF 2.1.0. It has no fixes, since their text may repeat a secret of the file. */
-export function sarifReport(report: Report): object {
+export function sarifReport(report: CheckResult): object {
   const diagnostics = worthShowing(report);
   const used = new Set(diagnostics.map(({ rule }) => rule));
   const rules = catalogue().filter(({ id }) => used.has(id));
@@ -61,10 +61,13 @@ export function sarifReport(report: Report): object {
     })),
   }));
   const originalUriBaseIds = { [ROOT]: { uri: pathToFileURL(`${cwd().replace(/\/$/, '')}/`).href } };
-  const toolExecutionNotifications = report.unread.map((path) => ({
-    level: 'error',
-    message: messageOf(unreadable(path, 'denied')),
-  }));
+  const gaps = [...report.files.flatMap((file) => file.gaps.slice(0, 1)), ...report.skipped];
+  const toolExecutionNotifications = [
+    ...report.unread.map((path) => ({ level: 'error', message: messageOf(unreadable(path, 'denied')) })),
+    ...gaps
+      .filter(({ source }) => !report.unread.includes(source.path))
+      .map((gap) => ({ level: 'note', message: messageOf(gap.reason), locations: [locationOf(gap)] })),
+  ];
   const invocations = [{ executionSuccessful: report.unread.length === 0, toolExecutionNotifications }];
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',

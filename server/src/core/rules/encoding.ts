@@ -1,10 +1,9 @@
 import { firstContentLine, span } from '../../syntax';
 import { defineRule, type Finding, type Rule } from '../rule';
 import type { Encoding, Source } from '../source';
+import { type YamlModel } from './yaml';
 
-export interface EncodedModel {
-  readonly source: Source;
-  readonly refusal: string;
+export interface EncodedModel extends Pick<YamlModel, 'source' | 'refusal' | 'refusalEffect'> {
   /** What the real reader cannot take. */
   readonly refusedEncodings: readonly Encoding[];
 }
@@ -28,9 +27,9 @@ export const encodingRule: Rule<EncodedModel> = defineRule({
     'The program that reads the file does not take its encoding. Ansible reads no UTF-16, and takes a byte order mark in an INI inventory for part of the first line. No YAML reader takes bytes that are not UTF-8, even in a comment.',
   bad: '#- hosts.ini\n\ufeff[hops]\nhop1 ansible_host=192.0.2.10\n',
   good: '#- hosts.ini\n[hops]\nhop1 ansible_host=192.0.2.10\n',
-  *check({ source, refusal, refusedEncodings }) {
+  *check({ source, refusal, refusalEffect, refusedEncodings }) {
     if (!refusedEncodings.includes(source.encoding)) return;
     const { at, message } = describe(source);
-    yield { at, message: `${message} ${refusal} Save it as plain UTF-8.` };
+    yield { at, effect: refusalEffect, message: `${message} ${refusal} Save it as plain UTF-8.` };
   },
 });

@@ -14,6 +14,7 @@ import { removeLines } from '../removal';
 import { defineRule, type Finding, type Fix, type Rule } from '../rule';
 import type { Source } from '../source';
 import { quote } from '../words';
+import { UNKNOWN_EFFECT, type Effect } from '../effect';
 
 /** What every model that is read from YAML has. */
 export interface YamlModel {
@@ -22,6 +23,8 @@ export interface YamlModel {
   readonly duplicates: readonly DuplicateKey[];
   /** A sentence on what the real tool does with text that it cannot parse. */
   readonly refusal: string;
+  /** What that does to the mesh. */
+  readonly refusalEffect?: Effect | undefined;
   /** The real reader refuses a repeated key, where most let the last one win. */
   readonly refusesDuplicates?: boolean;
 }
@@ -29,7 +32,12 @@ export interface YamlModel {
 function problemsOf(model: YamlModel, code: SyntaxProblem['code'], fixes?: (at: Span) => Fix[]): Finding[] {
   return model.problems
     .filter((problem) => problem.code === code)
-    .map(({ at, message }) => ({ at, message: `${message} ${model.refusal}`, fixes: fixes?.(at) ?? [] }));
+    .map(({ at, message }) => ({
+      at,
+      effect: model.refusalEffect,
+      message: `${message} ${model.refusal}`,
+      fixes: fixes?.(at) ?? [],
+    }));
 }
 
 const invalidYaml = defineRule<YamlModel>({
@@ -113,7 +121,7 @@ const duplicateKey = defineRule<YamlModel>({
 - tcp-peer:
     address: hop2.example.com:27199
 `,
-  *check({ source, duplicates, refusal, refusesDuplicates }) {
+  *check({ source, duplicates, refusal, refusalEffect, refusesDuplicates }) {
     for (const { name, lost, kept } of duplicates) {
       const [first, last, end] = [lost.key.node, kept.key.node, lost.value.node];
       if (!first || !last || !end) continue;
@@ -125,6 +133,7 @@ const duplicateKey = defineRule<YamlModel>({
       const isBlock = columnOf(source.text, first.start) === columnOf(source.text, last.start) && end.end > first.end;
       yield {
         at: last,
+        effect: refusesDuplicates ? refusalEffect : undefined,
         severity: refusesDuplicates ? 'error' : repeats ? 'hint' : undefined,
         message: `${quote(name)} is set twice in this mapping. ${effect} Keep one, or merge them.`,
         related: [{ source, at: first, message: 'First set here' }],
@@ -141,7 +150,8 @@ export const tooComplex: Rule<YamlModel> = defineRule<YamlModel>({
     'The document nests deeper, has more values, or its aliases expand further, than Meshwright reads. It is not checked.',
   bad: `#- group_vars/all.yml\nlevels: ${'['.repeat(102)}${']'.repeat(102)}\n`,
   good: '#- group_vars/all.yml\nlevels: [[[]]]\n',
-  check: (model) => problemsOf({ ...model, refusal: 'The document is not checked.' }, 'limit'),
+  check: (model) =>
+    problemsOf({ ...model, refusal: 'The document is not checked.', refusalEffect: UNKNOWN_EFFECT }, 'limit'),
 });
 
 export const yamlRules: readonly Rule<YamlModel>[] = [invalidYaml, tab, unquotedTemplate, duplicateKey, tooComplex];

@@ -41,8 +41,8 @@ export function lossOf(
   const graph = isRelaying
     ? { ...whole, links: [], nodes: whole.nodes.map((node) => ({ ...node, root: true })) }
     : whole;
-  const { cutOff, starved } = whatIf(graph, { nodes, links });
-  const ids = whole.nodes.filter(({ key }) => cutOff.includes(key)).map(({ id }) => id);
+  const { cutOff, atRisk, starved } = whatIf(graph, { nodes, links });
+  const ids = whole.nodes.filter(({ key }) => cutOff.includes(key) || atRisk.includes(key)).map(({ id }) => id);
   return [
     ...(isRelaying ? [] : [ids.length > 0 ? `That cuts off ${series(ids, 'and')}.` : 'No other node is cut off.']),
     ...(starved.length > 0

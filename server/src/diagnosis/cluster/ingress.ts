@@ -1,7 +1,7 @@
-import { count, quote, series } from '../../core';
-import { see } from '../../mesh';
+import { count, quote, series, uniqueBy } from '../../core';
+import { meshesOf, see } from '../../mesh';
 import type { IngressFacts, LiveSnapshot, Look, Report } from '../../protocol';
-import type { Files } from '../files';
+import { nodesWithin, type Files } from '../files';
 import { liveMeshOf } from '../live-mesh';
 import { finish, verbatim, type Draft } from '../report';
 
@@ -88,14 +88,17 @@ function inAwx({ ingress: { name, host } }: IngressFacts, snapshot: LiveSnapshot
 export function diagnoseIngress(
   facts: IngressFacts,
   snapshot: LiveSnapshot | undefined,
-  { project, locate }: Files,
+  { project, folders, mesh, locate }: Files,
 ): Report {
   const { context, ingress, awx, apiVersions, availableReplicas, operators } = facts;
-  const places = project
-    .all('nodes')
-    .filter(({ kind, id }) => kind === 'ingress' && id.value === ingress.name)
-    .slice(0, 1)
-    .flatMap(({ id }) => see(id, 'The resource'));
+  const resources = project
+    .ask(meshesOf)
+    .filter(({ name }) => mesh === undefined || name === mesh)
+    .flatMap((each) => nodesWithin(folders, each))
+    .flatMap(({ sources }) => sources.filter(({ kind, id }) => kind.runsInCluster && id.value === ingress.name));
+  const distinct = uniqueBy(resources, ({ id }) => id.at);
+  // Of several with that name, any one could be another mesh's.
+  const places = distinct.length === 1 ? distinct.flatMap(({ id }) => see(id, 'The resource')) : [];
   const causes = [...inCluster(facts), snapshot?.complete && inAwx(facts, snapshot)]
     .filter((cause) => typeof cause === 'object')
     .map((cause) => ({ ...cause, places }));

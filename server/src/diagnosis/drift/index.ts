@@ -19,7 +19,7 @@ export function driftOf(snapshot: LiveSnapshot, files: Counterparts): Found[] {
     const instance = live.instance(id ?? '');
     if (instance) return sources.flatMap((facts) => compare(facts, instance));
     // The operator's control nodes get a new name with each pod.
-    if (!id || !snapshot.complete || (type === 'control' && sources[0].kind !== 'installer')) return [];
+    if (!id || !snapshot.complete || (type === 'control' && !sources[0].kind.installsControlNodes)) return [];
     const other = meant.get(node);
     const advice = other ? `It has ${quote(other)}: the two must be equal.` : 'Add it there, or remove it here.';
     return [differs(DRIFT_RULES.notInAwx, sources[0].id, `AWX has no instance named ${quote(id)}. ${advice}`)];
@@ -29,7 +29,7 @@ export function driftOf(snapshot: LiveSnapshot, files: Counterparts): Found[] {
 
 function notInFiles({ instances }: LiveSnapshot, files: Counterparts): Found[] {
   const known = instances.flatMap(({ hostname }) => files.nodesOf(hostname)).flatMap(({ sources }) => sources);
-  const installer = known.find(({ kind }) => kind === 'installer');
+  const installer = known.find(({ kind }) => kind.installsControlNodes);
   const first = installer ?? known[0];
   const missing = instances.filter(
     (each) => !isControl(each) && files.nodesOf(each.hostname).length === 0 && !files.misnamed(each.hostname),
@@ -41,8 +41,8 @@ function notInFiles({ instances }: LiveSnapshot, files: Counterparts): Found[] {
 
 const byPath: Query<ReadonlyMap<string, readonly Found[]>> = defineQuery({
   compute(project) {
-    const all = project.pairings().flatMap(({ folder, name, age, snapshot }) =>
-      driftOf(snapshot, counterpartsOf({ project, folders: [folder] }, snapshot)).map(({ finding, ...rest }) => ({
+    const all = project.pairings().flatMap(({ folder, mesh, name, age, snapshot }) =>
+      driftOf(snapshot, counterpartsOf({ project, folders: [folder], mesh }, snapshot)).map(({ finding, ...rest }) => ({
         ...rest,
         finding: { ...finding, message: `Live (${name}, ${age}): ${finding.message}` },
       })),

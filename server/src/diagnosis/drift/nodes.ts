@@ -16,16 +16,21 @@ import type { Counterparts } from '../files';
 import { isControl, liveMeshOf } from '../live-mesh';
 import { differs, DRIFT_RULES } from './rules';
 
+export interface Drift extends Found {
+  /** For a peer: the instance that it dials. */
+  readonly otherEnd?: string;
+}
+
 const protocolOf = ({ protocol }: Address): Protocol => (protocol === 'wss' ? 'ws' : (protocol as Protocol));
 
 /** Compares what one source says of a node with its instance. */
 export function nodeComparer(
   snapshot: LiveSnapshot,
-  { mesh }: Counterparts,
-): (facts: NodeFacts, instance: Instance) => Found[] {
+  { links }: Counterparts,
+): (facts: NodeFacts, instance: Instance) => Drift[] {
   const live = liveMeshOf(snapshot);
   const byHost = groupBy(snapshot.addresses, ({ host }) => host.toLowerCase());
-  const matched = new Map(mesh.links.map(({ peer, to }) => [peer, to.id]));
+  const matched = new Map(links.map(({ peer, to }) => [peer, to.id]));
   const targetOf = (peer: PeerFacts): string | undefined =>
     byHost.get(peer.host.value?.toLowerCase() ?? '')?.[0]?.hostname ??
     [peer.host.value, matched.get(peer)].find((name) => name && live.instance(name)) ??
@@ -36,27 +41,33 @@ export function nodeComparer(
     return all.find(({ host }) => typeof split === 'object' && host === split.host) ?? all[0];
   };
 
-  function* peers(facts: NodeFacts, { hostname }: Instance): Generator<Found> {
+  function* peers(facts: NodeFacts, { hostname }: Instance): Generator<Drift> {
     const targets = new Map(facts.peers.items.map((peer) => [peer, targetOf(peer)]));
     // An installer's links may be registered either way round.
     const isLinked = (other: string): boolean =>
       live.dialsOf(hostname).some(({ to }) => to === other) ||
-      (facts.kind === 'installer' && live.diallersOf(hostname).some(({ from }) => from === other));
+      (facts.kind.installsControlNodes === true && live.diallersOf(hostname).some(({ from }) => from === other));
     for (const [peer, target] of targets) {
       if (target === undefined || target === hostname) continue;
       const ports = live.addressesOf(target).map(({ port }) => port);
       const [port] = ports;
       if (!isLinked(target)) {
         const message = `AWX has no link from ${quote(hostname)} to ${quote(target)}. Add that peer in AWX, or remove it here.`;
-        yield differs(DRIFT_RULES.peers, peer.host, message, {
-          fixes: fixOf('Remove this peer', peer.remove?.(), peer),
-        });
+        yield {
+          ...differs(DRIFT_RULES.peers, peer.host, message, {
+            fixes: fixOf('Remove this peer', peer.remove?.(), peer),
+          }),
+          otherEnd: target,
+        };
       } else if (peer.port.value && port !== undefined && !ports.includes(peer.port.value)) {
         const message = `AWX has port ${port} for ${quote(target)}, but this peer dials ${peer.port.value}.`;
-        yield differs(DRIFT_RULES.port, peer.port, message, { fixes: changing(peer.port, port, `Dial port ${port}`) });
+        yield {
+          ...differs(DRIFT_RULES.port, peer.port, message, { fixes: changing(peer.port, port, `Dial port ${port}`) }),
+          otherEnd: target,
+        };
       }
     }
-    if (!facts.peers.complete || facts.patches?.peers === false || facts.kind === 'ingress') return;
+    if (!facts.peers.complete || facts.patches?.peers === false || facts.kind.runsInCluster) return;
     for (const link of live.dialsOf(hostname)) {
       const address = addressOf(link);
       // A link that has formed may be dialled under a name that we cannot match.
@@ -69,17 +80,14 @@ export function nodeComparer(
         ? 'Add it here, or remove it in AWX.'
         : 'Install a new bundle, or add the peer here.';
       const edits = address && facts.addPeer?.(protocolOf(address), address.host, address.port);
-      yield differs(
-        DRIFT_RULES.peers,
-        facts.id,
-        `In AWX ${quote(hostname)} dials ${link.address}, but here it has no such peer${outcome}. ${advice}`,
-        { fixes: fixOf(`Add a peer for ${link.address}`, edits, facts) },
-      );
+      const message = `In AWX ${quote(hostname)} dials ${link.address}, but here it has no such peer${outcome}. ${advice}`;
+      const fixes = fixOf(`Add a peer for ${link.address}`, edits, facts);
+      yield { ...differs(DRIFT_RULES.peers, facts.id, message, { fixes }), otherEnd: link.to };
     }
   }
 
   const isDialledBack = ({ from, to }: LiveLink, { kind }: NodeFacts): boolean =>
-    kind === 'installer' && mesh.links.some((link) => link.from.id === to && link.to.id === from);
+    kind.installsControlNodes === true && links.some((link) => link.from.id === to && link.to.id === from);
 
   return (facts, instance) => [
     ...settings(facts, instance, snapshot.complete ? live.addressesOf(instance.hostname) : undefined),
@@ -92,7 +100,7 @@ export function nodeComparer(
 const fixOf = (title: string, edits: Fix['edits'] | undefined, { source }: Pick<NodeFacts, 'source'>): Fix[] =>
   edits ? [{ title, safe: false, edits: edits.map((edit) => ({ source, ...edit })) }] : [];
 
-function* settings(facts: NodeFacts, instance: Instance, addresses: readonly Address[] | undefined): Generator<Found> {
+function* settings(facts: NodeFacts, instance: Instance, addresses: readonly Address[] | undefined): Generator<Drift> {
   const { type, patches } = facts;
   const name = quote(instance.hostname);
   if (type && (!patches || patches.type) && type !== (isControl(instance) ? 'control' : instance.type)) {
@@ -108,17 +116,17 @@ function* settings(facts: NodeFacts, instance: Instance, addresses: readonly Add
       yield differs(DRIFT_RULES.setting, fact, `In AWX ${name} has "${fact.setting}: ${String(actual)}".`);
 }
 
-function* listeners(facts: NodeFacts, instance: Instance, addresses: readonly Address[]): Generator<Found> {
+function* listeners(facts: NodeFacts, instance: Instance, addresses: readonly Address[]): Generator<Drift> {
   const { items, complete } = facts.listeners;
   const name = quote(instance.hostname);
   if (!complete || items.some(({ port }) => port.value === undefined) || (facts.patches && items.length === 0)) return;
   const [first] = items;
   // A receptor.conf may listen for nodes that AWX does not know of, and an installer gives every node a default port.
-  if (first && addresses.length === 0 && facts.kind !== 'installer' && !isControl(instance)) {
+  if (first && addresses.length === 0 && !facts.kind.installsControlNodes && !isControl(instance)) {
     const message = `AWX has no listener port for ${name}, so it never has this one dialled, and a new bundle drops it.`;
     yield differs(DRIFT_RULES.port, first.port, message);
   }
-  for (const address of facts.kind === 'installer' && !first ? [] : addresses) {
+  for (const address of facts.kind.installsControlNodes === true && !first ? [] : addresses) {
     const [{ port }, protocol] = [address, protocolOf(address)];
     const onPort = items.filter((listener) => listener.port.value === port);
     const [same] = onPort;

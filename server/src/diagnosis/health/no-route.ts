@@ -7,9 +7,11 @@ import { NEW_BUNDLE } from '../symptoms/symptom';
 import { definitionOf, errorsOf } from './places';
 import { probeCause, sawReceptor } from './probes';
 import type { Scene } from './scene';
+import { DRIFT_RULES } from '../drift/rules';
+import { type FileError } from '../files';
 
 /** Faults with which a node still joins the mesh and answers. */
-const AFTER_ARRIVAL = /signing|refuses-awx-work|bad-command/;
+
 const FROM_CONTROL = '"peers from control nodes" (peers_from_control_nodes)';
 
 /** Why nothing gets through to a node, the likeliest cause first. AWX's text is the same for all of them. */
@@ -166,16 +168,18 @@ function suspectRelay(scene: Scene, instance: Instance): Draft[] {
   ];
 }
 
+/** Work that fails for such a fault has reached the node, so it is not why there is no route. */
+const failsAfterArrival = ({ effect, concern }: FileError): boolean =>
+  effect?.kind === 'breaks-work' && concern !== undefined;
+
 function inFiles(scene: Scene, instance: Instance): Draft[] {
   const { hostname } = instance;
   const misnamed = scene.counterparts.misnamed(hostname);
-  const errors = errorsOf(scene, instance).filter(({ rule }) => !AFTER_ARRIVAL.test(rule));
+  const errors = errorsOf(scene, instance).filter((error) => !failsAfterArrival(error));
   const diallers = scene.live.diallersOf(hostname).filter(({ established }) => !established);
   const drift = [instance, ...diallers.flatMap(({ from }) => scene.live.instance(from) ?? [])]
-    .flatMap((each) =>
-      scene.driftOf(each).filter(({ finding }) => each === instance || finding.message.includes(hostname)),
-    )
-    .filter(({ rule }) => /peers|listener/.test(rule.id))
+    .flatMap((each) => scene.driftOf(each).filter(({ otherEnd }) => each === instance || otherEnd === hostname))
+    .filter(({ rule }) => rule === DRIFT_RULES.peers || rule === DRIFT_RULES.port)
     .flatMap(({ source, finding }) => see({ source, at: finding.at }, finding.message));
   const causes: (Draft | false | undefined)[] = [
     misnamed && {

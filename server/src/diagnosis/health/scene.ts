@@ -1,6 +1,6 @@
-import { duration, groupBy, type Found, type NodeFacts } from '../../core';
+import { duration, groupBy, type NodeFacts } from '../../core';
 import type { Examination, HealthResult, Instance, LiveSnapshot, Probe } from '../../protocol';
-import { nodeComparer } from '../drift/nodes';
+import { nodeComparer, type Drift } from '../drift/nodes';
 import { counterpartsOf, type Counterparts, type Files } from '../files';
 import { isControl, liveMeshOf, type LiveMesh } from '../live-mesh';
 import { sightingsIn } from '../symptoms';
@@ -18,7 +18,7 @@ export class Scene {
   readonly counterparts: Counterparts;
   private readonly results: ReadonlyMap<string, HealthResult>;
   private readonly probes: ReadonlyMap<string, readonly Probe[]>;
-  private readonly compare: (facts: NodeFacts, instance: Instance) => Found[];
+  private readonly compare: (facts: NodeFacts, instance: Instance) => Drift[];
   private readonly lost = new Map<Instance, boolean>();
 
   constructor(
@@ -45,7 +45,7 @@ export class Scene {
     return this.counterparts.nodesOf(hostname).flatMap(({ sources }) => sources);
   }
 
-  driftOf(instance: Instance): Found[] {
+  driftOf(instance: Instance): Drift[] {
     return this.factsOf(instance.hostname).flatMap((facts) => this.compare(facts, instance));
   }
 

@@ -8,20 +8,21 @@ import type { Scene } from '../health/scene';
 import { verbatim, withEvidence, type Draft } from '../report';
 import { ANYONE, causeOf, sightingsIn, UNKNOWN_TEXT } from '../symptoms';
 import { EARLY_ENDS, STREAM_ENDED } from '../symptoms/jobs';
-import type { Symptom } from '../symptoms/symptom';
+import { showsSymptom, type Symptom } from '../symptoms/symptom';
 
 const MAX_TASKS = 5;
 const HOUR = 3600;
 
 /** Where the files have the job's pod spec: our own finding, or else the field that the symptom is about. */
-function inPodSpec({ counterparts, files }: Scene, { group }: Job, { rules, podField }: Symptom): Related[] {
+function inPodSpec({ counterparts, files }: Scene, { group }: Job, symptom: Symptom): Related[] {
+  const { podField } = symptom;
   const spec = counterparts.podSpecOf(group);
   if (!spec || !podField) return [];
   const { source, value } = spec;
   const { at } = inFile({ source, at: value.node ?? anchor(value) });
   const errors = files
     .errorsIn(source.path)
-    .filter((error) => rules?.test(error.rule) && error.at.start >= at.start && error.at.start <= at.end);
+    .filter((error) => showsSymptom(error, symptom) && error.at.start >= at.start && error.at.start <= at.end);
   let entry: Entry | undefined;
   for (const name of podField) entry = entryOf(entry?.value ?? value, name) ?? entry;
   const field = { source, at: entry ? anchor(entry.value, entry.key) : anchor(value) };

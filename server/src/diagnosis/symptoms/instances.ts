@@ -56,7 +56,7 @@ export const INSTANCE_SYMPTOMS: readonly Symptom[] = [
       'Give it one work-command with "worktype: ansible-runner" and "verifysignature: true", and a work-verification with the public key. Then restart receptor.',
       'A node with only work-kubernetes cannot run AWX jobs: use a container group for that.',
     ],
-    rules: /signing|refuses-awx-work/,
+    concerns: ['signing', 'work-arguments'],
     setting: ({ work }) => work?.verifies,
   },
   {
@@ -66,7 +66,7 @@ export const INSTANCE_SYMPTOMS: readonly Symptom[] = [
       `Work reaches ${node} unsigned, and its verifysignature refuses that`,
       'Add work-signing to the control nodes, or turn verifysignature off on every node. AWX cannot mix the two.',
     ],
-    rules: /signing/,
+    concerns: ['signing'],
     setting: ({ work }) => work?.verifies,
   },
   {
@@ -103,7 +103,7 @@ export const INSTANCE_SYMPTOMS: readonly Symptom[] = [
       `The work-command on ${node} has allowruntimeparams off, and AWX passes parameters with all work`,
       'Set "allowruntimeparams: true", and restart receptor.',
     ],
-    rules: /refuses-awx-work/,
+    concerns: ['work-arguments'],
     setting: ({ work }) => work?.verifies,
   },
   {
@@ -113,7 +113,7 @@ export const INSTANCE_SYMPTOMS: readonly Symptom[] = [
       `Receptor on ${node} cannot find ${name ?? path ?? ''}. The mesh and the signature work`,
       "Install ansible-runner so that receptor's user has it on the PATH of the service, or give its full path in the work-command.",
     ],
-    rules: /bad-command/,
+    concerns: ['work-command'],
     setting: ({ work }) => work?.verifies,
   },
   {
@@ -139,7 +139,7 @@ export const INSTANCE_SYMPTOMS: readonly Symptom[] = [
       `A receptor has joined as ${id ? `"${id}"` : 'a node'}, and no instance has that host name`,
       'Make its node.id equal to the host name in AWX, letter case too, or add the instance.',
     ],
-    rules: /surprising-id/,
+    concerns: ['node-id'],
     setting: ({ id }) => id,
   },
   {

@@ -83,7 +83,7 @@ export const JOB_SYMPTOMS: readonly Symptom[] = [
       `In the pod of ${group} a resource request is above its limit`,
       "Set both requests and limits in the pod spec. Otherwise a LimitRange may supply a limit below AWX's default request of 250m and 100Mi.",
     ],
-    rules: /^pod\/.*(?:limit|request)/,
+    concerns: ['pod-resources'],
     podField: CONTAINERS,
   },
   {
@@ -141,7 +141,7 @@ export const JOB_SYMPTOMS: readonly Symptom[] = [
       `The pod of ${group} lacks a name or an image, usually because a stray dash splits one container in two`,
       'Remove the dash. AWX gives an image only to the first container.',
     ],
-    rules: /^pod\//,
+    concerns: 'any',
     podField: CONTAINERS,
   },
   {
@@ -151,7 +151,7 @@ export const JOB_SYMPTOMS: readonly Symptom[] = [
       `The pod spec of ${group} has no container named "worker". Its list of containers replaces AWX's own`,
       'Name the first container "worker".',
     ],
-    rules: /^pod\/.*worker/,
+    concerns: ['pod-worker'],
     podField: CONTAINERS,
   },
   {
@@ -179,7 +179,7 @@ export const JOB_SYMPTOMS: readonly Symptom[] = [
       `The pod of ${group} breaks the Pod Security level of its namespace. AWX's default pod fails "restricted"`,
       'Add the securityContext settings that the text lists to the pod spec.',
     ],
-    rules: /pod-security/,
+    concerns: ['pod-security'],
     podField: CONTAINERS,
   },
   {
@@ -191,7 +191,7 @@ export const JOB_SYMPTOMS: readonly Symptom[] = [
       `The cluster refuses the pod spec of ${group} as invalid`,
       "Correct the field that the text names, in the group's pod_spec_override.",
     ],
-    rules: /^pod\//,
+    concerns: 'any',
     podField: [],
   },
   {

@@ -1,4 +1,5 @@
-import type { NodeFacts, Place } from '../../core';
+import { type Concern, type NodeFacts, type Place } from '../../core';
+import { type FileError } from '../files';
 
 /** Who a text is about, as far as is known. */
 export interface Subject {
@@ -18,11 +19,15 @@ export interface Symptom {
   readonly refines?: readonly string[];
   /** The cause, then what to do. `found` holds the pattern's groups. */
   says(subject: Subject, found: readonly (string | undefined)[]): readonly [cause: string, ...advice: string[]];
-  /** Our own rules that find it in a file. */
-  readonly rules?: RegExp;
+  /** What our own rules that find it in a file are about. With `any`, each error there may be its cause. */
+  readonly concerns?: readonly Concern[] | 'any';
   /** Otherwise the setting to look at, in a node's file or in a pod spec. */
   setting?(facts: NodeFacts): Place | undefined;
   readonly podField?: readonly string[];
+}
+
+export function showsSymptom({ concern }: Pick<FileError, 'concern'>, { concerns = [] }: Symptom): boolean {
+  return concerns === 'any' || (concern !== undefined && concerns.includes(concern));
 }
 
 export const NEW_BUNDLE = "Download the node's install bundle again, and run it: AWX never updates a node's own files.";

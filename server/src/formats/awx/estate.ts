@@ -1,8 +1,8 @@
 import {
+  areKeptApart,
   defineQuery,
   definitionsOf,
   groupBy,
-  inOtherEnvironments,
   loadAnsible,
   roleOf,
   sourcesOfKind,
@@ -21,6 +21,8 @@ export interface Estate {
   readonly loopedOver: ReadonlySet<string>;
   /** Items with different scopes are for different meshes, and never conflict. One with none is for all. */
   scopeOf(item: Item): string | undefined;
+  /** False for items in files that are known to be for different meshes. */
+  sharesNames(a: Item, b: Item): boolean;
   /** The entries for one host name or group name, without those that delete it. */
   named(subject: Item['subject'], name: string): readonly Item[];
   names(subject: Item['subject']): readonly string[];
@@ -92,23 +94,23 @@ export const estateOf: Query<Estate> = defineQuery({
           /\/(?:group|host)_vars\/([^/]+?)(?:\.ya?ml)?(?:\/|$)/.exec(path)?.[1],
         ];
         if (!isVariable) return undefined;
-        if (suffix !== 'all' || group !== 'all') return `${group} ${suffix}`;
+        if (suffix !== 'all' || group !== 'all') return [group, suffix].filter((part) => part !== 'all').join(' ');
         // Of two files that set one variable, only one is ever loaded.
         return scopes.get(origin) && !/\.d\//.test(path) ? path : undefined;
       },
+      sharesNames: (a, b) => !areKeptApart(project, a.source.path, b.source.path),
       named: (subject, name) => byName[subject].get(name) ?? [],
       names: (subject) => [...byName[subject].keys()],
     };
   },
 });
 
-export const sharesNames = (a: Item, b: Item): boolean => !inOtherEnvironments(a.source.path, b.source.path);
-
 /** Whether two items can end up in one AWX. */
 export function inOneMesh(estate: Estate, a: Item, b: Item): boolean {
   const [first, second] = [estate.scopeOf(a), estate.scopeOf(b)];
   return (
-    sharesNames(a, b) && (first === undefined || second === undefined || first === second || a.subject !== b.subject)
+    estate.sharesNames(a, b) &&
+    (first === undefined || second === undefined || first === second || a.subject !== b.subject)
   );
 }
 

@@ -9,11 +9,21 @@ import {
   type NodeFacts,
   type Place,
   type Project,
+  type SourceKind,
 } from '../../core';
 import { booleanOf, get, listOf, numberOf, stringOf, type Value } from '../../syntax';
 import { estateOf, itemsIn, removes } from './estate';
 import { declares, ownInstance, type Instance } from './instances';
 import type { AwxFile, Item } from './model';
+
+const INSTANCE: SourceKind = {
+  name: 'instance',
+  distance: 4,
+  rollout: {
+    action: 'apply',
+    reason: 'Apply the change to AWX. A node whose port or peers changed then needs its bundle again.',
+  },
+};
 
 const DECLARED = {
   refusesTwoWay: 'AWX',
@@ -59,12 +69,12 @@ function factsOf(item: Item, instance: Instance, project: Project): NodeFacts {
   const typeName = type ? stringOf(type.value) : 'execution';
   return {
     ...place,
-    kind: 'instance',
+    kind: INSTANCE,
     scope: project.ask(estateOf).scopeOf(item),
     declared: DECLARED,
     id: written(place, 'hostname', stringOf(name)),
     type: typeName === 'hop' || typeName === 'execution' ? typeName : undefined,
-    loads: true,
+
     placeName: undefined,
     home: dirname(item.source.path),
     addresses: [],

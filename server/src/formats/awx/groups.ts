@@ -12,7 +12,7 @@ import {
   type Source,
 } from '../../core';
 import { get, listOf, stringOf, type Value } from '../../syntax';
-import { itemsIn, removes } from './estate';
+import { estateOf, itemsIn, removes } from './estate';
 import type { AwxFile } from './model';
 
 const LOOKUP =
@@ -63,6 +63,7 @@ export function groupsOf({ source }: AwxFile, project: Project): GroupFacts[] {
       at: name.node ? anchor(name) : item.at,
       name: name.value,
       members: isKnown ? [...new Set(members.filter((member) => member !== undefined))] : undefined,
+      scope: project.ask(estateOf).scopeOf(item),
       podSpec: fileOf(spec, source, project) ?? spec?.node,
     };
   });

@@ -25,6 +25,7 @@ function rebase(path: readonly (string | number)[]): (string | number)[] | undef
 
 export const awxFormat: Format = defineFormat({
   kind: 'awx',
+  title: 'AWX configuration as code',
   role: 'context',
   exampleFile: 'awx.yml',
   feedsMesh: true,

@@ -9,6 +9,7 @@ import { filesOf, folderOfSource, siteOf } from './sites';
 import { sourceFiles } from './source-files';
 import { varsPaths, type LoadedInventory } from './variables';
 import { readVarsFile, type VarsFile } from './vars-file';
+import { textLost } from './rules/syntax';
 
 export type AnsibleSettings = Pick<AnsibleCfg, 'ignored' | 'mergesMappings'>;
 
@@ -67,7 +68,7 @@ const top = (source: Source, message: string): Related => ({ source, at: firstCo
 
 function firstFault({ source, problems, faults, refusedEncodings }: HoldsVariables): Related | undefined {
   if (refusedEncodings.includes(source.encoding)) return top(source, 'Ansible needs this file saved as plain UTF-8.');
-  const [fault] = [...problems, ...faults.filter(({ rule }) => rule !== 'inventory/text-lost')];
+  const [fault] = [...problems, ...faults.filter(({ rule }) => rule !== textLost)];
   return fault && { source, at: fault.at, message: fault.message };
 }
 

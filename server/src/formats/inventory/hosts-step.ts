@@ -2,6 +2,7 @@ import { changeTo, quote, type Fault } from '../../core';
 import { LIMITS, type Span } from '../../syntax';
 import { expandHosts } from './host-pattern';
 import { CANNOT_READ, fail, type Assignment, type Reading } from './model';
+import { hostLimit, badRange } from './rules/syntax';
 
 /** Expands a host pattern into a step, or into a fault. */
 export function addHosts(
@@ -19,18 +20,18 @@ export function addHosts(
   } else if (hosts.problem !== undefined) {
     const message = `The range in ${quote(pattern)} is not valid: ${hosts.problem}. ${CANNOT_READ}.${hosts.repair ? ` Write ${quote(hosts.repair)}.` : ''}`;
     fail(reading, {
-      rule: 'inventory/bad-range',
+      rule: badRange,
       at,
       message,
       fixes: hosts.repair ? changeTo(at, hosts.repair, true) : [],
     });
-  } else if (!reading.faults.some(({ rule }) => rule === 'limit/hosts')) {
+  } else if (!reading.faults.some(({ rule }) => rule === hostLimit)) {
     fail(reading, tooManyHosts(at));
   }
 }
 
 const tooManyHosts = (at: Span): Fault => ({
-  rule: 'limit/hosts',
+  rule: hostLimit,
   at,
   message: `This makes more than ${LIMITS.hosts.toLocaleString('en')} hosts, so they are left out of all checks.`,
 });

@@ -2,6 +2,7 @@ import { basename } from 'pathe';
 import {
   defineFormat,
   encodingRule,
+  encryptedGap,
   propertyOf,
   yamlRules,
   type Definition,
@@ -19,7 +20,7 @@ import type { Assignment, HoldsVariables, InventoryFile } from './model';
 import { offersInIni, offersInVars, offersInYaml } from './offers';
 import { inventoryOutline, variableOutline } from './outline';
 import { isOpaque, looksLikeYaml, readInventoryFile } from './read';
-import { hasInventoryExtension, hasInventoryName, isInventory, isVarsFile, ownerOf } from './recognise';
+import { hasInventoryExtension, hasInventoryName, isInventory, isVarsPath, ownerOf } from './recognise';
 import { memberNote, variableNote } from './explain';
 import { meshIn, profileRules, profilesOfFile, schemaWith } from './installers';
 import { mentionsBeyondIndex, planGroupRename } from './rename';
@@ -43,8 +44,8 @@ export { generatedConfigAt } from './preview';
 export { playbookFormat } from './binder/format';
 export type { LoadedInventory } from './variables';
 
-export const profileNameOf = (project: Project, path: string): string | undefined =>
-  profilesOfFile(project, path)[0]?.name;
+const installer = ({ source }: HoldsVariables, project: Project): string | undefined =>
+  profilesOfFile(project, source.path)[0]?.name;
 
 const VARIABLE_RULES: readonly Rule<HoldsVariables>[] = [
   encodingRule,
@@ -68,11 +69,14 @@ const addressesOf = (host: string, { path }: Source, assignments: readonly Assig
 
 export const inventoryFormat: Format = defineFormat<InventoryFile>({
   kind: 'inventory',
+  title: 'inventory',
   role: 'owner',
   exampleFile: 'hosts.ini',
   recognise: isInventory,
   likelyName: (path) => hasInventoryName(path.replace(/.*(?=(?:\/[^/]*){2}$)/, '')) && hasInventoryExtension(path),
   read: readInventoryFile,
+  installer,
+  isIni: ({ syntax }) => syntax === 'ini',
   rules: [...VARIABLE_RULES, ...shapeRules, ...groupRules, ...hostRules],
   feedsMesh: true,
   note: (file, offset, project) => memberNote(file, offset, project) ?? variableNote(file, offset, project),
@@ -109,9 +113,13 @@ export const inventoryFormat: Format = defineFormat<InventoryFile>({
 
 export const varsFormat: Format = defineFormat({
   kind: 'inventory-vars',
+  title: 'vars file',
+  installer,
+  likelyName: isVarsPath,
+  gaps: ({ source, encrypted }) => (encrypted ? [encryptedGap(source)] : []),
   role: 'owner',
   exampleFile: 'hosts.ini',
-  recognise: isVarsFile,
+  recognise: ({ path }) => isVarsPath(path),
   read: readVarsFile,
   rules: [...VARIABLE_RULES.map(whenLoaded), unreadVarsFile],
   feedsMesh: true,
@@ -137,6 +145,8 @@ export const varsFormat: Format = defineFormat({
 
 export const ansibleCfgFormat: Format = defineFormat({
   kind: 'ansible-cfg',
+  title: 'ansible.cfg',
+  isIni: () => true,
   role: 'owner',
   exampleFile: 'hosts.ini',
   recognise: ({ path }) => basename(path) === 'ansible.cfg',

@@ -14,6 +14,7 @@ import {
 } from '../../syntax';
 import { addHosts } from './hosts-step';
 import { CANNOT_READ, fail, type Assignment, type Reading } from './model';
+import { badLine, textLost } from './rules/syntax';
 
 /** INI values are Python literals where they can be, on a host line and under `:vars` alike. */
 export function iniAssignment(
@@ -29,7 +30,7 @@ export function iniAssignment(
   const value = pythonLiteral(text, node);
   if (value === 'unhashable') {
     const message = `Python reads this value as a set of sets, so ${CANNOT_READ}. Put it in quotes.`;
-    fail(reading, { rule: 'inventory/bad-line', at: written, message });
+    fail(reading, { rule: badLine, at: written, message });
   }
   return { source, name, at, line, value: typeof value === 'object' ? value : stringValue(text, node) };
 }
@@ -75,8 +76,8 @@ export function readHostLine(reading: Reading, group: string, line: Scalar): voi
   addHosts(reading, group, host.text, span(host.start, host.end), variables.slice());
 }
 
-function badLine(at: Span, problem: string, advice: string, fixes: Fault['fixes'] = []): Fault {
-  return { rule: 'inventory/bad-line', at, message: `${problem}, so ${CANNOT_READ}. ${advice}`, fixes };
+function lineFault(at: Span, problem: string, advice: string, fixes: Fault['fixes'] = []): Fault {
+  return { rule: badLine, at, message: `${problem}, so ${CANNOT_READ}. ${advice}`, fixes };
 }
 
 function hostLineFault(text: string, line: Scalar, { words, unclosed }: SplitLine): Fault | undefined {
@@ -84,21 +85,22 @@ function hostLineFault(text: string, line: Scalar, { words, unclosed }: SplitLin
   const stray = rest.find((word) => !word.text.includes('='));
   if (stray?.text.startsWith(';')) {
     const fixes = fix('Change ";" to "#"', true, { at: span(stray.start, stray.start + 1), text: '#' });
-    return badLine(span(stray.start, line.end), 'After a host only "#" starts a comment, not ";"', 'Use "#".', fixes);
+    return lineFault(span(stray.start, line.end), 'After a host only "#" starts a comment, not ";"', 'Use "#".', fixes);
   }
   if (unclosed) {
     const opener = text.charAt(unclosed.start);
-    if (opener === '\\') return badLine(unclosed, 'A line cannot go on after a backslash', 'Put the host on one line.');
-    return badLine(
+    if (opener === '\\')
+      return lineFault(unclosed, 'A line cannot go on after a backslash', 'Put the host on one line.');
+    return lineFault(
       unclosed,
       'This quote is never closed',
       'Close it.',
       fix('Close the quote', false, insert(line.end, opener)),
     );
   }
-  if (!host?.text) return badLine(line, 'This host has no name', 'Remove the line.');
+  if (!host?.text) return lineFault(line, 'This host has no name', 'Remove the line.');
   if (host.text === '---' || host.text.endsWith(':')) {
-    return badLine(
+    return lineFault(
       host,
       `${quote(host.text)} is YAML, but this file is read as INI`,
       'A host name cannot be "---" or end in ":".',
@@ -111,14 +113,14 @@ function hostLineFault(text: string, line: Scalar, { words, unclosed }: SplitLin
   if (spaced) {
     const at = span(line.start + spaced.index, line.start + spaced.index + spaced[0].length);
     const advice = rest[0]?.text.startsWith('=') ? 'Variables for a group go under a ":vars" header.' : 'Remove them.';
-    return badLine(
+    return lineFault(
       at,
       'On a host line there can be no spaces around "="',
       advice,
       fix('Remove the spaces', before !== host, { at, text: '=' }),
     );
   }
-  return badLine(
+  return lineFault(
     stray,
     'Each word after a host must be name=value',
     'Put a value with spaces in quotes, and each host on its own line.',
@@ -130,7 +132,7 @@ function unquotedTemplate(text: string, line: Scalar, word: Word): Fault {
   const value = /^(?:\{\{.*?\}\}|\{%.*?%\}|\S)+/.exec(text.slice(start, line.end))?.[0] ?? '';
   const at = span(start, start + value.length);
   const fixes = fix('Put the value in quotes', true, { at, text: `"${value.replace(/["\\]/g, '\\$&')}"` });
-  return badLine(at, 'The spaces in this template split it into words', 'Put the value in quotes.', fixes);
+  return lineFault(at, 'The spaces in this template split it into words', 'Put the value in quotes.', fixes);
 }
 
 /** What word splitting drops from a host line without a complaint. */
@@ -144,7 +146,7 @@ function lostText(text: string, { words, comment, escapes }: SplitLine): Fault[]
     const canQuote = start > word.start && start <= word.end && !/['"]/.test(slice(text, value));
     const edit = canQuote ? { at: value, text: `'${slice(text, value)}'` } : undefined;
     return {
-      rule: 'inventory/text-lost',
+      rule: textLost,
       at,
       message: `${message} Put the value in single quotes.`,
       fixes: fix('Put the value in quotes', false, edit),

@@ -2,6 +2,7 @@ import { changeTo, closest, fix, quote } from '../../core';
 import { itemsOf, LIMITS, lineAt, parseIni, span, type Scalar, type Span } from '../../syntax';
 import { CANNOT_READ, fail, type Reading } from './model';
 import { iniAssignment, readHostLine } from './read-host-line';
+import { badLine, hostLimit, badHeader } from './rules/syntax';
 
 const SECTIONS = ['hosts', 'vars', 'children'] as const;
 const HEADER = /^\[([^:\]\s]+)(?::(hosts|vars|children))?\]\s*(?:#.*)?$/;
@@ -23,7 +24,7 @@ export function readIni(reading: Reading): void {
   const overflow = overflowOf(reading.source.text);
   if (overflow) {
     const message = 'This inventory has over 1.5 million lines and variables, so it is not checked.';
-    fail(reading, { rule: 'limit/hosts', at: overflow, message });
+    fail(reading, { rule: hostLimit, at: overflow, message });
     return;
   }
   for (const { key, value } of parseIni(reading.source.text).pairs) {
@@ -58,7 +59,7 @@ function readHeader(reading: Reading, line: Scalar): Section {
           ? `A section can be "vars" or "children", not ${quote(suffix)}`
           : `The header ${quote(`[${inside}]`)} ${/\s/.test(inside) ? 'holds a space' : 'is malformed'}`;
     fail(reading, {
-      rule: 'inventory/bad-header',
+      rule: badHeader,
       at: line,
       message: `${problem}, so ${CANNOT_READ}.${repair ? ` Write ${repair.replace(/ #.*/, '')}.` : ''}`,
       fixes: repair ? changeTo(line, repair, group === name) : [],
@@ -76,7 +77,7 @@ function readVariableLine(reading: Reading, group: string, line: Scalar): void {
     const colon = /^\w+(\s*:\s*)/.exec(line.text);
     const end = line.start + (colon?.[0].length ?? 0);
     fail(reading, {
-      rule: 'inventory/bad-line',
+      rule: badLine,
       at: line,
       message: `Each line under ":vars" must be name=value, so ${CANNOT_READ}. ${colon ? 'Write "=" in place of the colon.' : 'A value cannot go on over several lines, and hosts need a section of their own.'}`,
       fixes: colon ? fix('Change ":" to "="', true, { at: span(end - (colon[1]?.length ?? 0), end), text: '=' }) : [],
@@ -101,7 +102,7 @@ function readChildLine(reading: Reading, parent: string, line: Scalar): void {
   const semicolon = line.start + line.text.indexOf(';');
   const isComment = /^\S+\s+;/.test(line.text);
   fail(reading, {
-    rule: 'inventory/bad-line',
+    rule: badLine,
     at: line,
     message: `Each line under ":children" must be one group's name, so ${CANNOT_READ}. ${isComment ? 'Start the comment with "#", not ";".' : `Hosts go under [${parent}].`}`,
     fixes: isComment ? fix('Change ";" to "#"', true, { at: span(semicolon, semicolon + 1), text: '#' }) : [],

@@ -12,6 +12,7 @@ import {
 import { entriesOf, get, mapValue, stringOf, textOf, type Entry, type MapValue, type Value } from '../../syntax';
 import { addHosts } from './hosts-step';
 import { CANNOT_READ, fail, type Assignment, type Reading } from './model';
+import { nameNotAString } from './rules/syntax';
 
 const SECTIONS = ['hosts', 'children', 'vars'];
 const NO_VALUE: Value = { type: 'null' };
@@ -100,6 +101,6 @@ function isName(reading: Reading, key: Value, what: string): boolean {
     ? `YAML reads ${quote(written)} as ${isDate ? 'a date' : typeName(key)}, but a ${what}'s name must be a string`
     : `This ${what} has no name`;
   const message = `${problem}, so ${CANNOT_READ}.${written && ' Put it in quotes.'}`;
-  fail(reading, { rule: 'inventory/name-not-a-string', at: anchor(key), message, fixes: quoteFix(key.node) });
+  fail(reading, { rule: nameNotAString, at: anchor(key), message, fixes: quoteFix(key.node) });
   return false;
 }

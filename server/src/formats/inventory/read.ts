@@ -5,6 +5,7 @@ import { hostOverflow } from './hosts-step';
 import { CANNOT_READ, fail, type Assignment, type InventoryFile, type Reading, type Step } from './model';
 import { readIni } from './read-ini';
 import { isFalsy, readYaml } from './read-yaml';
+import { yamlInIniFile, wrongShapeInfo } from './rules/syntax';
 
 export const YAML_EXTENSIONS: readonly string[] = ['', '.yml', '.yaml', '.json'];
 
@@ -73,7 +74,7 @@ export const readInventoryFile: (source: Source) => InventoryFile = cached((sour
     if (problems.length > 0 || value.type !== 'map') reading.steps.push({ type: 'failure' });
     if (!broken && value.type !== 'map' && value.type !== 'null') {
       const message = `The top level must be a mapping of groups, so ${CANNOT_READ}. Start with "all:" and "hosts:".`;
-      reading.faults.push({ rule: 'inventory/wrong-shape', at: firstContentLine(source.text), message });
+      reading.faults.push({ rule: wrongShapeInfo, at: firstContentLine(source.text), message });
     }
     const schemaFaults = value.type === 'map' ? readYaml(reading, value) : [];
     // A broken tree still tells which names exist, but its faults would be guesses.
@@ -83,7 +84,7 @@ export const readInventoryFile: (source: Source) => InventoryFile = cached((sour
     const message = `This is YAML, but Ansible reads a ${extensionOf(source.path)} file as INI, and fails. Rename it to end in ".yml".`;
     const rename = { from: source.path, to: source.path.replace(/\.[^./]*$/, '.yml') };
     const fixes = [{ title: `Rename to ${basename(rename.to)}`, safe: false, edits: [], rename }];
-    fail(reading, { rule: 'inventory/yaml-in-ini-file', at: firstContentLine(source.text), message, fixes });
+    fail(reading, { rule: yamlInIniFile, at: firstContentLine(source.text), message, fixes });
     return finish('ini', { broken: true });
   }
   readIni(reading);

@@ -29,7 +29,7 @@ export function ownerOf(path: string): { kind: 'group' | 'host'; name: string } 
   return kind && { kind, name: below ? entry : entry.replace(/\.(?:ya?ml|json)$/, '') };
 }
 
-export function isVarsFile({ path }: Source): boolean {
+export function isVarsPath(path: string): boolean {
   const isTemplate = /\/templates\/(?:.*\/)?(?:group|host)_vars\/|\.j2$/.test(path);
   return VARS_PATH.test(path) && !isTemplate && !/^\.|~$|\.(?:md|rst|txt|bak|orig)$/.test(basename(path));
 }

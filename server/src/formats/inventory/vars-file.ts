@@ -2,6 +2,7 @@ import { cached, fix, isEncrypted, loadAnsible, typeName, type Fault, type Sourc
 import { firstContentLine, span, type Value } from '../../syntax';
 import type { HoldsVariables } from './model';
 import { assignmentsOf, isFalsy } from './read-yaml';
+import { varsNotAMapping } from './rules/syntax';
 
 export interface VarsFile extends HoldsVariables {
   readonly encrypted: boolean;
@@ -35,7 +36,7 @@ function notAMapping({ text }: Source, value: Value, isIni: boolean): Fault {
     text: ': ',
   }));
   return {
-    rule: 'inventory/vars-not-a-mapping',
+    rule: varsNotAMapping,
     at: firstContentLine(text),
     message: `A vars file is a YAML mapping, but this one ${isIni ? 'has INI lines' : `is ${typeName(value)}`}. ${REFUSAL} Write each variable as "name: value".`,
     fixes: isIni ? fix('Change each "=" to ":"', false, ...edits) : [],

@@ -1,13 +1,14 @@
 import { dirname } from 'pathe';
 import {
   anchor,
-  groupBy,
   implied,
   plainListener,
+  uniqueBy,
   type ListenerFacts,
   type NodeFacts,
   type Project,
   type Protocol,
+  type SourceKind,
 } from '../../core';
 import { get } from '../../syntax';
 import { identitiesOf, placeOfField, type Identity } from './identity';
@@ -15,6 +16,14 @@ import type { OperatorFile } from './model';
 import { ingressTypeOf } from './rules/ingress';
 
 const INTERNAL_PORT = 27199;
+
+const MESH_INGRESS: SourceKind = {
+  name: 'mesh ingress',
+  distance: 1,
+  runsInCluster: true,
+  registersItself: true,
+  rollout: { action: 'apply', reason: 'Apply the resource. The operator restarts the hop.' },
+};
 
 function factsOf(identity: Identity): NodeFacts {
   const { resource, name } = identity;
@@ -47,10 +56,10 @@ function factsOf(identity: Identity): NodeFacts {
     : [];
   return {
     ...place,
-    kind: 'ingress',
+    kind: MESH_INGRESS,
     id: { ...implied(place, 'metadata.name', name), written: true },
     type: 'hop',
-    loads: true,
+
     placeName: undefined,
     home: dirname(source.path),
     addresses: host ? [host, identity.field('external_ipaddress') ?? ''].filter(Boolean) : [],
@@ -65,10 +74,17 @@ function factsOf(identity: Identity): NodeFacts {
 
 /** Each mesh ingress is a hop. Overlays that give it the same name and address describe the same one. */
 export function hopsOf({ resources }: OperatorFile, project: Project): NodeFacts[] {
-  const all = resources
-    .filter(({ kind }) => kind === 'AWXMeshIngress')
-    .flatMap((resource) => identitiesOf(resource, project).map(factsOf));
-  return [...groupBy(all, ({ id, addresses }) => [id.value, ...addresses].join()).values()].flatMap((same) =>
-    same.slice(0, 1),
-  );
+  const ingresses = resources.filter(({ kind }) => kind === 'AWXMeshIngress');
+  const all = ingresses.flatMap((resource): NodeFacts[] => {
+    const variants = identitiesOf(resource, project).map((identity) => ({
+      ...factsOf(identity),
+      scope: dirname(identity.root),
+    }));
+    const distinct = uniqueBy(variants, keyOf);
+    // Overlays that make different hops of one resource are for different meshes.
+    return distinct.length > 1 ? distinct : distinct.map((facts) => ({ ...facts, scope: undefined }));
+  });
+  return uniqueBy(all, keyOf);
 }
+
+const keyOf = ({ id, addresses }: NodeFacts): string => [id.value, ...addresses].join();

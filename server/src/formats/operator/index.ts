@@ -48,6 +48,7 @@ const podSpecsOf = (file: OperatorFile): Embedded[] =>
 
 export const operatorFormat: Format = defineFormat({
   kind: 'operator',
+  title: 'AWX operator resource',
   role: 'context',
   exampleFile: 'awx.yaml',
   feedsMesh: true,

@@ -1,8 +1,8 @@
 import {
   cached,
-  hasTemplateLogic,
   isHelmTemplate,
   templatedYamlOf,
+  templateLogicIn,
   validate,
   validatorFor,
   type SchemaFault,
@@ -48,7 +48,7 @@ export function kindOf(root: Node | undefined): Kind | undefined {
 
 export function resourceDocuments(source: Source): YamlDocument[] {
   const { text } = source;
-  if (!text.includes('awx.ansible.com/') || isHelmTemplate(text) || hasTemplateLogic(text)) return [];
+  if (!text.includes('awx.ansible.com/') || isHelmTemplate(text) || templateLogicIn(source)) return [];
   return templatedYamlOf(source).documents.filter(({ root }) => kindOf(root));
 }
 

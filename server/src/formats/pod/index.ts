@@ -21,6 +21,7 @@ const POD_RULES = [...schemaRules, ...nameRules, conflictingFields, ...resourceR
 
 export const podFormat: Format = defineFormat({
   kind: 'pod',
+  title: 'container-group pod spec',
   role: 'owner',
   exampleFile: 'container-group.yml',
   recognise: (file, project) => podDocuments(file, file.path.slice(project.root.length)).length > 0,

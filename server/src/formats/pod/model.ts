@@ -1,4 +1,4 @@
-import { cached, hasTemplateLogic, templatedYamlOf, type Rule, type Source, type YamlModel } from '../../core';
+import { cached, templatedYamlOf, templateLogicIn, type Rule, type Source, type YamlModel } from '../../core';
 import {
   ansibleYaml,
   load,
@@ -35,8 +35,8 @@ export interface PodFile extends YamlModel {
 
 export const REFUSAL = 'AWX then ignores the whole pod spec without a word, and runs jobs in its default pod.';
 
-export const isUnrendered = ({ text, embedding }: Source): boolean =>
-  embedding?.node.kind !== 'mapping' && hasTemplateLogic(text);
+export const isUnrendered = (source: Source): boolean =>
+  source.embedding?.node.kind !== 'mapping' && templateLogicIn(source) !== undefined;
 
 function loadOverrides(source: Source): Loaded[] {
   const node = source.embedding?.node;

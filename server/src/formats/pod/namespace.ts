@@ -14,6 +14,7 @@ function namespacesOf(source: Source): Definition[] {
 /** Namespace manifests, read for the Pod Security level that they enforce. */
 export const namespaceFormat: Format = defineFormat({
   kind: 'namespace',
+  title: 'Namespace',
   role: 'context',
   exampleFile: 'namespace.yml',
   recognise: (file) => /kind["']?:\s*["']?Namespace/.test(file.text) && namespacesOf(file).length > 0,

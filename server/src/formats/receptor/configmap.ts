@@ -14,6 +14,7 @@ function embeddedConfigs(file: Source): Embedded[] {
 /** A Kubernetes manifest with a receptor configuration among a ConfigMap's values, under any key. */
 export const configMapFormat: Format = defineFormat({
   kind: 'receptor-configmap',
+  title: 'ConfigMap',
   role: 'context',
   exampleFile: 'configmap.yaml',
   recognise: (file) => file.text.includes('ConfigMap') && embeddedConfigs(file).length > 0,

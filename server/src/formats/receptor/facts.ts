@@ -5,8 +5,11 @@ import {
   isLoopback,
   yamlString,
   type Fact,
+  type Found,
   type NodeFacts,
   type NodeType,
+  type Project,
+  type SourceKind,
   type TlsFacts,
   type WorkFacts,
 } from '../../core';
@@ -17,7 +20,10 @@ import { firewallOf } from './firewall';
 import { addressText, all, fieldFact, listenerFacts, peerFacts, tlsFacts, tlsNamed, type TlsTable } from './link-facts';
 import { entriesNamed, type ReceptorConfig } from './model';
 import { workTypesNamed } from './roles';
-import { LISTENERS, PEERS, WORK } from './table';
+import { BACKENDS, LISTENERS, PEERS, WORK } from './table';
+import { startObstacle, withObstacle } from './obstacles';
+
+const RECEPTOR_CONF: SourceKind = { name: 'receptor.conf', distance: 0, isNodeFile: true, configuresNode: true };
 
 const GENERIC_FOLDER = /^(?:etc|receptor|conf|config|configs|files)$/;
 
@@ -81,7 +87,7 @@ function comparable({ entries, layout }: ReceptorConfig): ReturnType<NonNullable
       )
       .sort()
       .join();
-  const isBackend = ({ name }: Entry): boolean => [...LISTENERS, ...PEERS, 'local-only'].includes(name);
+  const isBackend = ({ name }: Entry): boolean => BACKENDS.includes(name);
   const fixed = groupBy(
     entries.filter((entry) => !isBackend(entry)),
     ({ name }) => name,
@@ -93,31 +99,47 @@ function comparable({ entries, layout }: ReceptorConfig): ReturnType<NonNullable
   };
 }
 
-export function factsOf(config: ReceptorConfig, root: string, loads: boolean): NodeFacts {
+/** A template or an empty file describes no node. A file that receptor refuses does: one that does not start. */
+export function nodesOf(config: ReceptorConfig, findings: readonly Found[], project: Project): NodeFacts[] {
+  const obstacle = startObstacle(config, findings, project);
+  const isRefused = !config.complete && obstacle?.rule !== undefined;
+  if (config.entries.length === 0 && !isRefused) return [];
+  return [{ ...factsOf(config, findings, project), obstacle }];
+}
+
+function factsOf(config: ReceptorConfig, findings: readonly Found[], project: Project): NodeFacts {
   const { source, complete } = config;
   const [node] = entriesNamed(config, 'node');
   const place = { source, at: node?.at ?? config.entries[0]?.at ?? firstContentLine(source.text) };
-  const id = node ? fieldFact(config, node, 'id', text) : implied<string>(place, 'id', null);
+  const id = node
+    ? fieldFact(config, node, 'id', text)
+    : implied<string>(place, 'id', complete ? null : config.meantId);
   const table: TlsTable = new Map(
     entriesNamed(config, 'tls-server', 'tls-client').map((entry) => [entry, tlsFacts(config, entry)]),
   );
-  const listeners = entriesNamed(config, ...LISTENERS).map((entry) => listenerFacts(config, entry, table));
+  const listeners = entriesNamed(config, ...LISTENERS).map((entry) =>
+    withObstacle(listenerFacts(config, entry, table), findings, project),
+  );
   const firewall = firewallOf(config);
   const [server, client] = ['tls-server', 'tls-client'].map(
     (kind) => entriesNamed(config, kind).map((entry) => text(entry, 'name').value)[0],
   );
   return {
     ...place,
-    ...placeOf(source.path, root),
-    kind: 'receptor',
+    ...placeOf(source.path, project.root),
+    kind: RECEPTOR_CONF,
     id,
     type: typeOf(config),
-    loads,
     addresses: listeners
       .flatMap(({ bindAddress }) => bindAddress.value?.replace(/[[\]]/g, '') ?? [])
       .filter((address) => !isLoopback(address) && address !== '0.0.0.0' && address !== '::'),
     listeners: { items: listeners, complete },
-    peers: { items: entriesNamed(config, ...PEERS).map((entry) => peerFacts(config, entry, table)), complete },
+    peers: {
+      items: entriesNamed(config, ...PEERS).map((entry) =>
+        withObstacle(peerFacts(config, entry, table), findings, project),
+      ),
+      complete,
+    },
     firewall: {
       items: firewall.map(({ at, action = '', conditions }) => ({ source, at, action, conditions })),
       // A broken pattern has a finding of its own.

@@ -3,13 +3,14 @@ import {
   defineFormat,
   describedSchema,
   encodingRule,
+  hidingMesh,
+  pastedText,
   yamlRules,
   type Format,
-  type Project,
   type Rule,
 } from '../../core';
 import { text } from './entry';
-import { factsOf } from './facts';
+import { nodesOf } from './facts';
 import { entriesNamed, readConfig, type ReceptorConfig } from './model';
 import { mentionsIn, offersIn, outlineOf, planRename } from './names';
 import { hasReceptorName, isReceptorConfig } from './recognise';
@@ -18,7 +19,7 @@ import { awxRules } from './rules/awx';
 import { fieldRules } from './rules/fields';
 import { firewallRules } from './rules/firewall';
 import { layoutRules } from './rules/layout';
-import { hasBackend, noBackend } from './rules/no-backend';
+import { noBackend } from './rules/no-backend';
 import { nodeRules } from './rules/node';
 import { serviceRules } from './rules/services';
 import { tlsRules } from './rules/tls';
@@ -28,8 +29,11 @@ import { workRules } from './rules/work';
 export { configMapFormat } from './configmap';
 export { newNode } from './scaffold';
 
+const KIND = 'receptor';
+
 const RULES: readonly Rule<ReceptorConfig>[] = [
   encodingRule,
+  pastedText,
   ...yamlRules,
   ...layoutRules,
   ...fieldRules,
@@ -44,19 +48,9 @@ const RULES: readonly Rule<ReceptorConfig>[] = [
   ...awxRules,
 ];
 
-/** Errors with which receptor starts all the same. */
-const SURVIVED =
-  /\/(?:no-control-service|broken-firewall-pattern|bad-command|bad-allowed-peers|bad-address|bad-websocket-path)$/;
-
-function starts(config: ReceptorConfig, project: Project): boolean {
-  const isFatal = (rule: Rule<ReceptorConfig>): boolean =>
-    !SURVIVED.test(rule.id) &&
-    [...rule.check(config, project)].some(({ severity }) => (severity ?? rule.severity) === 'error');
-  return config.complete && !RULES.filter((rule) => rule !== noBackend).some(isFatal) && hasBackend(config);
-}
-
 export const receptorFormat: Format = defineFormat({
-  kind: 'receptor',
+  kind: KIND,
+  title: 'receptor configuration',
   role: 'owner',
   exampleFile: 'receptor.conf',
   recognise: (file) => isReceptorConfig(file),
@@ -64,6 +58,7 @@ export const receptorFormat: Format = defineFormat({
   read: readConfig,
   rules: RULES,
   feedsMesh: true,
+  gaps: ({ gaps }) => gaps.map(hidingMesh),
   outline: outlineOf,
   planRename,
   guide(source, project) {
@@ -77,8 +72,7 @@ export const receptorFormat: Format = defineFormat({
   },
   exports: {
     mentions: mentionsIn,
-    nodes: (config, project) =>
-      config.entries.length > 0 ? [factsOf(config, project.root, starts(config, project))] : [],
+    nodes: (config, project) => nodesOf(config, project.findings(config.source, KIND), project),
     // Receptor starts such a pod as it is written, so none of AWX's rules apply to it.
     claims: (config, project) =>
       entriesNamed(config, 'work-kubernetes')

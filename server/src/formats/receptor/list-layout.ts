@@ -26,6 +26,7 @@ import {
 } from '../../syntax';
 import type { EntryDraft } from './entry';
 import { entryNames, entrySchema, fieldSchema } from './table';
+import { malformedEntry, unknownEntry } from './rules/entries';
 
 /** The entries of a file as they were meant, and the faults in how they are laid out. */
 export interface Outline {
@@ -34,8 +35,6 @@ export interface Outline {
   /** False where an entry could not be made out, and so might be any. */
   complete: boolean;
 }
-
-const MALFORMED = 'receptor/malformed-entry';
 
 export function readList(source: Source, list: ListValue): Outline {
   const outline: Outline = { drafts: [], faults: [], complete: true };
@@ -63,7 +62,7 @@ export function readList(source: Source, list: ListValue): Outline {
 function emptyItem(source: Source, list: ListValue, item: Value): Fault {
   const isEmpty = item.type === 'null' || item.type === 'map';
   return {
-    rule: MALFORMED,
+    rule: malformedEntry,
     at: item.node ? itemSpan(source.text, item.node) : span(0, 0),
     message: `This item is ${isEmpty ? 'empty' : typeName(item)}, so receptor will not start. Each item is one entry, such as "- log-level: info".`,
     fixes: fix('Remove the item', item.type === 'null', removeItem(source, list.node, item.node)),
@@ -83,7 +82,7 @@ function untangle(text: string, pairs: readonly Pair[], faults: Fault[]): Pair[]
     const [first] = strays;
     if (!first) return head;
     faults.push({
-      rule: MALFORMED,
+      rule: malformedEntry,
       at: anchor(first.key),
       message: `${quote(first.name)} stands level with ${quote(head.name)}, so it is read as a second entry in one item, and receptor will not start. Indent the fields under ${quote(head.name)}.`,
       fixes: indentFix(text, head, strays),
@@ -97,7 +96,7 @@ function missingDash(text: string, { name, key }: Pair): Fault {
   const hasRoom =
     text.slice(at.start - columnOf(text, at.start), at.start).trim() === '' && columnOf(text, at.start) >= 2;
   return {
-    rule: MALFORMED,
+    rule: malformedEntry,
     at,
     message: `${quote(name)} has no dash, so it joins the entry above, and receptor will not start. Give each entry its own "- ".`,
     fixes: fix('Add the dash', true, hasRoom ? { at: span(at.start - 2, at.start), text: '- ' } : undefined),
@@ -122,7 +121,7 @@ function nameOf({ name, key }: Pair, { drafts, faults }: Outline): string | unde
   const previous = drafts.at(-1)?.name ?? '';
   const fault = (advice: string, fixes: readonly Fix[] = []): void => {
     const message = `Receptor has no entry ${quote(name)}, and will not start. ${advice}`.trim();
-    faults.push({ rule: 'receptor/unknown-entry', at, message, fixes });
+    faults.push({ rule: unknownEntry, at, message, fixes });
   };
   if (glued && entrySchema(glued)) {
     fault('A space is missing after the colon.', fix('Add the space', true, insert(at.start + glued.length + 1, ' ')));
@@ -151,7 +150,7 @@ function fieldsOf(name: string, { key, value }: Pair, { faults }: Outline): Pick
 
 function badEntryValue(name: string, key: Value, value: Value, main: string | undefined): Fault {
   const fault = (advice: string, fixes: readonly Fix[] = []): Fault => ({
-    rule: MALFORMED,
+    rule: malformedEntry,
     at: anchor(value, key),
     message: `${quote(name)} cannot hold ${typeName(value)}, so receptor will not start. ${advice}`,
     fixes,

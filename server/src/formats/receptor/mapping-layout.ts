@@ -1,4 +1,16 @@
-import { anchor, changeTo, closest, fix, quote, sameSpelling, setAlready, typeName, type Fault } from '../../core';
+import {
+  anchor,
+  changeTo,
+  closest,
+  fix,
+  NO_EFFECT,
+  quote,
+  sameSpelling,
+  setAlready,
+  STOPS_NODE,
+  typeName,
+  type Fault,
+} from '../../core';
 import {
   columnOf,
   entriesOf,
@@ -13,9 +25,8 @@ import {
   type Value,
 } from '../../syntax';
 import type { Outline } from './list-layout';
-import { entryOfKey, entrySchema, fieldSchema, keyOfEntry, LISTENERS, mappingKeys, PEERS } from './table';
-
-const BACKENDS: readonly string[] = [...LISTENERS, ...PEERS, 'local-only'];
+import { BACKENDS, entryOfKey, entrySchema, fieldSchema, keyOfEntry, LISTENERS, mappingKeys, PEERS } from './table';
+import { malformedEntry, unknownEntry } from './rules/entries';
 
 /** The mapping format ignores keys that it does not know, so a slip there is silent. */
 export function readMapping(text: string, mapping: MapValue): Outline {
@@ -45,7 +56,8 @@ function ignoredKey({ name, key }: Pair, meant: string | undefined, isTaken: boo
   const isCertain = meant !== undefined && (sameSpelling(name, meant) || keyOfEntry(name) === meant);
   const advice = meant && (isTaken ? setAlready(meant) : `Did you mean ${quote(meant)}?`);
   return {
-    rule: 'receptor/unknown-entry',
+    rule: unknownEntry,
+    effect: costsBackend ? STOPS_NODE : NO_EFFECT,
     at: anchor(key),
     severity: costsBackend ? 'error' : 'warning',
     message: `The mapping format has no key ${quote(name)}. ${effect} ${advice ?? ''}`.trim(),
@@ -103,7 +115,8 @@ function notAMapping(text: string, name: string, pair: Pair, item: Value): Fault
       : undefined;
   const isHarmless = item.type === 'null' && !NEEDS_FIELDS.includes(name);
   return {
-    rule: 'receptor/malformed-entry',
+    rule: malformedEntry,
+    effect: isHarmless ? NO_EFFECT : STOPS_NODE,
     at: anchor(item, pair.key),
     severity: isHarmless ? 'warning' : undefined,
     message: `In the mapping format ${quote(pair.name)} needs fields, but ${item === pair.value ? 'it' : 'this item'} is ${typeName(item)}, so ${isHarmless ? 'it has no effect' : 'receptor will not start'}.${edit ? ` Write the value as its field ${quote(main ?? '')}.` : ''}`,

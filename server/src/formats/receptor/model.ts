@@ -1,14 +1,35 @@
 import {
+  asItLooks,
   cached,
   groupBy,
-  hasTemplateLogic,
+  hiddenValueGaps,
+  pasteDamageIn,
+  pasteGaps,
+  STOPS_NODE,
+  syntaxGaps,
   templatedYamlOf,
+  templateLogicGap,
+  templateLogicIn,
+  UNKNOWN_EFFECT,
+  yamlOf,
   type EncodedModel,
   type Fault,
+  type Gap,
+  type PastedModel,
   type Source,
   type YamlModel,
 } from '../../core';
-import { goYaml2, goYaml3, load, withTemplates, type Node, type YamlFile } from '../../syntax';
+import {
+  get,
+  goYaml2,
+  goYaml3,
+  load,
+  stringOf,
+  withTemplates,
+  type Node,
+  type Value,
+  type YamlFile,
+} from '../../syntax';
 import type { Coercion } from './coerce';
 import { createEntry, type Entry } from './entry';
 import { readList, type Outline } from './list-layout';
@@ -16,7 +37,7 @@ import { readMapping } from './mapping-layout';
 import { isPluralKey } from './recognise';
 import type { Layout } from './table';
 
-export interface ReceptorConfig extends YamlModel, EncodedModel {
+export interface ReceptorConfig extends YamlModel, EncodedModel, PastedModel {
   readonly yaml: YamlFile;
   readonly root: Node | undefined;
   readonly layout: Layout;
@@ -26,10 +47,14 @@ export interface ReceptorConfig extends YamlModel, EncodedModel {
   /** False where there may be entries that we cannot see, so that nothing can be called missing. */
   readonly complete: boolean;
   readonly faults: readonly Fault[];
+  readonly gaps: readonly Gap[];
+  /** The node's ID in a file that receptor cannot read, as far as that can be made out. */
+  readonly meantId?: string | undefined;
 }
 
+const WILL_NOT_START = 'Receptor will not start.';
 const NOTHING: Outline = { drafts: [], faults: [], complete: false };
-const NO_YAML = { problems: [], duplicates: [] };
+const UNREAD = { problems: [], duplicates: [], entries: [], complete: false, faults: [] };
 
 /** The file name that receptor will see, as far as we can tell. A ConfigMap's key can be mounted under any. */
 export const isConfFile = ({ path, embedding }: Source): boolean =>
@@ -39,11 +64,33 @@ export const readConfig: (source: Source) => ReceptorConfig = cached((source) =>
   const yaml = templatedYamlOf(source);
   const root = yaml.documents[0]?.root;
   const layout = root?.kind === 'mapping' ? 'mapping' : 'list';
-  const refusal = layout === 'list' ? 'Receptor will not start.' : 'Receptor then exits, as if the file were empty.';
-  const base = { source, yaml, root, layout, refusal, refusedEncodings: ['invalid'], lacksDashes: false } as const;
-  if (hasTemplateLogic(source.text)) return { ...base, ...NO_YAML, entries: [], complete: false, faults: [] };
+  const refusal = layout === 'list' ? WILL_NOT_START : 'Receptor then exits, as if the file were empty.';
+  const base = {
+    source,
+    yaml,
+    root,
+    layout,
+    refusal,
+    refusalEffect: STOPS_NODE,
+    refusedEncodings: ['invalid'],
+    lacksDashes: false,
+    pasteDamage: [],
+  } as const;
+  const logic = templateLogicIn(source);
+  if (logic) return { ...base, ...UNREAD, gaps: [templateLogicGap(logic)] };
 
   const { value, problems, broken, duplicates } = load(yaml, withTemplates(layout === 'list' ? goYaml2 : goYaml3));
+  const pasteDamage = pasteDamageIn(source);
+  if (pasteDamage.length > 0) {
+    const meantId = idIn(load(yamlOf(asItLooks(source) ?? source), goYaml2).value);
+    const pasted = { ...base, ...UNREAD, pasteDamage, meantId, gaps: pasteGaps(pasteDamage) };
+    // The mapping format ignores a key that it does not know.
+    const isRefused = broken || layout === 'list' || isConfFile(source);
+    return isRefused
+      ? { ...pasted, refusal: WILL_NOT_START }
+      : { ...pasted, refusal: 'Receptor does not read this setting.', refusalEffect: UNKNOWN_EFFECT };
+  }
+
   const keys = value.type === 'map' ? [...value.entries.keys()] : [];
   const lacksDashes =
     !broken && keys.length > 0 && isConfFile(source) && !keys.some((key) => key === 'version' || isPluralKey(key));
@@ -65,14 +112,18 @@ export const readConfig: (source: Source) => ReceptorConfig = cached((source) =>
     entries,
     complete,
     faults,
+    gaps: broken ? syntaxGaps(problems) : hiddenValueGaps(value),
+    meantId: broken || lacksDashes ? idIn(value) : undefined,
   };
 });
+
+function idIn(config: Value): string | undefined {
+  const holders = config.type === 'list' ? config.items : [config];
+  const [node] = holders.flatMap((holder) => get(holder, 'node') ?? []);
+  return stringOf(get(node, 'id') ?? node);
+}
 
 const byName = cached((entries: readonly Entry[]) => groupBy(entries, ({ name }) => name));
 
 export const entriesNamed = ({ entries }: ReceptorConfig, ...names: readonly string[]): readonly Entry[] =>
   names.length === 1 ? (byName(entries).get(names.join()) ?? []) : entries.filter(({ name }) => names.includes(name));
-
-/** What a fault in an entry leads to. The mapping format logs it, and carries on. */
-export const outcome = ({ layout, name }: Entry): string =>
-  layout === 'list' || name === 'node' ? 'receptor will not start' : 'receptor will start without this entry';

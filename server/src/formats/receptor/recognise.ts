@@ -1,5 +1,5 @@
 import { basename } from 'pathe';
-import { templatedYamlOf, type Source } from '../../core';
+import { asItLooks, templatedYamlOf, type Source } from '../../core';
 import { itemsOf, pairsOf, textOf, type Node } from '../../syntax';
 import { entryNames, entryOfKey } from './table';
 
@@ -7,6 +7,7 @@ import { entryNames, entryOfKey } from './table';
 const TELLING =
   'control-service|local-only|(?:tcp|udp|ws)-(?:listener|peer)|work-(?:command|kubernetes|signing|verification)';
 const MENTIONS_TELLING = new RegExp(TELLING, 'i');
+const MENTIONS_DAMAGED = new RegExp(TELLING.replaceAll('-', '\\W{1,2}'), 'i');
 const IS_TELLING = new RegExp(`^(?:${TELLING})$`, 'i');
 const IS_PLURAL = new RegExp(`^(?:${TELLING})s$`, 'i');
 
@@ -20,7 +21,14 @@ export const hasReceptorName = (path: string): boolean => /receptor/i.test(basen
 
 export const isPluralKey = (name: string): boolean => IS_PLURAL.test(name);
 
+/** Also where characters that came with a paste hide it, since such a file needs the check most. */
 export function isReceptorConfig(source: Source, named = hasReceptorName(source.path)): boolean {
+  if (looksLikeConfig(source, named)) return true;
+  const plain = named || MENTIONS_DAMAGED.test(source.text) ? asItLooks(source) : undefined;
+  return plain !== undefined && looksLikeConfig(plain, named);
+}
+
+function looksLikeConfig(source: Source, named: boolean): boolean {
   if (!named && !MENTIONS_TELLING.test(source.text)) return false;
   const { items, keys } = outlineOf(source);
   const known = items.length > 0 ? items.filter((name) => entryNames().includes(name.toLowerCase())) : [];

@@ -56,9 +56,9 @@ function* askWiring(nodes: readonly NodeFacts[], type: string): Asking<Wiring> {
   const port = yield* askPort('The port that it listens on');
   const candidates = nodes
     .filter(
-      ({ addPeer, loads, peers, listeners, id }) =>
+      ({ addPeer, obstacle, peers, listeners, id }) =>
         addPeer &&
-        (loads || peers.items.length + listeners.items.length === 0) &&
+        (!obstacle || peers.items.length + listeners.items.length === 0) &&
         !dials.some(({ node }) => node.id.value === id.value),
     )
     .sort((a, b) => Number(b.type === 'control') - Number(a.type === 'control'));
@@ -75,7 +75,7 @@ function* askWiring(nodes: readonly NodeFacts[], type: string): Asking<Wiring> {
 
 /** Beside the other nodes' files, and named as they are. */
 function pathFor(id: string, nodes: readonly NodeFacts[], project: Project): string {
-  const model = nodes.findLast(({ kind, placeName, source }) => kind === 'receptor' && placeName && !source.embedding);
+  const model = nodes.findLast(({ kind, placeName, source }) => kind.isNodeFile && placeName && !source.embedding);
   const pathOf = (name: string): string =>
     model && !basename(model.source.path).startsWith('receptor')
       ? join(model.home, `${name}.conf`)
@@ -95,7 +95,7 @@ function entriesFor(id: string, type: string, { dials, port, dialler }: Wiring, 
   const servesSecurely = control ? Boolean(control.work?.sendsWith.value?.certificate.value) : usesTls;
   const asksForCertificate = !dialler || Boolean(dialler.work?.sendsWith.value?.certificate.value);
   const authority = nodes
-    .flatMap(({ kind, tls }) => (kind === 'receptor' ? tls : []))
+    .flatMap(({ kind, tls }) => (kind.isNodeFile ? tls : []))
     .find((each) => each.authorities.value);
   const ca = authority?.authorities.value ?? `${TLS}/ca/mesh-CA.crt`;
   const keys = { cert: `${TLS}/${id}.crt`, key: `${TLS}/${id}.key` };
@@ -144,8 +144,7 @@ export function* newNode(type: 'execution' | 'hop', project: Project, near: stri
   const isTaken = (id: string): boolean =>
     nodes.some(
       ({ kind, id: own, addresses }) =>
-        (kind === 'receptor' || kind === 'ingress') &&
-        [own.value?.toLowerCase(), ...addresses].includes(id.toLowerCase()),
+        (kind.isNodeFile || kind.runsInCluster) && [own.value?.toLowerCase(), ...addresses].includes(id.toLowerCase()),
     ) || project.file(pathFor(id, nodes, project)) !== undefined;
   const id = yield* askText('Its host name, which is its node ID and its name in AWX', (text) =>
     isTaken(text) ? `${quote(text)} has a file already.` : judgeHostName(text),

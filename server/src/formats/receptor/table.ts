@@ -24,3 +24,6 @@ export const keyOfEntry = (name: string): string | undefined => mappingKeys().fi
 export const LISTENERS = ['tcp-listener', 'udp-listener', 'ws-listener'] as const;
 export const PEERS = ['tcp-peer', 'udp-peer', 'ws-peer'] as const;
 export const WORK = ['work-command', 'work-kubernetes', 'work-python'] as const;
+
+/** A node runs only while it has one of these. */
+export const BACKENDS: readonly string[] = [...LISTENERS, ...PEERS, 'local-only'];

@@ -9,6 +9,7 @@ import {
   matchesRule,
   quote,
   SETTINGS_FILE,
+  unknownRule,
   yamlRules,
   type Format,
   type Rule,
@@ -25,12 +26,8 @@ const invalidSetting = defineRule<SettingsFile>({
   check: ({ schemaFaults }) => schemaFaults.map((fault) => explainFault(fault, 'the setting is skipped')),
 });
 
-const unknownRule = (ruleIds: () => readonly string[]): Rule<SettingsFile> => ({
-  id: 'config/unknown-rule',
-  severity: 'warning',
-  reason: 'No rule has this id or prefix, so the line has no effect. `meshwright explain` lists the rules.',
-  bad: 'rules:\n  receptor/no-backends: off\n',
-  good: 'rules:\n  receptor/no-backend: off\n',
+const unknownRuleInSettings = (ruleIds: () => readonly string[]): Rule<SettingsFile> => ({
+  ...unknownRule,
   *check({ ruleKeys }) {
     for (const { name, key } of ruleKeys) {
       if (ruleIds().some((id) => matchesRule(name, id))) continue;
@@ -42,13 +39,14 @@ const unknownRule = (ruleIds: () => readonly string[]): Rule<SettingsFile> => ({
 });
 
 /** `.meshwright.yml`. It is told the ids of all rules, since no format may import another. */
-export const configFormat = (ruleIds: () => readonly string[]): Format =>
+export const settingsFormat = (ruleIds: () => readonly string[]): Format =>
   defineFormat({
     kind: 'config',
+    title: 'Meshwright settings',
     role: 'owner',
     exampleFile: SETTINGS_FILE,
     recognise: ({ path }) => basename(path) === SETTINGS_FILE,
     read: readSettingsFile,
-    rules: [...yamlRules, invalidSetting, unknownRule(ruleIds)],
+    rules: [...yamlRules, invalidSetting, unknownRuleInSettings(ruleIds)],
     guide: () => ({ schema: describedSchema('meshwright') }),
   });

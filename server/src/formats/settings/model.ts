@@ -19,6 +19,7 @@ export interface Scope extends Pick<Settings, 'rules' | 'receptorVersion'> {
 export interface SettingsFile extends YamlModel {
   readonly ignore: readonly string[];
   readonly kinds: readonly { readonly files: readonly string[]; readonly kind: string }[];
+  readonly meshes: readonly { readonly name: string; readonly files: readonly string[] }[];
   /** Weakest first. */
   readonly scopes: readonly Scope[];
   readonly ruleKeys: readonly Entry[];
@@ -55,6 +56,7 @@ export const readSettingsFile: (source: Source) => SettingsFile = cached((source
     kinds: entriesOf(get(value, 'kinds')).flatMap(({ name, value }) =>
       [valid(value) ?? []].flat().map((kind) => ({ files: [name], kind })),
     ),
+    meshes: entriesOf(get(value, 'meshes')).map(({ name, value }) => ({ name, files: strings(value) })),
     scopes: [scope(value, undefined), ...overrides.map((part) => scope(part, strings(get(part, 'files'))))],
     ruleKeys: [value, ...overrides].flatMap((part) => entriesOf(get(part, 'rules'))),
   };

@@ -1,17 +1,19 @@
-import { basename, dirname } from 'pathe';
+import { basename } from 'pathe';
 import {
   bestBy,
   cached,
   defineQuery,
+  foldersAbove,
   groupBy,
   loadLate,
+  mayShareMesh,
   type Fact,
   type NodeFacts,
   type Project,
   type Query,
   type Source,
 } from '../../core';
-import type { Rivals } from '../rivals';
+
 import type * as X509 from './x509';
 
 export interface CertificateFile {
@@ -43,12 +45,7 @@ function sharedEnding(a: string, b: string): number {
   return index < 0 ? first.length : index;
 }
 
-function* foldersAbove(path: string, root: string): Generator<string> {
-  for (let folder = dirname(path); folder.length >= root.length && folder !== dirname(folder); folder = dirname(folder))
-    yield folder;
-}
-
-export function createLocator(project: Project, nodes: readonly NodeFacts[], rivals: Rivals): Locator {
+export function createLocator(project: Project, nodes: readonly NodeFacts[]): Locator {
   const byName = project.ask(pathsByName);
   const owners = nodes.filter(({ tls }) => tls.length > 0);
   const leafNames = owners.flatMap((node) =>
@@ -62,7 +59,7 @@ export function createLocator(project: Project, nodes: readonly NodeFacts[], riv
     homes ??= new Set(nodes.map(({ home }) => home));
     tenants ??= groupBy(
       nodes
-        .filter(({ kind }) => kind === 'receptor' || kind === 'bundle')
+        .filter(({ kind }) => kind.configuresNode)
         .flatMap(({ home }) => [...foldersAbove(`${home}/file`, project.root)]),
       (each) => each,
     );
@@ -78,10 +75,12 @@ export function createLocator(project: Project, nodes: readonly NodeFacts[], riv
     const isOthers = (): boolean =>
       leafUsers
         .get(nameOf(written))
-        ?.some((user) => user.node !== node && !rivals(user.node.source.path, node.source.path)) ?? false;
+        ?.some((user) => user.node !== node && mayShareMesh(project, user.node.source.path, node.source.path)) ?? false;
     const own = isOwnHome(node.home) ? byHome(named).get(node.home) : undefined;
     const candidates = own ?? (isOthers() ? [] : (byHome(named).get(undefined) ?? []));
-    const visible = candidates.filter((path) => !rivals(path, node.source.path) && !project.settings(path).ignored);
+    const visible = candidates.filter(
+      (path) => mayShareMesh(project, path, node.source.path) && !project.settings(path).ignored,
+    );
     const [path, tie] = bestBy(visible, (each) => sharedEnding(each, written));
     const source = path !== undefined && tie === undefined ? project.file(path) : undefined;
     return source && parse(source);

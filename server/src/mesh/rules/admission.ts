@@ -1,5 +1,5 @@
-import { cached, closest, quote, series, type Fact } from '../../core';
-import type { Dial, LinkRule, MeshFinding, MeshNode } from '../model';
+import { BREAKS_LINK, cached, closest, quote, series, type Fact } from '../../core';
+import { idOrName, type Dial, type LinkRule, type MeshFinding, type MeshNode } from '../model';
 import { changing, dialling, here, listening, pair, see } from './helpers';
 
 const idsOfDiallers = cached((dials: readonly Dial[]) => new Set(dials.map(({ from }) => from.id)));
@@ -27,13 +27,13 @@ function refusal(list: Fact<readonly string[]>, other: MeshNode, users: readonly
             `Change ${quote(slip)} to ${quote(other.id)}`,
           )),
     ],
-    replaces: ['receptor/bad-allowed-peers'],
   };
 }
 
 const notAllowed: LinkRule = {
   id: 'mesh/peer-not-allowed',
   severity: 'error',
+  effect: BREAKS_LINK,
   reason:
     '`allowedpeers`, on either end, must hold the other node\'s exact ID. Receptor logs "Connection established", and then drops the link.',
   bad: pair(listening('allowedpeers: [control1]'), dialling()),
@@ -45,6 +45,7 @@ const notAllowed: LinkRule = {
 const costsDiffer: LinkRule = {
   id: 'mesh/costs-differ',
   severity: 'error',
+  effect: BREAKS_LINK,
   reason:
     "A peer's `cost` must equal the listener's `nodecost` for the dialler's exact ID, or else its `cost`. Both default to 1. Otherwise the route flickers, and carries nothing.",
   bad: pair(listening(), dialling('hop1:27199', 'cost: 2')),
@@ -57,11 +58,11 @@ const costsDiffer: LinkRule = {
     if (!offered || !expected || offered === expected) return undefined;
     const inUse = idsOfDiallers(usersOf(listener));
     const spareKeys = [...(costs?.keys() ?? [])].filter((id) => !inUse.has(id));
-    const key = own === undefined ? closest(from.name, spareKeys) : undefined;
+    const key = own === undefined ? closest(idOrName(from), spareKeys) : undefined;
     const advice =
       key === undefined
         ? 'Make them equal.'
-        : `Its "nodecost" has ${quote(key)}, but this node's ID is ${quote(from.name)}.`;
+        : `Its "nodecost" has ${quote(key)}, but this node's ID is ${quote(idOrName(from))}.`;
     return {
       ...here(peer.cost),
       message: `This peer's cost is ${offered}, but ${quote(to.name)} expects ${expected}, so the link is refused. ${advice}`,

@@ -1,8 +1,27 @@
 import { basename } from 'pathe';
-import { gather, quote, series, type Fact, type NodeFacts, type RuleInfo, type TlsFacts } from '../../core';
+import {
+  BREAKS_LINK,
+  consequenceOf,
+  gather,
+  quote,
+  series,
+  STOPS_NODE,
+  type Fact,
+  type NodeFacts,
+  type RuleInfo,
+  type TlsFacts,
+} from '../../core';
 import type { CertificateFile, Locator } from '../certificates/locate';
 import { allowsUse, chainOf, coversHost, dateProblem, day, matchesPin } from '../certificates/trust';
-import type { Dial, LinkRule, Mesh, MeshFinding, MeshRule } from '../model';
+import {
+  foundBy,
+  type Dial,
+  type LinkRule,
+  type Mesh,
+  type MeshFinding,
+  type MeshFound,
+  type MeshRule,
+} from '../model';
 import { changing, dialling, entry, here, listening, nodeFile, pair, see, TLS_CLIENT, TLS_SERVER } from './helpers';
 
 /** One side shows a certificate, and the other checks it. */
@@ -43,6 +62,7 @@ function certificateRule(
 ): LinkRule {
   return {
     ...withoutExample(info),
+    effect: BREAKS_LINK,
     judge: (dial, locate) =>
       checksOf(dial, locate)
         .map((check) => judge(check, dial, locate))
@@ -75,6 +95,7 @@ const CLIENT = `${TLS_CLIENT}\n${dialling('hop1:27199', 'tls: mesh')}`;
 const noClientCertificate: LinkRule = {
   id: 'mesh/no-client-certificate',
   severity: 'error',
+  effect: BREAKS_LINK,
   reason:
     'A server with `requireclientcert`, or just `clientcas`, turns away a dialler whose `tls-client` has no certificate.',
   bad: pair(SERVER('\n    clientcas: /etc/receptor/ca.crt'), CLIENT),
@@ -201,35 +222,34 @@ export const certificateLinkRules: readonly LinkRule[] = [
   wrongPin,
 ];
 
-/** The first of a node's certificates that does not carry its ID. */
-export function lacksOwnId(facts: NodeFacts, locate: Locator): { tls: TlsFacts; file: CertificateFile } | undefined {
+/** The finding for the first of a node's certificates that does not carry its ID. */
+export function certificateWithoutId(facts: NodeFacts, locate: Locator): MeshFound | undefined {
   const id = facts.id.value;
-  for (const tls of id ? facts.tls : []) {
+  if (!id) return undefined;
+  for (const tls of facts.tls) {
     const file = tls.checksOwnId ? locate(facts, tls.certificate) : undefined;
-    if (file && !file.leaf.nodeIds.includes(id ?? '')) return { tls, file };
+    if (!file || file.leaf.nodeIds.includes(id)) continue;
+    const ids = file.leaf.nodeIds.map(quote);
+    const owner = ids.length > 0 ? `the node ${series(ids, 'and')}` : 'no receptor node';
+    const advice = facts.idAdvice ?? 'Give this node its own certificate.';
+    const message = `${fileName(file)} is for ${owner}, not ${nameOf(facts)}, so ${consequenceOf(STOPS_NODE)}. ${advice}`;
+    return foundBy(wrongId, { ...onFile(tls.certificate, file, message), ...(facts.idAdvice && here(facts.id)) });
   }
   return undefined;
 }
 
 const sourcesOf = ({ nodes }: Mesh): NodeFacts[] =>
-  gather(nodes, ({ sources }) => sources).filter(({ loads, tls }) => loads && tls.length > 0);
+  gather(nodes, ({ sources }) => sources).filter(({ tls }) => tls.length > 0);
 
 const wrongId: MeshRule = {
   ...withoutExample({
     id: 'mesh/id-not-in-certificate',
     severity: 'error',
+    effect: STOPS_NODE,
     reason:
       'Receptor exits unless each of its certificates carries its node ID, or `skipreceptornamescheck` is set. The ID is a name of its own kind in the certificate: a DNS name is not enough.',
   }),
-  *check(mesh) {
-    for (const facts of sourcesOf(mesh)) {
-      const { tls, file } = lacksOwnId(facts, mesh.locate) ?? {};
-      if (!tls || !file) continue;
-      const ids = file.leaf.nodeIds;
-      const message = `${fileName(file)} is for ${ids.length > 0 ? `the node ${series(ids.map(quote), 'and')}` : 'no receptor node'}, not ${nameOf(facts)}, so receptor will not start. ${facts.idAdvice ?? 'Give this node its own certificate.'}`;
-      yield { ...onFile(tls.certificate, file, message), ...(facts.idAdvice && here(facts.id)) };
-    }
-  },
+  check: (mesh) => sourcesOf(mesh).flatMap((facts) => certificateWithoutId(facts, mesh.locate)?.finding ?? []),
 };
 
 /** The same rule, for the certificates of links whose other end we do not see. */
@@ -239,7 +259,7 @@ const expiredAlone: MeshRule = {
     const linked = new Set(
       gather(sourcesOf(mesh).length > 0 ? mesh.links : [], ({ peer, listener }) => [peer, listener]),
     );
-    for (const facts of sourcesOf(mesh).filter((each) => !lacksOwnId(each, mesh.locate))) {
+    for (const facts of sourcesOf(mesh).filter((each) => !certificateWithoutId(each, mesh.locate))) {
       for (const end of [...facts.listeners.items, ...facts.peers.items]) {
         const file = end.secure.value ? mesh.locate(facts, end.tls?.certificate) : undefined;
         if (!file || !end.tls) continue;

@@ -1,25 +1,19 @@
-import { fix, isIpAddress, isLoopback, quote, series, type ListenerFacts, type PeerFacts } from '../../core';
+import {
+  BREAKS_LINK,
+  fix,
+  isIpAddress,
+  isLoopback,
+  quote,
+  series,
+  UNKNOWN_EFFECT,
+  type ListenerFacts,
+  type PeerFacts,
+} from '../../core';
 import type { Dial, LinkRule } from '../model';
 import { changing, dialling, here, listening, nodeFile, pair, see, TLS_CLIENT, TLS_SERVER } from './helpers';
 
 const describe = ({ protocol, port }: ListenerFacts, { peer }: Dial): string =>
   `${protocol.value && protocol.value !== peer.protocol.value ? `${protocol.value} ` : ''}port ${port.value ?? 0}`;
-
-const dialsItself: LinkRule = {
-  id: 'mesh/dials-itself',
-  severity: 'error',
-  reason: "The peer's address leads back to the node itself, which refuses a connection from its own ID.",
-  bad: nodeFile('hop1', listening(), dialling()),
-  good: nodeFile('hop1', listening(), dialling('hop2:27199')),
-  judge: ({ from, to, peer }) =>
-    from === to
-      ? {
-          ...here(peer.host),
-          message: `${quote(peer.host.value ?? '')} is this node itself, ${quote(from.name)}, so the link never forms. Dial another node, or remove the peer.`,
-          fixes: fix('Remove the peer', false, ...(peer.remove?.() ?? [undefined])),
-        }
-      : undefined,
-};
 
 /** Whether the port is all that keeps a peer from a listener. */
 function takes({ protocol, bindAddress }: ListenerFacts, peer: PeerFacts): boolean {
@@ -31,6 +25,7 @@ function takes({ protocol, bindAddress }: ListenerFacts, peer: PeerFacts): boole
 const noListener: LinkRule = {
   id: 'mesh/no-listener',
   severity: 'error',
+  effect: BREAKS_LINK,
   reason:
     'The dialled node has no listener on that port. Both nodes start, and the dialler logs "connection refused" for ever. For a WebSocket peer it is a warning, since a proxy may sit between.',
   bad: pair(listening(), dialling('hop1:27198')),
@@ -43,11 +38,13 @@ const noListener: LinkRule = {
     const base = {
       ...here(peer.port.written ? peer.port : peer.host),
       severity: mayBeProxied ? ('warning' as const) : undefined,
-      forms: mayBeProxied,
+      effect: mayBeProxied ? UNKNOWN_EFFECT : BREAKS_LINK,
     };
     const effect = mayBeProxied ? 'this peer cannot connect unless a proxy sits between' : 'this peer cannot connect';
     const [only] = listeners.length === 1 ? listeners : [];
     if (listeners.length === 0) {
+      // A node with no backend at all has a finding of its own.
+      if (target.obstacle?.isCertain && target.peers.items.length === 0) return undefined;
       const edits =
         peer.protocol.value && peer.port.value ? target.addListener?.(peer.protocol.value, peer.port.value) : undefined;
       return {
@@ -83,6 +80,7 @@ const noListener: LinkRule = {
 const wrongProtocol: LinkRule = {
   id: 'mesh/wrong-protocol',
   severity: 'error',
+  effect: BREAKS_LINK,
   reason: 'A peer must be of the same kind as the listener: `tcp`, `udp` or `ws`. Often neither end logs the reason.',
   bad: pair(listening('', 'ws'), dialling()),
   good: pair(listening('', 'ws'), dialling('ws://hop1:27199', '', 'ws')),
@@ -101,6 +99,7 @@ const wrongProtocol: LinkRule = {
 const loopbackListener: LinkRule = {
   id: 'mesh/listener-on-loopback',
   severity: 'error',
+  effect: BREAKS_LINK,
   reason:
     'A listener that is bound to loopback takes connections only from its own machine, but another node dials it by name.',
   bad: pair(listening('bindaddr: 127.0.0.1'), dialling()),
@@ -121,6 +120,7 @@ const loopbackListener: LinkRule = {
 const tlsMismatch: LinkRule = {
   id: 'mesh/tls-mismatch',
   severity: 'error',
+  effect: BREAKS_LINK,
   reason: 'Both ends of a link use TLS, or neither. For a WebSocket peer the scheme decides: `wss://` or `ws://`.',
   bad: pair(`${TLS_SERVER}\n${listening('tls: mesh')}`, dialling()),
   good: pair(`${TLS_SERVER}\n${listening('tls: mesh')}`, `${TLS_CLIENT}\n${dialling('hop1:27199', 'tls: mesh')}`),
@@ -139,7 +139,6 @@ const tlsMismatch: LinkRule = {
         ...changing(peer.secure, listens, `Dial ${listens ? 'with' : 'without'} TLS`),
         ...(dials ? changing(listener.secure, true, `Make ${quote(to.name)} listen with TLS`) : []),
       ],
-      replaces: ['receptor/ws-ignores-tls'],
     };
   },
 };
@@ -147,6 +146,7 @@ const tlsMismatch: LinkRule = {
 const wrongPath: LinkRule = {
   id: 'mesh/wrong-path',
   severity: 'error',
+  effect: BREAKS_LINK,
   reason:
     'A WebSocket peer\'s path must equal the listener\'s, or lie under it if that ends in `/`. Otherwise the dialler logs "bad handshake".',
   bad: pair(listening('path: /mesh', 'ws'), dialling('ws://hop1:27199/receptor', '', 'ws')),
@@ -167,6 +167,7 @@ const wrongPath: LinkRule = {
 const ingressByAddress: LinkRule = {
   id: 'mesh/ingress-dialled-by-address',
   severity: 'warning',
+  effect: BREAKS_LINK,
   reason: 'An ingress routes TLS by the host name that the dialler sends. A peer that dials its IP address sends none.',
   bad: `${ingressExample()}${nodeFile('exec1', TLS_CLIENT.replace('cert: ""\n    key: ""', 'cert: a.crt\n    key: a.key'), dialling('wss://192.0.2.9', 'tls: mesh', 'ws'))}`,
   good: `${ingressExample()}${nodeFile('exec1', TLS_CLIENT.replace('cert: ""\n    key: ""', 'cert: a.crt\n    key: a.key'), dialling('wss://mesh.example.com', 'tls: mesh', 'ws'))}`,
@@ -198,7 +199,6 @@ spec:
 
 /** In the order in which a connection meets them. */
 export const connectionRules: readonly LinkRule[] = [
-  dialsItself,
   noListener,
   wrongProtocol,
   loopbackListener,

@@ -1,5 +1,5 @@
-import { groupBy, quote, series, type FirewallField, type FirewallRuleFacts } from '../../core';
-import type { MeshNode, MeshRule } from '../model';
+import { BREAKS_WORK, groupBy, quote, series, type FirewallField, type FirewallRuleFacts } from '../../core';
+import { idOrName, type MeshNode, type MeshRule } from '../model';
 import { routesFrom } from '../routes';
 import { entry, here, see } from './helpers';
 import { controlExample, sendersAndTakers, workerExample } from './work';
@@ -64,6 +64,7 @@ const withRule = (tonode: string): string =>
 export const firewallBlocksWork: MeshRule = {
   id: 'mesh/firewall-blocks-work',
   severity: 'error',
+  effect: BREAKS_WORK,
   reason:
     'Firewall rules apply on the sender, on every relay and on the target, and to replies too. Routing does not go round a node that blocks. Ping may still work, while jobs end in "Work unit expired". A control node\'s own rule, copied to an execution node, does this.',
   bad: withRule('exec1'),
@@ -81,7 +82,7 @@ export const firewallBlocksWork: MeshRule = {
         const routes = routesFrom(sender, working);
         const seesAllRoutes = ![...routes.keys()].some((node) => open.has(node));
         for (const { node: taker } of takers.filter(({ node }) => node.id !== undefined && routes.has(node))) {
-          const blockOf = (node: MeshNode): Block | undefined => blockAt(node, sender.name, taker.name);
+          const blockOf = (node: MeshNode): Block | undefined => blockAt(node, idOrName(sender), idOrName(taker));
           const block =
             blockOf(sender) ?? blockOf(taker) ?? (seesAllRoutes ? blockOnRoutes(taker, routes, blockOf) : undefined);
           if (block) blocks.push({ ...block, sender, taker });

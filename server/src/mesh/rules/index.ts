@@ -3,16 +3,24 @@ import { admissionRules } from './admission';
 import { certificateLinkRules, certificateRules } from './certificates';
 import { connectionRules } from './connection';
 import { firewallBlocksWork } from './firewall';
+import { dialsItself, misspeltPeer, peerInOtherMesh } from './peers';
 import { sourcesDisagree } from './sources';
 import { topologyRules } from './topology';
 import { workRules } from './work';
 
 /** In order: a link gets the finding of the first that fits. */
-export const LINK_RULES: readonly LinkRule[] = [...connectionRules, ...certificateLinkRules, ...admissionRules];
+export const LINK_RULES: readonly LinkRule[] = [
+  dialsItself,
+  misspeltPeer,
+  ...connectionRules,
+  ...certificateLinkRules,
+  ...admissionRules,
+];
 
 export const WHOLE_MESH_RULES: readonly MeshRule[] = [
   ...certificateRules,
   ...topologyRules,
+  peerInOtherMesh,
   sourcesDisagree,
   ...workRules,
   firewallBlocksWork,

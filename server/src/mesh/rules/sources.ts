@@ -18,10 +18,12 @@ export const sourcesDisagree: MeshRule = {
     const linksBy = groupBy(links, ({ dialler }) => dialler);
     const dialsOutside = new Set(outside.map(({ dialler }) => dialler));
     for (const { name, sources } of merged) {
-      const instance = sources.find(({ kind }) => kind === 'instance');
-      const own = sources.find(({ kind, loads }) => (kind === 'receptor' || kind === 'bundle') && loads);
+      const instance = sources.find(({ patches }) => patches);
+      const own = sources.find(({ kind }) => kind.configuresNode);
       if (!instance || !own) continue;
-      const file = own.kind === 'bundle' ? 'bundle' : 'receptor.conf';
+      const file = own.kind.name;
+      // A node with no backend at all has a finding of its own.
+      if (own.obstacle?.isCertain && own.listeners.items.length + own.peers.items.length === 0) continue;
       const ports = own.listeners.items.map(({ port }) => port);
       const declared = instance.listeners.items[0]?.port;
       if (

@@ -1,8 +1,9 @@
-import { bestBy, fix, gather, quote, series, sharing, type NodeFacts } from '../../core';
-import { firstLabel } from '../match';
+import { bestBy, firstLabel, fix, gather, quote, series, sharing, type NodeFacts } from '../../core';
+
 import type { Link, MeshNode, MeshRule } from '../model';
-import { reachOf } from '../reach';
+import { isRoot, networkOf } from '../reach';
 import { changing, dialling, entry, here, listening, nodeFile, pair, see } from './helpers';
+import { islandsOf, reachabilityOf } from '../../topology';
 
 const doubleLink: MeshRule = {
   id: 'mesh/linked-twice',
@@ -56,15 +57,13 @@ const duplicateId: MeshRule = {
     'Of two nodes with one ID in one mesh, the second is kept out, or exits with "We are a duplicate node". Two files for one place are taken for variants of one machine.',
   bad: pair(listening(), dialling()) + nodeFile('exec2', dialling()).replace('node: exec2', 'node: exec1'),
   good: pair(listening(), dialling()) + nodeFile('exec2', dialling()),
-  *check({ groups, mayJoin }) {
+  *check({ groups }) {
     for (const group of groups) {
       const configs = group.filter(({ id }) => id !== undefined).map(({ sources: [facts] }) => facts);
-      for (const namesakes of sharing(configs, ({ kind, loads, id }) =>
-        kind === 'receptor' && loads ? id.value : undefined,
-      )) {
+      for (const namesakes of sharing(configs, ({ kind, id }) => (kind.isNodeFile ? id.value : undefined))) {
         const [owner] = bestBy(namesakes, (facts) => Number(fitsPlace(facts)));
         for (const facts of namesakes) {
-          if (!owner || facts.placeName === owner.placeName || !mayJoin(facts, owner)) continue;
+          if (!owner || facts.placeName === owner.placeName) continue;
           const id = facts.id.value ?? '';
           const own =
             facts.placeName &&
@@ -91,14 +90,19 @@ const unreachable: MeshRule = {
   bad: nodeFile('control1', CONTROL) + nodeFile('hop1', listening()),
   good: nodeFile('control1', CONTROL) + nodeFile('hop1', dialling('control1:27199')),
   *check(mesh) {
-    const { islands, reachable } = reachOf(mesh);
+    if (mesh.nodes.some((node) => isRoot(node) && node.obstacle)) return;
+    // A peer that is known to lead nowhere has a finding of its own, and may be the link that any node lacks.
+    if (mesh.outside.some(({ peer }) => peer.obstacle)) return;
+    const network = networkOf(mesh);
+    const reachable = reachabilityOf(network);
+    if (![...reachable.values()].includes(false)) return;
     const explained = new Set(
       mesh.links.filter(({ state }) => state !== 'working').flatMap(({ from, to }) => [from, to]),
     );
     const diallers = new Set(mesh.links.map(({ from }) => from));
-    for (const island of islands) {
+    for (const island of islandsOf(network)) {
       const isSilent = (node: MeshNode): boolean =>
-        reachable.get(node) !== false || explained.has(node) || node.sources.some(({ loads }) => !loads);
+        reachable.get(node) !== false || explained.has(node) || node.obstacle !== undefined;
       // The node that the others dial is the one that lacks a way in.
       const head = island.find((node) => !diallers.has(node)) ?? island[0];
       if (!head || island.some(isSilent)) continue;

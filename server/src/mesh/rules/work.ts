@@ -1,4 +1,4 @@
-import { gather, quote, type NodeFacts, type WorkFacts } from '../../core';
+import { BREAKS_WORK, gather, quote, type NodeFacts, type WorkFacts } from '../../core';
 import type { Mesh, MeshNode, MeshRule } from '../model';
 import { distrust } from './certificates';
 import { changing, dialling, entry, here, listening, nodeFile, see, TLS_CLIENT, TLS_SERVER } from './helpers';
@@ -14,7 +14,7 @@ export function* sendersAndTakers({ groups }: Mesh): Generator<{ senders: Worker
   for (const group of groups) {
     const workers = gather(group, (node) => {
       const facts = node.sources.find(({ work }) => work);
-      return facts?.work && facts.loads ? [{ node, facts, work: facts.work }] : [];
+      return facts?.work ? [{ node, facts, work: facts.work }] : [];
     });
     const senders = workers.filter(({ node }) => node.type === 'control');
     if (senders.length > 0)
@@ -40,6 +40,8 @@ export const workerExample = (fields = '', ...more: readonly string[]): string =
 const signing: MeshRule = {
   id: 'mesh/signing-mismatch',
   severity: 'error',
+  effect: BREAKS_WORK,
+  concern: 'signing',
   reason:
     'Signing must match at both ends. If the control node has `work-signing`, the execution node\'s work type needs `verifysignature`, or each job fails with "work type did not expect a signature". If it has none, the work type must not verify.',
   bad: controlExample(SIGNING) + workerExample(),
@@ -70,6 +72,7 @@ const WITH_TLS = workerExample('', TLS_SERVER).replace('    filename', '    tls:
 const serviceTls: MeshRule = {
   id: 'mesh/control-service-tls',
   severity: 'error',
+  effect: BREAKS_WORK,
   reason:
     "A control service with `tls` takes work only over TLS from end to end, even across plain links. AWX uses the control node's first `tls-client` for that, and each side must trust the other's certificate.",
   bad: controlExample() + WITH_TLS,

@@ -17,7 +17,8 @@ export function refusedCharacters(text: string, document: YamlDocument, rule: Ta
   if (control) {
     const start = document.start + control.index;
     const name = `U+${control[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
-    const message = `YAML does not allow the control character ${name}. Remove it.`;
+    const hint = control[0] === '\0' ? ` A line in UTF-16, as PowerShell's ">>" writes it, is full of them.` : '';
+    const message = `YAML does not allow the control character ${name}.${hint} Remove it.`;
     problems.push({ code: 'invalid', at: span(start, start + 1), message });
   }
   for (const tabs of own.includes('\t') ? own.matchAll(/\t+/g) : []) {

@@ -1,5 +1,5 @@
 import { defineQuery, groupBy, type Document, type Project, type Query, type Source } from '../../core';
-import { tolerantly } from '../recognise';
+import { attempt } from '../attempt';
 import type { IniDialect } from './ini';
 import { vocabularyOf, type Vocabulary } from './vocabulary';
 
@@ -17,7 +17,7 @@ export const languageOf = (project: Project, source: Source): Language =>
 
 const languagesInFile: Query<ReadonlyMap<Source, Language>> = defineQuery({
   compute(project, path) {
-    const documents = tolerantly(() => project.documents(path));
+    const documents = project.documents(path);
     const languages = new Map<Source, Language>();
     // A file may embed thousands of documents of one kind, and they share a language.
     const byKinds = new Map<string, Language>();
@@ -33,7 +33,10 @@ const languagesInFile: Query<ReadonlyMap<Source, Language>> = defineQuery({
 
 /** The guides that serve completion and hover say all that is needed here too. */
 function languageOfDocuments(project: Project, source: Source, documents: readonly Document[]): Language {
-  const guides = tolerantly(() => documents.flatMap(({ format }) => format.guide?.(source, project) ?? []));
+  // With no guide next to no value is shown, so a crash here can only hide more.
+  const { items: guides } = attempt(project, source.path, 'describing its keys', () =>
+    documents.flatMap(({ format }) => format.guide?.(source, project) ?? []),
+  );
   const vocabulary = vocabularyOf(guides.map(({ schema }) => schema));
   const [first] = guides;
   if (first?.ini) return { syntax: 'inventory', vocabulary };

@@ -89,9 +89,7 @@ const cannotBeMember = defineRule<Item>({
         const declared = instanceNamed(name, item, project).option('node_type');
         const known = declared
           ? []
-          : project
-              .all('nodes')
-              .filter(({ id, kind }) => id.value === name && (kind === 'ingress' || kind === 'installer'));
+          : project.all('nodes').filter(({ id, kind }) => id.value === name && kind.registersItself);
         const [type, place] = declared
           ? [stringOf(declared.value), declared]
           : [known.every((each) => each.type === known[0]?.type) && known[0]?.type, known[0]];

@@ -70,7 +70,7 @@ const flagWithoutPort = defineRule<Item>({
   },
 });
 
-const ingressesAmong = cached((nodes: readonly NodeFacts[]) => nodes.filter(({ kind }) => kind === 'ingress'));
+const ingressesAmong = cached((nodes: readonly NodeFacts[]) => nodes.filter(({ kind }) => kind.runsInCluster));
 
 const badPeer = defineRule<Item>({
   id: 'awx/bad-peer',

@@ -1,6 +1,6 @@
 import { anchor, cached, changeTo, defineRule, quote, type NodeFacts, type Rule } from '../../../core';
 import { get, textOf } from '../../../syntax';
-import { estateOf, nameOptions, sharesNames } from '../estate';
+import { estateOf, nameOptions } from '../estate';
 import { declares } from '../instances';
 import type { Item } from '../model';
 import { isSlipFor, referencesOf } from '../references';
@@ -10,9 +10,7 @@ const BUILT_IN = ['default', 'controlplane'];
 
 /** Of the nodes that register themselves. */
 const registeredNames = cached((nodes: readonly NodeFacts[]) =>
-  nodes.flatMap(({ kind, id, addresses }) =>
-    kind === 'ingress' || kind === 'installer' ? [id.value ?? '', ...addresses] : [],
-  ),
+  nodes.flatMap(({ kind, id, addresses }) => (kind.registersItself ? [id.value ?? '', ...addresses] : [])),
 );
 
 const misspeltName = defineRule<Item>({
@@ -28,7 +26,7 @@ const misspeltName = defineRule<Item>({
     for (const { subject, name } of referencesOf(item)) {
       const estate = project.ask(estateOf);
       const entriesFor = (each: string): Item[] =>
-        estate.named(subject, each).filter((other) => sharesNames(item, other));
+        estate.named(subject, each).filter((other) => project.ask(estateOf).sharesNames(item, other));
       const given = subject === 'instance_group' ? BUILT_IN : registeredNames(project.all('nodes'));
       if (given.includes(name.value) || entriesFor(name.value).length > 0) continue;
       // An instance cannot be its own peer.
@@ -74,7 +72,10 @@ const usedTooEarly = defineRule<Item>({
       const estate = project.ask(estateOf);
       const entries = estate
         .named(subject, name.value)
-        .filter((other) => sharesNames(item, other) && (subject === 'instance_group' || declares(other)));
+        .filter(
+          (other) =>
+            project.ask(estateOf).sharesNames(item, other) && (subject === 'instance_group' || declares(other)),
+        );
       const [first] = entries;
       const isLater = (other: Item): boolean =>
         other.list === item.list && (orderOf(estate.items).get(other) ?? -1) > (orderOf(estate.items).get(item) ?? -1);

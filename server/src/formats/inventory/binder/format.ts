@@ -8,6 +8,7 @@ import { bareTestsIn, bindingsOf } from './values';
 
 export const playbookFormat: Format = defineFormat({
   kind: 'ansible',
+  title: 'playbook or role',
   role: 'context',
   exampleFile: 'site.yml',
   recognise: isAnsibleFile,

@@ -62,23 +62,32 @@ export function withImpliedGroups(site: LoadedInventory): LoadedInventory {
 }
 
 interface Report {
-  readonly findings: ReadonlyMap<string, () => readonly Located[]>;
+  /** By rule id. */
+  readonly outcomes: ReadonlyMap<string, Outcome>;
   readonly nodes: readonly NodeFacts[];
   readonly instanceGroups: readonly GroupFacts[];
 }
 
-const NOTHING: Report = { findings: new Map(), nodes: [], instanceGroups: [] };
+const NOTHING: Report = { outcomes: new Map(), nodes: [], instanceGroups: [] };
 
-/** Runs now, but throws only to the rule that asks, so that one's crash silences no other. */
-function outcomeOf<T>(run: () => T): () => T {
+interface Outcome {
+  readonly rule: RuleInfo;
+  readonly findings: readonly Located[];
+  /** It is thrown only when that rule is asked, so that one rule's crash silences no other. */
+  readonly crash?: { readonly error: unknown };
+}
+
+function outcomeOf(rule: RuleInfo, check: () => Iterable<Located>): Outcome {
   try {
-    const result = run();
-    return () => result;
+    return { rule, findings: [...check()] };
   } catch (error) {
-    return () => {
-      throw error;
-    };
+    return { rule, findings: [], crash: { error } };
   }
+}
+
+function findingsOf(outcome: Outcome | undefined): readonly Located[] {
+  if (outcome?.crash) throw outcome.crash.error;
+  return outcome?.findings ?? [];
 }
 
 const reportOf: Query<Report> = defineQuery({
@@ -97,24 +106,27 @@ const reportOf: Query<Report> = defineQuery({
       [...hosts.keys()].some((name) => PLACEHOLDER_HOST.test(name));
     if (isTemplate) return NOTHING;
     const view = new Resolved(withImpliedGroups(site));
-    const rules = [...TABLE_RULES, ...profile.rules];
+    const outcomes = [...TABLE_RULES, ...profile.rules].map((rule) => outcomeOf(rule, () => rule.check(view, profile)));
+    const found = outcomes.flatMap(({ rule, findings }) =>
+      findings.map((finding) => ({ rule, source: finding.source, finding })),
+    );
     return {
-      findings: new Map(rules.map((rule) => [rule.id, outcomeOf(() => [...rule.check(view, profile)])])),
-      nodes: profile.nodes?.(view) ?? [],
+      outcomes: new Map(outcomes.map((outcome) => [outcome.rule.id, outcome])),
+      nodes: profile.nodes?.(view, found) ?? [],
       instanceGroups: profile.instanceGroups?.(view) ?? [],
     };
   },
 });
 
 /** An inventory's mesh comes from its first file. */
-export const meshIn = ({ source }: HoldsVariables, project: Project): Omit<Report, 'findings'> =>
+export const meshIn = ({ source }: HoldsVariables, project: Project): Omit<Report, 'outcomes'> =>
   scopeOf(siteOf(project, source.path)) === source.path ? project.ask(reportOf, source.path) : NOTHING;
 
 const forEachFile = (rule: RuleInfo): Rule<HoldsVariables> => ({
   ...rule,
   check({ source }, project) {
-    const all = sitesOfFile(project, source.path).flatMap(
-      (site) => project.ask(reportOf, scopeOf(site)).findings.get(rule.id)?.() ?? [],
+    const all = sitesOfFile(project, source.path).flatMap((site) =>
+      findingsOf(project.ask(reportOf, scopeOf(site)).outcomes.get(rule.id)),
     );
     // A fault in a group's variable is found once for each host.
     return new Map(

@@ -1,4 +1,12 @@
-import type { Finding, GroupFacts, NodeFacts, Place, RuleInfo, Schema } from '../../../core';
+import {
+  type Finding,
+  type Found,
+  type GroupFacts,
+  type NodeFacts,
+  type Place,
+  type RuleInfo,
+  type Schema,
+} from '../../../core';
 import type { Json } from '../../../syntax';
 import type { LoadedInventory } from '../variables';
 import type { Resolved } from './resolved';
@@ -24,7 +32,8 @@ export interface Profile {
   readonly impliedGroups?: Readonly<Record<string, readonly string[]>>;
   /** What the installer now calls each group that it has renamed. */
   readonly renamedGroups?: Readonly<Record<string, string>>;
-  nodes?(view: Resolved): NodeFacts[];
+  /** `findings` are those of its rules, whose effects say which nodes start and which peers lead nowhere. */
+  nodes?(view: Resolved, findings: readonly Found[]): NodeFacts[];
   instanceGroups?(view: Resolved): GroupFacts[];
 }
 

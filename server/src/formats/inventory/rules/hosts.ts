@@ -18,6 +18,7 @@ import type { Assignment, HostsStep, InventoryFile } from '../model';
 import { siteOf } from '../sites';
 import { settled, shownValue, valuePlace } from '../values';
 import { layering, winners } from '../variables';
+import { badLine } from './syntax';
 
 const hostSteps = cached(({ steps, broken }: InventoryFile): readonly HostsStep[] =>
   broken ? [] : steps.filter((step) => step.type === 'hosts'),
@@ -74,7 +75,7 @@ const bogusHost = defineRule<InventoryFile>({
   good: '[hops]\nhop1\n\n[hops:vars]\nansible_user=admin\n',
   *check(file) {
     // On a faulty line nothing is what it seems.
-    if (file.faults.some(({ rule }) => rule === 'inventory/bad-line')) return;
+    if (file.faults.some(({ rule }) => rule === badLine)) return;
     for (const step of hostSteps(file)) {
       const advice = oddity(step, file.syntax === 'yaml');
       if (advice)
@@ -131,7 +132,7 @@ const conflict = defineRule<InventoryFile>({
   },
 });
 
-const sameMachine = defineRule<InventoryFile>({
+export const sameMachine: Rule<InventoryFile> = defineRule({
   id: 'inventory/same-address',
   severity: 'warning',
   reason:
@@ -201,7 +202,7 @@ const namesake = defineRule<InventoryFile>({
   },
 });
 
-const groupAdvice = defineRule<InventoryFile>({
+export const groupAdvice: Rule<InventoryFile> = defineRule({
   id: 'inventory/group-advice',
   severity: 'hint',
   reason:

@@ -15,6 +15,7 @@ import {
 } from '../../../core';
 import { columnOf, listOf, slice, span, type Entry } from '../../../syntax';
 import { CANNOT_READ, type InventoryFile } from '../model';
+import { wrongShapeInfo } from './syntax';
 
 /** A key that only holds an anchor for use elsewhere costs a warning from Ansible, and nothing else. */
 function holdsAnchor({ text }: Source, entry: Entry | undefined): boolean {
@@ -49,14 +50,9 @@ const unknownGroupKey = defineRule<InventoryFile>({
 });
 
 const wrongShape = defineRule<InventoryFile>({
-  id: 'inventory/wrong-shape',
-  severity: 'error',
-  reason:
-    "Groups, hosts and variables are all keys of mappings. `hosts` cannot be a list, and a host's value is a mapping of its variables, not its address.",
-  bad: '#- hosts.yml\nall:\n  hosts:\n    - hop1\n',
-  good: '#- hosts.yml\nall:\n  hosts:\n    hop1:\n',
+  ...wrongShapeInfo,
   *check({ source, schemaFaults, faults }) {
-    yield* faults.filter(({ rule }) => rule === 'inventory/wrong-shape');
+    yield* faults.filter(({ rule }) => rule === wrongShapeInfo);
     for (const { type, site } of schemaFaults)
       if (type === 'wrong-type' && !isAnchored(source, site)) yield explainShape(source, site);
   },

@@ -46,7 +46,7 @@ const commentInValue = defineRule<HoldsVariables>({
   },
 });
 
-const falseString = defineRule<HoldsVariables>({
+export const falseString: Rule<HoldsVariables> = defineRule({
   id: 'inventory/false-is-text',
   severity: 'warning',
   reason:

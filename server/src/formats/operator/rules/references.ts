@@ -2,7 +2,7 @@ import {
   anchor,
   changeTo,
   defineRule,
-  inOtherEnvironments,
+  mayShareMesh,
   quote,
   series,
   type Project,
@@ -16,7 +16,7 @@ import { awx, ingress, ROUTE } from './examples';
 
 /** The resources of a kind that may be applied to the same cluster. */
 function neighbours(own: Identity, kind: Kind, project: Project): Identity[] {
-  return identitiesIn(project, kind).filter(({ root }) => !inOtherEnvironments(root, own.root));
+  return identitiesIn(project, kind).filter(({ root }) => mayShareMesh(project, root, own.root));
 }
 
 const mayShareNamespace = (a: Identity, b: Identity): boolean =>

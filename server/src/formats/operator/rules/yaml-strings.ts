@@ -2,9 +2,9 @@ import {
   defineRule,
   embedString,
   explainFault,
-  hasTemplateLogic,
   quote,
   templatedYamlOf,
+  templateLogicIn,
   validate,
   validatorFor,
   type Finding,
@@ -99,7 +99,7 @@ export const badPodField: Rule<OperatorFile> = defineRule({
         if (value.type === 'map') yield* podFaults(value, path, entry);
         else if (
           value.node?.kind === 'scalar' &&
-          !hasTemplateLogic(value.node.text) &&
+          !templateLogicIn(embedString(source, value.node)) &&
           (value.type === 'string' || value.node.text.includes('\n'))
         ) {
           yield* faultsInString(embedString(source, value.node), path, name);

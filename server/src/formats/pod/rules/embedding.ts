@@ -2,6 +2,7 @@ import { anchor, defineRule, fix, quote, removePair, templatedYamlOf, type Rule 
 import { firstContentLine, lineAt, span, textOf } from '../../../syntax';
 import { REFUSAL, type PodFile } from '../model';
 import { REJECTED } from '../spec';
+import { wrongType } from './schema';
 
 const group = (override: string): string =>
   `#- groups.yml\ncontroller_instance_groups:\n  - name: batch\n    is_container_group: true\n    pod_spec_override:${override.replaceAll('\n', '\n      ')}\n`;
@@ -42,7 +43,7 @@ const lostInMapping = defineRule<PodFile>({
           at: anchor(value, entry.key),
           message: `In a mapping, the empty ${quote(entry.name)} reaches AWX as the word None, so ${REJECTED}. Remove it.`,
           fixes: fix('Remove the key', false, removePair(source, parent?.value.node, entry.key.node)),
-          replaces: ['pod/wrong-type'],
+          replaces: [wrongType],
         };
       }
       for (const { value, entry } of sites) {

@@ -186,7 +186,7 @@ function renameVolume(pod: PodSpec, from: string, to: string): NonNullable<Findi
   return fix(`Rename to ${quote(to)}, with its mounts`, isFree, ...[...nodes].map((node) => replace(node, to)));
 }
 
-const invalidName = defineRule<PodSpec>({
+export const invalidName: Rule<PodSpec> = defineRule({
   id: 'pod/invalid-name',
   severity: 'error',
   reason:

@@ -1,6 +1,8 @@
-import { anchor, definitionsOf, defineRule, inOtherEnvironments, quote, series, type Rule } from '../../../core';
+import { anchor, defineRule, definitionsOf, mayShareMesh, quote, series, type Rule } from '../../../core';
 import { booleanOf, entriesOf, entryOf, get, listOf, numberOf, stringOf, type Span, type Value } from '../../../syntax';
 import { allContainers, REJECTED, valuesOfType, type PodSpec } from '../spec';
+import { hostPath } from './volumes';
+import { rootUser } from './worker';
 
 const LEVELS = ['privileged', 'baseline', 'restricted'];
 const BASELINE_CAPABILITIES =
@@ -87,6 +89,7 @@ spec:
 export const podSecurity: Rule<PodSpec> = defineRule({
   id: 'pod/pod-security',
   severity: 'error',
+  concern: 'pod-security',
   reason:
     "The project has the manifest of the pod's namespace, and it enforces a Pod Security level that the pod breaks. AWX's default pod passes `baseline`, but not `restricted`. Without such a manifest nothing is reported.",
   bad: example('baseline'),
@@ -97,7 +100,7 @@ export const podSecurity: Rule<PodSpec> = defineRule({
     const rank = ({ value }: { value?: Value | undefined }): number => LEVELS.indexOf(stringOf(value) ?? '');
     // Where several disagree, only the most lenient is proof.
     const [namespace] = manifests
-      .filter(({ source }) => !inOtherEnvironments(source.path, pod.source.path))
+      .filter(({ source }) => mayShareMesh(project, source.path, pod.source.path))
       .sort((a, b) => rank(a) - rank(b));
     if (!name || !namespace || rank(namespace) < 1) return;
     const level = LEVELS[rank(namespace)] ?? '';
@@ -108,7 +111,7 @@ export const podSecurity: Rule<PodSpec> = defineRule({
         at,
         related,
         message: `${rule}, which forbids ${what}, so ${REJECTED}. Remove it, or use another namespace.`,
-        replaces: ['pod/host-path', 'pod/root-user-forbidden'],
+        replaces: [hostPath, rootUser],
       };
     }
     for (const container of level === 'restricted' ? allContainers(pod) : []) {

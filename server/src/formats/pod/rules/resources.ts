@@ -14,6 +14,7 @@ const amountsOf = (pod: PodSpec): (Entry & { readonly holder: Value })[] =>
 const requestAboveLimit = defineRule<PodSpec>({
   id: 'pod/request-above-limit',
   severity: 'error',
+  concern: 'pod-resources',
   reason:
     'A request cannot exceed its limit; note that `1G` is less than `1Gi`. An extended resource such as a GPU needs a limit, and a request for it must be equal.',
   bad: withWorker('resources:\n  requests:\n    memory: 1Gi\n  limits:\n    memory: 1G'),
@@ -41,7 +42,7 @@ const requestAboveLimit = defineRule<PodSpec>({
           message: `The ${name} request ${request.text} is ${isExact ? 'not equal to' : 'above'} its limit ${limit.text}, so ${REJECTED}. Change one of the two.`,
           related: [{ source: pod.source, at: anchor(cap), message: 'The limit' }],
           fixes: changeTo(anchor(value), limit.text),
-          replaces: ['pod/unlikely-unit'],
+          replaces: [unlikelyUnit],
         };
       }
     }

@@ -16,7 +16,7 @@ import { REJECTED, typeOf, type PodSpec } from '../spec';
 import { withSpec, withWorker } from './examples';
 import { octalFix } from './volumes';
 
-const wrongType = defineRule<PodSpec>({
+export const wrongType: Rule<PodSpec> = defineRule({
   id: 'pod/wrong-type',
   severity: 'error',
   reason:

@@ -209,7 +209,7 @@ const decimalMode = defineRule<PodSpec>({
   },
 });
 
-const hostPath = defineRule<PodSpec>({
+export const hostPath: Rule<PodSpec> = defineRule({
   id: 'pod/host-path',
   severity: 'hint',
   reason:

@@ -3,6 +3,7 @@ import { booleanOf, entryOf, get, listOf, numberOf, slice, stringOf, textOf, typ
 import { STANDARD_ARGS, WORKER } from '../effective';
 import { allContainers, REJECTED, type PodSpec } from '../spec';
 import { withSpec, withWorker } from './examples';
+import { invalidName } from './names';
 
 const nameOf = (container: Value | undefined): string | undefined => stringOf(get(container, 'name'));
 const SIDECAR = '- name: proxy\n    image: registry.example.com/proxy:2';
@@ -10,6 +11,7 @@ const SIDECAR = '- name: proxy\n    image: registry.example.com/proxy:2';
 const noWorker = defineRule<PodSpec>({
   id: 'pod/no-worker',
   severity: 'error',
+  concern: 'pod-worker',
   reason:
     "A list of containers replaces AWX's default one whole. Receptor sends the job to the container named `worker`, and fails if there is none.",
   bad: withSpec('containers:\n  - name: awx-ee'),
@@ -29,7 +31,7 @@ const noWorker = defineRule<PodSpec>({
       at: anchor(first),
       message: `No container is named "worker", so ${REJECTED}. Give the first one that name.`,
       fixes: changeTo(anchor(first), WORKER, containers.length === 1),
-      replaces: ['pod/invalid-name'],
+      replaces: [invalidName],
     };
   },
 });
@@ -37,6 +39,7 @@ const noWorker = defineRule<PodSpec>({
 const workerNotFirst = defineRule<PodSpec>({
   id: 'pod/worker-not-first',
   severity: 'error',
+  concern: 'pod-worker',
   reason:
     "AWX gives the job's image and arguments to the first container, whatever its name. Receptor sends the job to the one named `worker`. They must be the same.",
   bad: withSpec(`containers:\n  ${SIDECAR}\n  - name: worker`),
@@ -104,6 +107,7 @@ const replacedValue = defineRule<PodSpec>({
 const workerCommand = defineRule<PodSpec>({
   id: 'pod/worker-command',
   severity: 'warning',
+  concern: 'pod-worker',
   reason:
     "AWX's arguments, `ansible-runner worker …`, are appended to the worker's `command`. After `ansible-runner` or `sleep` no worker starts. Another command may be a wrapper that runs its arguments: that is information.",
   bad: withWorker('command: [ansible-runner, worker]'),
@@ -122,7 +126,7 @@ const workerCommand = defineRule<PodSpec>({
   },
 });
 
-const rootUser = defineRule<PodSpec>({
+export const rootUser: Rule<PodSpec> = defineRule({
   id: 'pod/root-user-forbidden',
   severity: 'warning',
   reason:

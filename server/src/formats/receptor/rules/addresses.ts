@@ -1,4 +1,5 @@
 import {
+  causing,
   changeTo,
   defineRule,
   fix,
@@ -9,6 +10,7 @@ import {
   series,
   splitHostPort,
   splitUrl,
+  STOPS_NODE,
   yamlString,
   type Fix,
   type Rule,
@@ -17,8 +19,9 @@ import type { Span } from '../../../syntax';
 import { parseAddress } from '../addresses';
 import { removeField, setField, setUnlessTaken } from '../edits';
 import { amount, text, texts, type Entry } from '../entry';
-import { entriesNamed, outcome, type ReceptorConfig } from '../model';
+import { entriesNamed, type ReceptorConfig } from '../model';
 import { LISTENERS, PEERS } from '../table';
+import { breaksLinksOf, refusalOf } from '../effects';
 
 const rewrite = (at: Span, value: string, safe = false): Fix[] =>
   fix(`Change to ${quote(value)}`, safe, {
@@ -46,12 +49,14 @@ const badAddress = defineRule<ReceptorConfig>({
       const parsed = value === undefined ? undefined : parseAddress(entry.name, value);
       if (value === undefined || !parsed || !('problem' in parsed)) continue;
       const isFatal = entry.name !== 'tcp-client' && (parsed.fatal || entry.name.startsWith('udp'));
-      const effect = isFatal ? outcome(entry) : 'it can never connect';
+      const effect = isFatal ? refusalOf(config, entry) : breaksLinksOf(entry);
       const repairs = fittingTls(parsed.repairs, entry);
       const advice = repairs.length > 0 ? ` Write ${series(repairs.map(quote), 'or')}.` : '';
       yield {
         at,
-        message: maskSecrets(`The address ${quote(value)} ${parsed.problem}, so ${effect}.${advice}`),
+        ...causing(effect, (outcome) =>
+          maskSecrets(`The address ${quote(value)} ${parsed.problem}, so ${outcome}.${advice}`),
+        ),
         fixes: repairs.flatMap((repair) => rewrite(at, repair)),
       };
     }
@@ -73,13 +78,26 @@ const badBindAddress = defineRule<ReceptorConfig>({
       const meant = host.includes(':') && !host.startsWith('[') && entry.name !== 'tcp-server' ? `[${host}]` : host;
       const isBracketedIpv4 = bare !== value && !bare.includes(':') && entry.name !== 'tcp-server';
       if (meant === value || isBracketedIpv4) continue;
-      const message = `${quote(value)} is not an address that ${quote(entry.name)} can listen on, so ${outcome(entry)}. Write ${quote(meant)}.`;
-      yield { at, message, fixes: rewrite(at, meant, host === bare) };
+      yield {
+        at,
+        ...causing(
+          refusalOf(config, entry),
+          (outcome) =>
+            `${quote(value)} is not an address that ${quote(entry.name)} can listen on, so ${outcome}. Write ${quote(meant)}.`,
+        ),
+        fixes: rewrite(at, meant, host === bare),
+      };
     }
     for (const entry of entriesNamed(config, 'control-service')) {
       const { value, at } = text(entry, 'tcplisten');
       if (!value || tcpListenOf(value)) continue;
-      yield { at, message: `"tcplisten" must be a port or host:port, not ${quote(value)}, or ${outcome(entry)}.` };
+      yield {
+        at,
+        ...causing(
+          refusalOf(config, entry),
+          (outcome) => `"tcplisten" must be a port or host:port, not ${quote(value)}, or ${outcome}.`,
+        ),
+      };
     }
   },
 });
@@ -130,7 +148,11 @@ const portInUse = defineRule<ReceptorConfig>({
       if (!first) continue;
       yield {
         at,
-        message: `The ${first.entry.name} above already takes ${udp ? 'UDP' : 'TCP'} port ${port}, so ${outcome(entry)}. Choose another port.`,
+        ...causing(
+          refusalOf(config, entry),
+          (outcome) =>
+            `The ${first.entry.name} above already takes ${udp ? 'UDP' : 'TCP'} port ${port}, so ${outcome}. Choose another port.`,
+        ),
         related: [{ source: config.source, at: first.at, message: 'Taken here' }],
       };
     }
@@ -169,10 +191,15 @@ const badPath = defineRule<ReceptorConfig>({
       const { value, at, node } = text(entry, 'path');
       if (value === '' || (value && !node && entry.layout === 'mapping')) {
         const message = `With ${node ? 'an empty' : 'no'} "path" this listener crashes receptor. Set it to "/".`;
-        yield { at, message, fixes: fix('Set "path" to "/"', true, setField(config, entry, 'path', '/')) };
+        yield {
+          at,
+          effect: STOPS_NODE,
+          message,
+          fixes: fix('Set "path" to "/"', true, setField(config, entry, 'path', '/')),
+        };
       } else if (value && !value.startsWith('/')) {
         const message = `The path ${quote(value)} does not start with "/", so no peer can connect. Write ${quote(`/${value}`)}.`;
-        yield { at, message, fixes: changeTo(at, `/${value}`, true) };
+        yield { at, effect: breaksLinksOf(entry), message, fixes: changeTo(at, `/${value}`, true) };
       }
     }
   },
@@ -193,6 +220,7 @@ const badAllowedPeers = defineRule<ReceptorConfig>({
         yield {
           at,
           severity: 'warning',
+          isForecast: true,
           message,
           fixes: fix('Remove the field', false, removeField(config, entry, 'allowedpeers')),
         };
@@ -206,6 +234,7 @@ const badAllowedPeers = defineRule<ReceptorConfig>({
           .join(', ')}]`;
         yield {
           at: id.node ?? at,
+          effect: { kind: 'unknown', subject: entry.at },
           message: `${quote(id.value)} is read as one node ID, so none of these nodes is allowed. Write a list: ${list}`,
           fixes: fix('Write it as a list', true, id.node === node ? { at, text: list } : undefined),
         };

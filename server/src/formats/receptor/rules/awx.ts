@@ -1,4 +1,15 @@
-import { changeTo, defineRule, fix, insert, quote, series, type Finding, type Rule } from '../../../core';
+import {
+  BREAKS_WORK,
+  changeTo,
+  defineRule,
+  fix,
+  insert,
+  NO_EFFECT,
+  quote,
+  series,
+  type Finding,
+  type Rule,
+} from '../../../core';
 import { textOf } from '../../../syntax';
 import { addEntry, setField, setUnlessTaken } from '../edits';
 import { flag, text } from '../entry';
@@ -15,6 +26,7 @@ const runner = (worktype: string, extra = '\n    allowruntimeparams: true'): str
 const noControlService = defineRule<ReceptorConfig>({
   id: 'receptor/no-control-service',
   severity: 'error',
+  effect: BREAKS_WORK,
   reason:
     'Other nodes send work only to the service named `control`, so an execution node without one gets no jobs. Any other node without a control service still relays, but AWX never sees it: that is information.',
   bad: LISTENER + runner('ansible-runner'),
@@ -46,7 +58,13 @@ const noControlService = defineRule<ReceptorConfig>({
     } else if (link && services.length === 0 && !controlNodeSign(config)) {
       const what = entriesNamed(config, ...WORK).length > 0 ? 'no work can reach it' : 'it never announces itself';
       const message = `This node has no control-service, so ${what}, and AWX will not see it. It still relays.`;
-      yield { at: entriesNamed(config, 'node')[0]?.at ?? link.at, severity: 'information', message, fixes: added };
+      yield {
+        at: entriesNamed(config, 'node')[0]?.at ?? link.at,
+        severity: 'information',
+        effect: NO_EFFECT,
+        message,
+        fixes: added,
+      };
     }
   },
 });
@@ -54,6 +72,8 @@ const noControlService = defineRule<ReceptorConfig>({
 const refusesAwxWork = defineRule<ReceptorConfig>({
   id: 'receptor/refuses-awx-work',
   severity: 'warning',
+  effect: BREAKS_WORK,
+  concern: 'work-arguments',
   reason:
     'AWX adds arguments to each job, and sends a whole pod for a container group. Its work types need the `allowruntime…` fields that permit this, and must run `ansible-runner worker`.',
   bad: LISTENER + CONTROL + runner('ansible-runner', ''),
@@ -118,6 +138,7 @@ const isolatedExecutionNode = defineRule<ReceptorConfig>({
 const unreadableByAwx = defineRule<ReceptorConfig>({
   id: 'receptor/unreadable-by-awx',
   severity: 'warning',
+  effect: BREAKS_WORK,
   reason:
     "AWX parses its control node's file itself, more strictly than receptor. It needs the list format, `filename` in lower case in the first `control-service`, and no bare entry such as `- local-only` above that one or the first `tls-client`.",
   bad: `- local-only\n${CONTROL}${runner('local')}`,

@@ -1,11 +1,15 @@
 import {
+  causing,
+  consequenceOf,
   defineRule,
   explainFault,
   explainUnknownKey,
   fix,
   keysOf,
+  NO_EFFECT,
   quote,
   series,
+  STOPS_NODE,
   yamlString,
   type Finding,
   type Rule,
@@ -13,9 +17,10 @@ import {
 } from '../../../core';
 import { removeField, setField, setUnlessTaken } from '../edits';
 import type { Entry } from '../entry';
-import { outcome, type ReceptorConfig } from '../model';
+import { type ReceptorConfig } from '../model';
 import { entryNames, entrySchema, fieldSchema } from '../table';
 import { isBefore } from '../version';
+import { refusalOf } from '../effects';
 
 /** Fields that people carry over from the other side of a connection. */
 const COUNTERPARTS: Record<string, string> = {
@@ -54,17 +59,14 @@ function explainUnknown(config: ReceptorConfig, entry: Entry, fault: UnknownKey)
     : owners.length > 0
       ? `It belongs to ${series(owners, 'or', 4)}.`
       : undefined;
-  const finding = explainUnknownKey(
-    { ...fault, meant },
-    isIgnored ? 'receptor ignores it' : 'receptor will not start',
-    place,
-  );
-  const losesAddress =
-    meant === 'address' &&
-    config.entries.filter((each) => /-(?:peer|listener)$|^local-only$/.test(each.name)).length === 1;
+  // Without its address a peer is refused, whatever becomes of the key.
+  const losesAddress = meant === 'address';
+  const effect = !isIgnored ? STOPS_NODE : losesAddress ? refusalOf(config, entry) : NO_EFFECT;
+  const finding = explainUnknownKey({ ...fault, meant }, consequenceOf(effect), place);
   return {
     ...finding,
-    severity: isIgnored && !losesAddress ? 'warning' : undefined,
+    effect,
+    severity: effect === STOPS_NODE ? 'error' : 'warning',
     fixes: meant || !isOwn ? (finding.fixes ?? []) : fix('Remove the field', false, removeField(config, entry, name)),
   };
 }
@@ -79,7 +81,9 @@ const missingField = defineRule<ReceptorConfig>({
   *check(config, project) {
     for (const entry of config.entries) {
       const faults = entry.schemaFaults.filter((fault) => fault.type === 'missing-key');
-      for (const fault of faults) if (fault.site.value !== entry.fields) yield explainFault(fault, outcome(entry));
+      const effect = refusalOf(config, entry);
+      for (const fault of faults)
+        if (fault.site.value !== entry.fields) yield { ...explainFault(fault, consequenceOf(effect)), effect };
       const isOptional = (name: string): boolean =>
         entry.name === 'tls-client' && name !== 'name' && isBefore(config, project, '1.4.6');
       const names = faults
@@ -93,7 +97,11 @@ const missingField = defineRule<ReceptorConfig>({
         typeof example === 'number' ? String(example) : typeof example === 'string' ? yamlString(example) : undefined;
       yield {
         at: entry.at,
-        message: `${quote(entry.name)} needs ${series(names.map(quote), 'and')}, or receptor will not start.${anonymous ? ' To present no certificate, set both to "".' : ''}`,
+        ...causing(
+          effect,
+          (outcome) =>
+            `${quote(entry.name)} needs ${series(names.map(quote), 'and')}, or ${outcome}.${anonymous ? ' To present no certificate, set both to "".' : ''}`,
+        ),
         fixes: anonymous
           ? fix(
               'Present no certificate',
@@ -123,11 +131,12 @@ const invalidValue = defineRule<ReceptorConfig>({
       for (const fault of entry.schemaFaults) {
         if (fault.type === 'unknown-key' || fault.type === 'missing-key') continue;
         const { site } = fault;
-        const finding = explainFault(fault, fault.type === 'wrong-type' ? 'receptor will not start' : outcome(entry));
+        const effect = fault.type === 'wrong-type' ? STOPS_NODE : refusalOf(config, entry);
+        const finding = { ...explainFault(fault, consequenceOf(effect)), effect };
         const isBlank = site.value.type === 'null' && site.parent?.value === entry.fields && site.entry;
         yield isBlank
           ? {
-              at: finding.at,
+              ...finding,
               message: `${finding.message} Give it a value, or remove it.`,
               fixes: fix('Remove the field', false, removeField(config, entry, site.entry.name)),
             }

@@ -1,9 +1,12 @@
-import { changeTo, defineRule, quote, type Rule } from '../../../core';
+import { changeTo, defineRule, quote, STOPS_NODE, type Rule } from '../../../core';
 import { firewallOf } from '../firewall';
 import type { ReceptorConfig } from '../model';
 
 const example = (rules: string): string =>
   `- local-only:\n- node:\n    firewallrules:\n${rules.replace(/^/gm, '      ')}\n`;
+
+/** A pattern with the closing slash that it lacks, if that is what it lacks. */
+const closed = (pattern: string): string | undefined => (pattern.endsWith('/') ? undefined : `${pattern}/`);
 
 const brokenPattern = defineRule<ReceptorConfig>({
   id: 'receptor/broken-firewall-pattern',
@@ -16,15 +19,12 @@ const brokenPattern = defineRule<ReceptorConfig>({
     for (const { field, text, at, problem } of firewallOf(config).flatMap(({ conditions }) => conditions)) {
       if (!problem) continue;
       const [, body, flags] = /^\/(.*)\/([ims]+)$/.exec(text) ?? [];
-      const repair = flags
-        ? `/(?${flags})${body}/`
-        : problem.includes('no closing') && text !== '/'
-          ? `${text}/`
-          : undefined;
+      const repair = flags ? `/(?${flags})${body}/` : closed(text);
       const effect =
         text === '/' ? 'receptor crashes' : `receptor drops the condition, and the rule matches every ${quote(field)}`;
       yield {
         at,
+        effect: text === '/' ? STOPS_NODE : undefined,
         message: `The pattern ${quote(text)} ${problem}, so ${effect}.`,
         fixes: repair ? changeTo(at, repair) : [],
       };

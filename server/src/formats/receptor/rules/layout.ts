@@ -1,30 +1,14 @@
-import { defineRule, fix, quote, readerRule, removeLines, type Rule } from '../../../core';
+import { defineRule, fix, quote, removeLines, STOPS_NODE, type Rule } from '../../../core';
 import { columnOf, firstContentLine, lineAt, pairsOf, slice } from '../../../syntax';
 import { removeEntry } from '../edits';
 import { isConfFile, type ReceptorConfig } from '../model';
 import { entrySchema } from '../table';
-
-const unknownEntry = readerRule({
-  id: 'receptor/unknown-entry',
-  severity: 'error',
-  reason:
-    'In the list format an entry name must be exact and in lower case, or receptor exits. The mapping format ignores a key that it does not know, such as `tcp-peer` for `tcp-peers`: that is a warning, unless it costs the node its only backend.',
-  bad: '- tcp-listner:\n    port: 27199\n- control-service:\n',
-  good: '- tcp-listener:\n    port: 27199\n- control-service:\n',
-});
-
-const malformedEntry = readerRule({
-  id: 'receptor/malformed-entry',
-  severity: 'error',
-  reason:
-    'Each item of the list is one entry: a name, with its fields indented below it. A string may stand for the main field, but a number, a boolean or a list may not. The mapping format has no one-line form.',
-  bad: '- tcp-listener:\n  port: 27199\n',
-  good: '- tcp-listener:\n    port: 27199\n',
-});
+import { malformedEntry, unknownEntry } from './entries';
 
 const mappingInConf = defineRule<ReceptorConfig>({
   id: 'receptor/mapping-in-conf',
   severity: 'error',
+  effect: STOPS_NODE,
   reason:
     'By default receptor reads a list, and exits on a mapping. With `--config-v2` it reads a mapping, but only from a file that ends in `.yaml`, `.yml` or `.json`.',
   bad: 'node:\n  id: hop1\ntcp-listener:\n  port: 27199\n',
@@ -54,6 +38,7 @@ const mappingInConf = defineRule<ReceptorConfig>({
 const repeatedEntry = defineRule<ReceptorConfig>({
   id: 'receptor/repeated-entry',
   severity: 'error',
+  effect: STOPS_NODE,
   reason:
     '`node`, `log-level`, `trace`, `local-only`, `work-signing` and `work-verification` may each appear only once.',
   bad: '- local-only:\n- log-level: info\n- log-level: debug\n',
@@ -77,6 +62,7 @@ const repeatedEntry = defineRule<ReceptorConfig>({
 const commandEntry = defineRule<ReceptorConfig>({
   id: 'receptor/command-entry',
   severity: 'error',
+  effect: STOPS_NODE,
   reason: '`version` and the `cert-…` entries are commands. Receptor refuses one that stands beside any other entry.',
   bad: '- version:\n- local-only:\n',
   good: '- local-only:\n',
@@ -113,6 +99,7 @@ const ignoredDocument = defineRule<ReceptorConfig>({
 const yamlDirective = defineRule<ReceptorConfig>({
   id: 'receptor/yaml-version',
   severity: 'error',
+  effect: STOPS_NODE,
   reason: "Receptor's YAML library knows only YAML 1.1, and refuses a file that declares another version.",
   bad: '%YAML 1.2\n---\n- local-only:\n',
   good: '---\n- local-only:\n',

@@ -5,6 +5,7 @@ import {
   isLoopback,
   nodesNear,
   sharedLength,
+  STOPS_NODE,
   type Fix,
   type NodeFacts,
   type Project,
@@ -18,7 +19,7 @@ import { entrySchema, LISTENERS, PEERS } from '../table';
 
 const MAX_PEERS_OFFERED = 4;
 
-export function hasBackend(config: ReceptorConfig): boolean {
+function hasBackend(config: ReceptorConfig): boolean {
   const isLocal = entriesNamed(config, 'local-only').some(
     (entry) => entry.layout === 'list' || flag(entry, 'local').value !== false,
   );
@@ -40,6 +41,7 @@ function dialFixes(config: ReceptorConfig, project: Project): Fix[] {
 export const noBackend: Rule<ReceptorConfig> = defineRule({
   id: 'receptor/no-backend',
   severity: 'error',
+  effect: STOPS_NODE,
   reason:
     'A backend is a listener, a peer or `local-only`. With none, receptor logs "Nothing to do - no backends are running" and exits, and at log level `error` it does not even say that. AWX writes such a file for an instance with no listener port and no peers.',
   bad: '- node:\n    id: exec1\n- control-service:\n    service: control\n',
@@ -62,7 +64,7 @@ export const noBackend: Rule<ReceptorConfig> = defineRule({
       at: entriesNamed(config, 'node')[0]?.at ?? entries[0]?.at ?? firstContentLine(source.text),
       message:
         'This node has no backend, so receptor exits at once and never joins the mesh. Add a listener for other nodes to dial, a peer to dial one of them, or "local-only".',
-      fixes: [
+      laterFixes: () => [
         ...fix('Listen on port 27199', false, listener),
         ...dialFixes(config, project),
         ...fix('Run alone, with "local-only"', false, local),

@@ -1,11 +1,13 @@
-import { changeTo, defineRule, fix, insert, quote, quoteFix, type Rule } from '../../../core';
+import { causing, changeTo, defineRule, fix, insert, quote, quoteFix, STOPS_NODE, type Rule } from '../../../core';
 import { columnOf, textOf } from '../../../syntax';
 import { text } from '../entry';
-import { entriesNamed, outcome, type ReceptorConfig } from '../model';
+import { entriesNamed, type ReceptorConfig } from '../model';
+import { refusalOf } from '../effects';
 
 const reservedId = defineRule<ReceptorConfig>({
   id: 'receptor/reserved-id',
   severity: 'error',
+  effect: STOPS_NODE,
   reason: '`localhost`, in any letter case, means "this node" in a mesh address, so no node can have it as its ID.',
   bad: '- node:\n    id: localhost\n- local-only:\n',
   good: '- node:\n    id: lab1\n- local-only:\n',
@@ -20,6 +22,7 @@ const reservedId = defineRule<ReceptorConfig>({
 const surprisingId = defineRule<ReceptorConfig>({
   id: 'receptor/surprising-id',
   severity: 'warning',
+  concern: 'node-id',
   reason:
     'The node gets another ID than was meant: YAML turns an unquoted `010` into `8` and `no` into `false`, and `id:exec1` without a space is itself the ID. Releases after 1.4.9 also refuse any character but letters, digits and `. - _ @ :`.',
   bad: '- node:\n    id: 010\n- local-only:\n',
@@ -88,11 +91,19 @@ const badDuration = defineRule<ReceptorConfig>({
       const [seconds, written] = [secondsOf(value), textOf(node) ?? value];
       if (seconds === undefined) {
         const repair = repairDuration(written);
-        const message = `${quote(written)} is not a duration, so ${outcome(entry)}. Write a number with the unit s, m or h, such as ${repair ?? '90s'}.`;
-        yield { at, message, fixes: repair ? changeTo(at, repair) : [] };
+        yield {
+          at,
+          ...causing(
+            refusalOf(config, entry),
+            (outcome) =>
+              `${quote(written)} is not a duration, so ${outcome}. Write a number with the unit s, m or h, such as ${repair ?? '90s'}.`,
+          ),
+          fixes: repair ? changeTo(at, repair) : [],
+        };
       } else if (entry.name === 'node' && seconds < 21) {
         yield {
           at,
+          effect: STOPS_NODE,
           message: `The idle timeout ${quote(written)} is under 21s, so receptor will not start. Raise it.`,
           fixes: changeTo(at, '21s'),
         };

@@ -1,7 +1,8 @@
-import { defineRule, fix, isIpAddress, looksOctal, octal, quote, type Rule } from '../../../core';
+import { causing, defineRule, fix, isIpAddress, looksOctal, octal, quote, type Rule } from '../../../core';
 import { textOf } from '../../../syntax';
 import { amount, text, type Entry, type Setting } from '../entry';
-import { entriesNamed, outcome, type ReceptorConfig } from '../model';
+import { entriesNamed, type ReceptorConfig } from '../model';
+import { dropsEntry, refusalOf } from '../effects';
 
 const SERVICES = ['control-service', 'command-service', 'tcp-client', 'udp-client', 'unix-socket-client', 'ip-router'];
 const BUILT_IN = ['ping', 'unreach'];
@@ -21,20 +22,32 @@ const badServiceName = defineRule<ReceptorConfig>({
     for (const entry of entries) {
       const { value: name, at } = serviceOf(entry);
       if (!name) continue;
-      const effect = entry.name === 'command-service' ? 'the service is not offered' : outcome(entry);
+      const effect = entry.name === 'command-service' ? dropsEntry(entry) : refusalOf(config, entry);
       const first = entries.find((each) => serviceOf(each).value === name);
       if (Buffer.byteLength(name) > 8) {
-        yield { at, message: `The service name ${quote(name)} is over 8 bytes long, so ${effect}. Shorten it.` };
+        yield {
+          at,
+          ...causing(
+            effect,
+            (outcome) => `The service name ${quote(name)} is over 8 bytes long, so ${outcome}. Shorten it.`,
+          ),
+        };
       } else if (BUILT_IN.includes(name)) {
         yield {
           at,
-          message: `Receptor keeps the service name ${quote(name)} for itself, so ${effect}. Choose another.`,
+          ...causing(
+            effect,
+            (outcome) => `Receptor keeps the service name ${quote(name)} for itself, so ${outcome}. Choose another.`,
+          ),
         };
       } else if (first && first !== entry) {
         const related = [{ source: config.source, at: serviceOf(first).at, message: 'Taken here' }];
         yield {
           at,
-          message: `Another service is already named ${quote(name)}, so ${effect}. Give each its own "service".`,
+          ...causing(
+            effect,
+            (outcome) => `Another service is already named ${quote(name)}, so ${outcome}. Give each its own "service".`,
+          ),
           related,
         };
       }
@@ -51,8 +64,14 @@ const deafControlService = defineRule<ReceptorConfig>({
   *check(config) {
     for (const entry of entriesNamed(config, 'control-service')) {
       if (!['service', 'filename', 'tcplisten'].every((field) => text(entry, field).value === '')) continue;
-      const message = `This control service has no "service", "filename" or "tcplisten" to listen on, so ${outcome(entry)}. Give it one.`;
-      yield { at: text(entry, 'service').at, message };
+      yield {
+        at: text(entry, 'service').at,
+        ...causing(
+          refusalOf(config, entry),
+          (outcome) =>
+            `This control service has no "service", "filename" or "tcplisten" to listen on, so ${outcome}. Give it one.`,
+        ),
+      };
     }
   },
 });
@@ -70,12 +89,21 @@ const badSocketFile = defineRule<ReceptorConfig>({
       const first = entries.find((each) => text(each, 'filename').value === path);
       if (!path) continue;
       if (Buffer.byteLength(path) > 107) {
-        yield { at, message: `This socket's path is over 107 bytes long, so ${outcome(entry)}. Shorten it.` };
+        yield {
+          at,
+          ...causing(
+            refusalOf(config, entry),
+            (outcome) => `This socket's path is over 107 bytes long, so ${outcome}. Shorten it.`,
+          ),
+        };
       } else if (first && first !== entry) {
         const related = [{ source: config.source, at: text(first, 'filename').at, message: 'Created here' }];
         yield {
           at,
-          message: `Another entry already creates ${quote(path)}, so ${outcome(entry)}. Choose another path.`,
+          ...causing(
+            refusalOf(config, entry),
+            (outcome) => `Another entry already creates ${quote(path)}, so ${outcome}. Choose another path.`,
+          ),
           related,
         };
       }
@@ -118,17 +146,24 @@ const badNetwork = defineRule<ReceptorConfig>({
   *check(config) {
     for (const entry of entriesNamed(config, 'ip-router')) {
       const [local, routes] = [text(entry, 'localnet'), text(entry, 'routes')];
-      if (local.value !== undefined && !(isCidr(local.value) && /^[\d.]+\/30$/.test(local.value))) {
+      const network = local.value;
+      if (network !== undefined && !(isCidr(network) && /^[\d.]+\/30$/.test(network))) {
         yield {
           at: local.at,
-          message: `"localnet" must be a /30 network, not ${quote(local.value)}, or ${outcome(entry)}.`,
+          ...causing(
+            refusalOf(config, entry),
+            (outcome) => `"localnet" must be a /30 network, not ${quote(network)}, or ${outcome}.`,
+          ),
         };
       }
       const bad = routes.value ? routes.value.split(',').find((route) => !isCidr(route)) : undefined;
       if (bad === undefined) continue;
       yield {
         at: routes.at,
-        message: `${quote(bad)} is not a network in CIDR form, so ${outcome(entry)}. Put only commas between networks.`,
+        ...causing(
+          refusalOf(config, entry),
+          (outcome) => `${quote(bad)} is not a network in CIDR form, so ${outcome}. Put only commas between networks.`,
+        ),
       };
     }
   },

@@ -1,4 +1,5 @@
 import {
+  causing,
   changeTo,
   defineRule,
   didYouMean,
@@ -12,8 +13,9 @@ import {
 } from '../../../core';
 import { removeField, setField } from '../edits';
 import { flag, text, texts, type Entry } from '../entry';
-import { entriesNamed, outcome, type ReceptorConfig } from '../model';
+import { entriesNamed, type ReceptorConfig } from '../model';
 import { isBefore } from '../version';
+import { refusalOf } from '../effects';
 
 type Kind = 'tls-server' | 'tls-client';
 
@@ -79,7 +81,7 @@ const undefinedTls = defineRule<ReceptorConfig>({
           : (suggestion.advice ?? fallback);
         yield {
           at,
-          message: `${problem}, so ${outcome(entry)}. ${advice}`,
+          ...causing(refusalOf(config, entry), (outcome) => `${problem}, so ${outcome}. ${advice}`),
           related: other ? [{ source: config.source, at: other.at, message: `The ${otherKind} of that name` }] : [],
           fixes:
             name === 'false'
@@ -107,7 +109,11 @@ const wssWithoutTls = defineRule<ReceptorConfig>({
       if (schemeOf(peer) !== 'wss' || text(peer, 'tls').value !== '') continue;
       yield {
         at: text(peer, 'address').at,
-        message: `A wss:// peer needs "tls" with the name of a tls-client, or ${outcome(peer)}. ${names.length > 0 ? 'Add the field.' : 'Add both.'}`,
+        ...causing(
+          refusalOf(config, peer),
+          (outcome) =>
+            `A wss:// peer needs "tls" with the name of a tls-client, or ${outcome}. ${names.length > 0 ? 'Add the field.' : 'Add both.'}`,
+        ),
         fixes: names.flatMap((name) =>
           fix(`Use ${quote(name)}`, false, setField(config, peer, 'tls', yamlString(name))),
         ),
@@ -129,6 +135,7 @@ const unusedWsTls = defineRule<ReceptorConfig>({
       if (schemeOf(peer) !== 'ws' || !tlsNames(config, 'tls-client')?.includes(text(peer, 'tls').value ?? '')) continue;
       yield {
         at,
+        isForecast: true,
         message:
           'With ws:// the "tls" field is not used, so this link is not encrypted, and fails if the listener uses TLS. Use wss://.',
         fixes: changeTo(at, address.replace(/^ws/i, 'wss')),
@@ -153,7 +160,10 @@ const incompleteTls = defineRule<ReceptorConfig>({
       if (field)
         yield {
           at: text(entry, field).at,
-          message: `This ${entry.name} has no ${quote(field)}, so ${outcome(entry)}. Give it one.`,
+          ...causing(
+            refusalOf(config, entry),
+            (outcome) => `This ${entry.name} has no ${quote(field)}, so ${outcome}. Give it one.`,
+          ),
         };
     }
   },

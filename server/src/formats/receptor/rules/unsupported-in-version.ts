@@ -1,9 +1,10 @@
-import { defineRule, fix, quote, type Rule, type Schema } from '../../../core';
+import { defineRule, fix, NO_EFFECT, quote, STOPS_NODE, type Rule, type Schema } from '../../../core';
 import { firstContentLine } from '../../../syntax';
 import { removeField } from '../edits';
 import type { ReceptorConfig } from '../model';
 import { entrySchema, fieldSchema } from '../table';
 import { isBefore, versionOf } from '../version';
+import { dropsEntry } from '../effects';
 
 const INSTEAD: Record<string, string> = {
   'work-python': 'Use a work-command.',
@@ -13,6 +14,7 @@ const INSTEAD: Record<string, string> = {
 export const unsupportedInVersion: Rule<ReceptorConfig> = defineRule({
   id: 'receptor/unsupported-in-version',
   severity: 'error',
+  effect: STOPS_NODE,
   reason:
     'Receptor exits on an entry or field that its version does not have. Name your version as `receptorVersion` in `.meshwright.yml`. Without that, only what every current version has dropped is reported.',
   bad: `
@@ -48,13 +50,14 @@ receptorVersion: "1.4.9"
     }
     for (const entry of config.entries) {
       const message = complaint(entry.name, entrySchema(entry.name));
-      if (message) yield { at: entry.at, message };
+      if (message) yield { at: entry.at, effect: isIgnored ? dropsEntry(entry) : STOPS_NODE, message };
       for (const { name, key } of message ? [] : entry.fields.entries.values()) {
         const about = complaint(name, fieldSchema(entry.name, name));
         if (!about) continue;
         yield {
           at: key.node ?? entry.at,
           severity: isIgnored ? 'warning' : undefined,
+          effect: isIgnored ? NO_EFFECT : STOPS_NODE,
           message: about,
           fixes: fix('Remove the field', false, removeField(config, entry, name)),
         };

@@ -1,10 +1,23 @@
-import { defineRule, fix, quote, replace, series, yamlString, type Finding, type Rule } from '../../../core';
+import {
+  BREAKS_WORK,
+  causing,
+  defineRule,
+  fix,
+  quote,
+  replace,
+  series,
+  STOPS_NODE,
+  yamlString,
+  type Finding,
+  type Rule,
+} from '../../../core';
 import { splitWords } from '../../../syntax';
 import { addEntry, setField } from '../edits';
 import { flag, text, type Entry } from '../entry';
-import { entriesNamed, outcome, type ReceptorConfig } from '../model';
+import { entriesNamed, type ReceptorConfig } from '../model';
 import { WORK } from '../table';
 import { isBefore } from '../version';
+import { refusalOf } from '../effects';
 
 const duplicateWorkType = defineRule<ReceptorConfig>({
   id: 'receptor/duplicate-work-type',
@@ -22,7 +35,10 @@ const duplicateWorkType = defineRule<ReceptorConfig>({
         first === entry ? [] : [{ source: config.source, at: text(first, 'worktype').at, message: 'Taken here' }];
       yield {
         at,
-        message: `The work type ${quote(name)} is already taken, so ${outcome(entry)}. Choose another name.`,
+        ...causing(
+          refusalOf(config, entry),
+          (outcome) => `The work type ${quote(name)} is already taken, so ${outcome}. Choose another name.`,
+        ),
         related,
       };
     }
@@ -32,6 +48,7 @@ const duplicateWorkType = defineRule<ReceptorConfig>({
 const missingVerification = defineRule<ReceptorConfig>({
   id: 'receptor/missing-verification-key',
   severity: 'error',
+  concern: 'signing',
   reason: 'A work type with `verifysignature` needs the public key of a `work-verification` entry.',
   bad: '- local-only:\n- work-command: { worktype: report, command: df, verifysignature: true }\n',
   good: '- local-only:\n- work-verification: /etc/receptor/work_public_key.pem\n- work-command: { worktype: report, command: df, verifysignature: true }\n',
@@ -45,7 +62,10 @@ const missingVerification = defineRule<ReceptorConfig>({
     yield {
       at: key ?? at,
       severity: isFatal ? undefined : 'warning',
-      message: `"verifysignature" needs a "work-verification" entry with the public key, or ${isFatal ? outcome(entry) : 'all work of this type is refused'}.`,
+      ...causing(
+        isFatal ? refusalOf(config, entry) : BREAKS_WORK,
+        (outcome) => `"verifysignature" needs a "work-verification" entry with the public key, or ${outcome}.`,
+      ),
       fixes: fix(
         'Add "work-verification"',
         false,
@@ -58,6 +78,7 @@ const missingVerification = defineRule<ReceptorConfig>({
 const incompleteSigning = defineRule<ReceptorConfig>({
   id: 'receptor/incomplete-signing',
   severity: 'error',
+  concern: 'signing',
   reason:
     '`work-signing` needs `privatekey`, and `work-verification` needs `publickey`. Since 1.4.0, `work-signing` without `tokenexpiration` crashes receptor, so its one-line form cannot be used.',
   bad: '- local-only:\n- work-signing:\n    privatekey: /etc/receptor/work_private_key.pem\n',
@@ -68,7 +89,10 @@ const incompleteSigning = defineRule<ReceptorConfig>({
       if (text(entry, field).value === '') {
         yield {
           at: text(entry, field).at,
-          message: `${quote(entry.name)} needs ${quote(field)}, or ${outcome(entry)}.`,
+          ...causing(
+            refusalOf(config, entry),
+            (outcome) => `${quote(entry.name)} needs ${quote(field)}, or ${outcome}.`,
+          ),
         };
       } else if (
         entry.name === 'work-signing' &&
@@ -77,6 +101,7 @@ const incompleteSigning = defineRule<ReceptorConfig>({
       ) {
         yield {
           at: text(entry, 'tokenexpiration').at,
+          effect: STOPS_NODE,
           message: '"work-signing" without "tokenexpiration" crashes receptor at start. Set it: AWX uses 1m.',
           fixes: fix('Set "tokenexpiration" to 1m', true, setField(config, entry, 'tokenexpiration', '1m')),
         };
@@ -88,6 +113,8 @@ const incompleteSigning = defineRule<ReceptorConfig>({
 const badCommand = defineRule<ReceptorConfig>({
   id: 'receptor/bad-command',
   severity: 'error',
+  effect: BREAKS_WORK,
+  concern: 'work-command',
   reason:
     'No shell reads a work command. `command` is one program and is never split; `params` holds the arguments, with quotes as in a shell. Receptor starts, and each job fails.',
   bad: '- local-only:\n- work-command:\n    worktype: report\n    command: df -h\n',
@@ -138,13 +165,19 @@ function* kubernetesFaults(config: ReceptorConfig, entry: Entry): Generator<Find
   if (usesOtherLogin && text(entry, 'kubeconfig').value) {
     yield {
       at: text(entry, 'kubeconfig').at,
-      message: `"kubeconfig" goes only with "authmethod: kubeconfig", not ${quote(method)}, so ${outcome(entry)}.`,
+      ...causing(
+        refusalOf(config, entry),
+        (outcome) => `"kubeconfig" goes only with "authmethod: kubeconfig", not ${quote(method)}, so ${outcome}.`,
+      ),
       fixes: fix('Use the kubeconfig', false, setField(config, entry, 'authmethod', 'kubeconfig')),
     };
   } else if (usesOtherLogin && isEmpty('namespace') && isOff('allowruntimeauth')) {
     yield {
       at: entry.at,
-      message: `This work type needs a "namespace", or ${outcome(entry)}. Set it, or "allowruntimeauth".`,
+      ...causing(
+        refusalOf(config, entry),
+        (outcome) => `This work type needs a "namespace", or ${outcome}. Set it, or "allowruntimeauth".`,
+      ),
     };
   }
   const excluded = text(entry, 'pod').value
@@ -153,13 +186,19 @@ function* kubernetesFaults(config: ReceptorConfig, entry: Entry): Generator<Find
   if (excluded.length > 0) {
     yield {
       at: text(entry, 'pod').at,
-      message: `"pod" rules out ${series(excluded.map(quote), 'and')}, so ${outcome(entry)}. Keep one or the other.`,
+      ...causing(
+        refusalOf(config, entry),
+        (outcome) => `"pod" rules out ${series(excluded.map(quote), 'and')}, so ${outcome}. Keep one or the other.`,
+      ),
     };
   }
   if (isEmpty('pod') && isEmpty('image') && isOff('allowruntimecommand') && isOff('allowruntimepod')) {
     yield {
       at: entry.at,
-      message: `This work type needs an "image", or ${outcome(entry)}. Set it, or "pod", or "allowruntimepod".`,
+      ...causing(
+        refusalOf(config, entry),
+        (outcome) => `This work type needs an "image", or ${outcome}. Set it, or "pod", or "allowruntimepod".`,
+      ),
     };
   }
 }

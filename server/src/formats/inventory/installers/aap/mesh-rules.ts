@@ -91,10 +91,11 @@ function peerFault(
   }
   if (view.site.inventory.hosts.has(name)) return outside(name);
   const meant = meantPeer(view, name, list, nodes);
-  return say(
-    `No mesh node has the inventory name ${quote(name)}, so the install fails.${meant ? ` Did you mean ${quote(meant)}?` : ''}`,
-    meant,
-  );
+  const advice = meant ? ` Did you mean ${quote(meant)}?` : '';
+  return {
+    ...say(`No mesh node has the inventory name ${quote(name)}, so the install fails.${advice}`, meant),
+    effect: { kind: 'breaks-link', subject: at },
+  };
 }
 
 const badPeer = defineProfileRule({

@@ -2,12 +2,15 @@ import { dirname } from 'pathe';
 import {
   cached,
   implied,
+  obstacleTo,
   plainListener,
   plainPeer,
   type Declared,
+  type Found,
   type GroupFacts,
   type NodeFacts,
   type Place,
+  type SourceKind,
 } from '../../../../core';
 import { listOf, span, stringOf } from '../../../../syntax';
 import type { Host } from '../../build';
@@ -34,13 +37,15 @@ export interface Plan {
   readonly dials: ReadonlyMap<Host, ReadonlyMap<Host, Place | undefined>>;
   /** Nodes with a peer that is unknown or faulty. */
   readonly unsure: ReadonlySet<Host>;
+  /** The names that a node dials, and that are no host or group at all. */
+  readonly deadEnds: ReadonlyMap<Host, readonly PeerName[]>;
 }
 
 export const isRemoved = (view: Resolved, host: Host): boolean =>
   flavourIn(view) === RPM && view.text(host, 'node_state') === 'deprovision';
 export const flavourIn: (view: Resolved) => Flavour | undefined = cached(flavourOf);
 
-export function peerNames(assignment: Assignment): PeerName[] {
+export const peerNames: (assignment: Assignment) => readonly PeerName[] = cached((assignment) => {
   const { source, value } = assignment;
   const texts = (value.type === 'list' ? value.items : [value]).flatMap((item) => stringOf(item) ?? []);
   const names = value.type === 'list' ? texts : texts.flatMap((each) => each.split(','));
@@ -56,7 +61,7 @@ export function peerNames(assignment: Assignment): PeerName[] {
         ? { ...valuePlace(assignment), name, isExact: false }
         : { source, at: span(start, start + name.length), name, isExact: true };
     });
-}
+});
 
 export const planOf: (view: Resolved) => Plan = cached((view) => {
   const flavour = flavourIn(view);
@@ -64,6 +69,7 @@ export const planOf: (view: Resolved) => Plan = cached((view) => {
   const workers = view.hosts(WORKERS).filter((host) => !isRemoved(view, host) && !controllers.includes(host));
   const dials = new Map([...controllers, ...workers].map((host) => [host, new Map<Host, Place | undefined>()]));
   const unsure = new Set<Host>();
+  const deadEnds = new Map<Host, PeerName[]>();
   for (const [host, targets] of dials) {
     if (controllers.includes(host))
       for (const later of controllers.slice(controllers.indexOf(host) + 1)) targets.set(later, undefined);
@@ -81,7 +87,8 @@ export const planOf: (view: Resolved) => Plan = cached((view) => {
         : [view.site.inventory.hosts.get(peer.name)];
       for (const target of named) {
         if (target && target !== host && dials.has(target)) targets.set(target, peer);
-        else if (!target || !isRemoved(view, target)) unsure.add(host);
+        else if (!target) deadEnds.set(host, [...(deadEnds.get(host) ?? []), peer]);
+        else if (!isRemoved(view, target)) unsure.add(host);
       }
     }
   }
@@ -90,7 +97,7 @@ export const planOf: (view: Resolved) => Plan = cached((view) => {
     for (const controller of controllers.filter((host) => !view.variable(host, flavour.peers)))
       for (const worker of workers.filter((host) => !named.has(host))) dials.get(controller)?.set(worker, undefined);
   }
-  return { flavour, controllers, workers, dials, unsure };
+  return { flavour, controllers, workers, dials, unsure, deadEnds };
 });
 
 const given = (text: string | undefined): string | undefined => (text === '' ? undefined : text);
@@ -108,10 +115,19 @@ export const aapGroups = (view: Resolved): GroupFacts[] =>
       name: name.slice(GROUP_PREFIX.length),
       members: view.hosts(name).map((host) => idOf(view, host)),
       podSpec: undefined,
+      scope: scopeOf(view.site),
     }));
 
-export function aapNodes(view: Resolved): NodeFacts[] {
-  const { flavour, controllers, dials, unsure } = planOf(view);
+const INSTALLER: SourceKind = {
+  name: 'installer inventory',
+  distance: 3,
+  installsControlNodes: true,
+  registersItself: true,
+  rollout: { action: 'install', reason: 'Run the installer again.' },
+};
+
+export function aapNodes(view: Resolved, findings: readonly Found[]): NodeFacts[] {
+  const { flavour, controllers, dials, unsure, deadEnds } = planOf(view);
   if (!flavour) return [];
 
   const dialled = new Set([...dials.values()].flatMap((targets) => [...targets.keys()]));
@@ -138,21 +154,27 @@ export function aapNodes(view: Resolved): NodeFacts[] {
     const peers = [...targets].map(([target, said]) =>
       plainPeer({ ...implied(said ?? place, flavour.peers, idOf(view, target)), written: said !== undefined }),
     );
+    const deadPeers = (deadEnds.get(host) ?? []).map((peer) => ({
+      ...plainPeer({ ...implied(peer, flavour.peers, peer.name), written: true }),
+      obstacle: obstacleTo(peer.at, ['breaks-link'], findings, view.project),
+    }));
+    const seesPeers = !unsure.has(host) && !isMixedUp && deadPeers.every(({ obstacle }) => obstacle?.isCertain);
     return {
       ...place,
-      kind: 'installer',
+      kind: INSTALLER,
+      hostName: host.name,
       scope: scopeOf(view.site),
       declared,
       id: implied(place, 'routable_hostname', idOf(view, host)),
       type: isController ? 'control' : type === 'hop' || type === 'execution' ? type : undefined,
       runsJobs: isController && type !== undefined ? type === 'hybrid' : undefined,
-      loads: true,
+
       placeName: undefined,
       home: dirname(host.source.path),
       addresses: [host.name],
       listeners: { items: listens ? [listener] : [], complete: listens !== undefined },
       listenerSetting: '"receptor_listener=true"',
-      peers: { items: peers, complete: !unsure.has(host) && !isMixedUp },
+      peers: { items: [...peers, ...deadPeers.filter(({ obstacle }) => obstacle)], complete: seesPeers },
       firewall: { items: [], complete: true },
       tls: [],
       work: undefined,

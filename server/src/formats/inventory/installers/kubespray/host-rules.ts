@@ -2,6 +2,7 @@ import { cached, count, fix, groupBy, isIpAddress, quote, series, type Severity 
 import { stringOf } from '../../../../syntax';
 import { defineProfileRule, type Located, type ProfileRule } from '../profile';
 import type { Resolved } from '../resolved';
+import { groupAdvice, sameMachine } from '../../rules/hosts';
 
 export const CONTROL_PLANE: readonly string[] = ['kube_control_plane', 'kube-master'];
 export const WORKERS: readonly string[] = ['kube_node', 'kube-node'];
@@ -95,7 +96,7 @@ function* leftOutOfCluster(view: Resolved, old: string, name: string): Generator
     ...view.placeOf(old),
     // From 2.27 kubespray fills the cluster's group itself.
     severity: 'information',
-    replaces: ['inventory/group-advice'],
+    replaces: [groupAdvice],
     message: `[${cluster.name}] takes in the empty ${quote(old)}, but not ${quote(name)}, so kubespray before 2.27 leaves those hosts out of the cluster. Name ${quote(name)} there.`,
   };
 }
@@ -125,7 +126,7 @@ const oldNames = defineProfileRule({
       yield {
         ...view.placeOf(old),
         severity: isRecent ? undefined : 'information',
-        replaces: ['inventory/group-advice'],
+        replaces: [groupAdvice],
         message: `From 2.27 kubespray knows ${quote(old)} only as ${quote(name)}, and skips these hosts. Rename the group.`,
         fixes: view.has(name)
           ? []
@@ -171,7 +172,7 @@ const hosts = defineProfileRule({
         if (!value || !first || !second) continue;
         yield {
           ...view.where(second, name),
-          replaces: ['inventory/same-address'],
+          replaces: [sameMachine],
           message: `${quote(first.name)} and ${quote(second.name)} both have the ${name} ${quote(value)}, so ${effect}. Correct one of the two.`,
           related: [{ ...view.where(first, name), message: 'The other one' }],
         };

@@ -7,6 +7,7 @@ import { parseNetwork, type Network } from '../networks';
 import { defineProfileRule, type Located, type ProfileRule } from '../profile';
 import type { Resolved } from '../resolved';
 import { CLUSTER, example, unlessIgnored } from './host-rules';
+import { falseString } from '../../rules/values';
 
 const [PODS, SERVICES, PREFIX, PLUGIN] = [
   'kube_pods_subnet',
@@ -102,7 +103,7 @@ function* versionAndSwitches(view: Resolved, hosts: readonly Host[]): Generator<
     const place = valuePlace(assignment);
     yield {
       ...place,
-      replaces: ['inventory/false-is-text'],
+      replaces: [falseString],
       message: `${quote(assignment.name)} is text here, and kubespray stops unless it is a boolean. Write ${word}, with no quotes.`,
       fixes: fix(`Change to ${word}`, false, { at: place.at, text: word }),
     };

@@ -4,7 +4,7 @@ import type { Profile } from '../profile';
 import type { Resolved } from '../resolved';
 import { BUNDLE_HOST, OWN_NAMES, receptorNodes } from './nodes';
 import { identityRules } from './identity-rules';
-import { hasError, settingRules } from './setting-rules';
+import { settingRules } from './setting-rules';
 import { VARIABLES } from './variables';
 
 function recognise(view: Resolved): boolean {
@@ -32,5 +32,5 @@ export const receptorProfile: Profile = {
   variables: VARIABLES,
   rules: [...settingRules, ...identityRules],
 
-  nodes: (view) => receptorNodes(view, (host) => hasError(view, host)),
+  nodes: receptorNodes,
 };

@@ -2,19 +2,24 @@ import { basename, dirname } from 'pathe';
 import {
   anchor,
   cached,
+  effectOf,
+  groupBy,
   implied,
+  obstacleTo,
   plainListener,
   plainPeer,
   replace,
   splitHostPort,
   splitUrl,
   type Fact,
+  type Found,
   type NodeFacts,
   type PeerFacts,
   type Source,
+  type SourceKind,
   type TlsFacts,
 } from '../../../../core';
-import { entriesOf, get, listOf, type Value } from '../../../../syntax';
+import { entriesOf, get, listOf, type Span, type Value } from '../../../../syntax';
 import type { Host } from '../../build';
 import { truthOf } from '../../values';
 import { factOf, protocolOf } from '../facts';
@@ -30,6 +35,13 @@ export const ID_NAMES: readonly string[] = [
   'ansible_ssh_host',
 ];
 export const BUNDLE_HOST = 'remote-execution';
+
+const BUNDLE: SourceKind = {
+  name: 'bundle',
+  distance: 2,
+  configuresNode: true,
+  rollout: { action: 'install', reason: 'Run its playbook again, which restarts receptor.' },
+};
 
 /** The hosts that the role is evidently meant for. */
 export const nodeHosts: (view: Resolved) => Host[] = cached((view) => {
@@ -86,10 +98,12 @@ function peerOf(source: Source, peer: Value, secure: Fact<boolean>, tls: TlsFact
   };
 }
 
-function factsOf(view: Resolved, host: Host, isFaulty: boolean): NodeFacts {
+function factsOf(view: Resolved, host: Host, findingsOn: (subject: Span | undefined) => readonly Found[]): NodeFacts {
   const place = { source: host.source, at: host.at };
+  // An encrypted file may set what the others leave out.
+  const isHidden = (name: string): boolean => view.unlessEncrypted !== undefined && !view.variable(host, name);
   const flag = (name: string, fallback = false): Fact<boolean> => {
-    const value = view.flag(host, name, fallback);
+    const value = isHidden(name) ? undefined : view.flag(host, name, fallback);
     // What the text "false" means depends on the collection's version.
     return factOf(
       view,
@@ -115,14 +129,29 @@ function factsOf(view: Resolved, host: Host, isFaulty: boolean): NodeFacts {
   const listens = isLocal === undefined ? undefined : !isLocal && isOn;
   const listener = {
     ...plainListener(place),
-    protocol: factOf(view, host, 'receptor_protocol', protocolOf(view.text(host, 'receptor_protocol', 'tcp'))),
-    port: factOf(view, host, 'receptor_port', view.amount(host, 'receptor_port', 27199)),
+    protocol: factOf(
+      view,
+      host,
+      'receptor_protocol',
+      isHidden('receptor_protocol') ? undefined : protocolOf(view.text(host, 'receptor_protocol', 'tcp')),
+    ),
+    port: factOf(
+      view,
+      host,
+      'receptor_port',
+      isHidden('receptor_port') ? undefined : view.amount(host, 'receptor_port', 27199),
+    ),
     path: implied(place, 'path', '/'),
     secure,
     tls,
   };
   const peers = view.variable(host, 'receptor_peers');
-  const dials = peers ? listOf(peers.value).map((peer) => peerOf(peers.source, peer, secure, tls)) : [];
+  const dials = peers
+    ? listOf(peers.value).map((peer) => ({
+        ...peerOf(peers.source, peer, secure, tls),
+        obstacle: obstacleTo(peer.node, ['breaks-link'], findingsOn(peer.node), view.project),
+      }))
+    : [];
   const commands = view.variable(host, 'receptor_work_commands');
   const runner = get(commands?.value, 'ansible-runner');
   const verifies = get(runner, 'verifysignature');
@@ -132,19 +161,26 @@ function factsOf(view: Resolved, host: Host, isFaulty: boolean): NodeFacts {
   const withTls = { ...implied(secure, 'receptor_tls', secure.value === false ? null : tls), written: secure.written };
   return {
     ...place,
-    kind: 'bundle',
+    kind: BUNDLE,
     // Each bundle is one node of a larger mesh.
     scope: host.name === BUNDLE_HOST ? undefined : scopeOf(view.site),
     id: implied(view.where(host, ...ID_NAMES), 'routable_hostname', idOf(view, host)),
     idAdvice: 'Set "routable_hostname" to the name in the certificate.',
     type: runner ? 'execution' : hasWork ? undefined : 'hop',
-    loads: !isFaulty && !view.unlessEncrypted,
+    hostName: host.name === BUNDLE_HOST ? undefined : host.name,
+    obstacle: obstacleTo(host.at, ['stops-node', 'unknown'], findingsOn(host.at), view.project),
     placeName: bundleName(host),
     home: dirname(host.source.path),
     addresses: [view.address(host) ?? [], host.name === BUNDLE_HOST ? [] : host.name].flat(),
     listeners: { items: listens ? [listener] : [], complete: listens !== undefined },
     listenerSetting: '"receptor_listener: true"',
-    peers: { items: dials, complete: peers?.value.type !== 'unknown' && dials.every((peer) => peer.host.value) },
+    peers: {
+      items: dials,
+      complete:
+        !isHidden('receptor_peers') &&
+        peers?.value.type !== 'unknown' &&
+        dials.every((peer) => peer.host.value ?? peer.obstacle),
+    },
     firewall: { items: [], complete: true },
     tls: tls ? [tls] : [],
     work: {
@@ -161,6 +197,7 @@ function factsOf(view: Resolved, host: Host, isFaulty: boolean): NodeFacts {
   };
 }
 
-/** `isFaulty` says which nodes have an error of their own, behind which nothing is said of their links. */
-export const receptorNodes = (view: Resolved, isFaulty: (host: Host) => boolean): NodeFacts[] =>
-  nodeHosts(view).map((host) => factsOf(view, host, isFaulty(host)));
+export function receptorNodes(view: Resolved, findings: readonly Found[]): NodeFacts[] {
+  const bySubject = groupBy(findings, (found) => effectOf(found)?.subject);
+  return nodeHosts(view).map((host) => factsOf(view, host, (subject) => bySubject.get(subject) ?? []));
+}

@@ -19,6 +19,7 @@ import { protocolOf } from '../facts';
 import type { Located, ProfileRule } from '../profile';
 import { scalarText, type Resolved } from '../resolved';
 import { addressOf, BUNDLE_HOST, nodeHosts } from './nodes';
+import { falseString } from '../../rules/values';
 
 interface NodeRule extends RuleInfo {
   judge(view: Resolved, host: Host): Iterable<Located>;
@@ -55,6 +56,10 @@ function peerFault({ source, line }: Assignment, peer: Value, hasTls: boolean): 
     at: anchor(at ?? peer),
     message,
     fixes: line ? [] : fixes,
+  });
+  const neverConnects = (finding: Located): Located => ({
+    ...finding,
+    effect: { kind: 'breaks-link', subject: peer.node },
   });
   if (peer.type === 'unknown') return undefined;
   if (peer.type !== 'map')
@@ -94,7 +99,9 @@ function peerFault({ source, line }: Assignment, peer: Value, hasTls: boolean): 
     );
   if (address === undefined || protocol === undefined) return undefined;
   if (protocol === 'ws')
-    return url ? undefined : say(place, 'A "ws" peer needs a ws:// or wss:// address, or it never connects.');
+    return url
+      ? undefined
+      : neverConnects(say(place, 'A "ws" peer needs a ws:// or wss:// address, or it never connects.'));
   const split = url ? 'scheme' : splitHostPort(address);
   if (typeof split === 'object') return undefined;
   const problem = {
@@ -102,9 +109,11 @@ function peerFault({ source, line }: Assignment, peer: Value, hasTls: boolean): 
     'no-port': 'no port',
     'too-many-colons': 'two ports, or an IPv6 address without brackets',
   }[split];
-  return say(
-    place,
-    `The role writes the address ${quote(address.replace(/\/\/.*@/, '//'))}, which has ${problem}, so this peer never connects. Give a host, and its port once.`,
+  return neverConnects(
+    say(
+      place,
+      `The role writes the address ${quote(address.replace(/\/\/.*@/, '//'))}, which has ${problem}, so this peer never connects. Give a host, and its port once.`,
+    ),
   );
 }
 
@@ -203,7 +212,7 @@ const badSetting: NodeRule = {
         at,
         source,
         severity: 'warning',
-        replaces: ['inventory/false-is-text'],
+        replaces: [falseString],
         message: `${quote(assignment.name)} is text here, which ansible.receptor up to 2.0.5 takes for true. Write ${word}, with no quotes.`,
         fixes: fix(`Change to ${word}`, false, { at, text: word }),
       };
@@ -213,12 +222,15 @@ const badSetting: NodeRule = {
 
 const NODE_RULES = [noBackend, badPeer, badSetting];
 
-export const hasError = (view: Resolved, host: Host): boolean =>
-  NODE_RULES.some((rule) => [...rule.judge(view, host)].some(({ severity }) => severity === undefined));
+/** With an error the playbook fails or receptor exits, unless the finding gives another effect. */
+function withEffect(finding: Located, { at }: Host): Located {
+  if (finding.effect || finding.severity === 'warning') return finding;
+  const isProven = finding.severity === undefined;
+  return { ...finding, effect: { kind: isProven ? 'stops-node' : 'unknown', subject: at } };
+}
 
-export const settingRules: readonly ProfileRule[] = [
-  ...NODE_RULES.map((rule): ProfileRule => ({
-    ...rule,
-    check: (view) => nodeHosts(view).flatMap((host) => [...rule.judge(view, host)]),
-  })),
-];
+export const settingRules: readonly ProfileRule[] = NODE_RULES.map((rule) => ({
+  ...rule,
+  check: (view) =>
+    nodeHosts(view).flatMap((host) => [...rule.judge(view, host)].map((finding) => withEffect(finding, host))),
+}));

@@ -1,0 +1,111 @@
+import {
+  crash,
+  gather,
+  inFile,
+  tooManyFindings,
+  uniqueBy,
+  withArticle,
+  yamlOf,
+  type Found,
+  type Gap,
+  type Project,
+  type Source,
+} from '../core';
+import { span } from '../syntax';
+import { attempt, type Attempt } from './attempt';
+import { WHY_UNREADABLE, type Unreadable } from './disk';
+import { isBinary, kindOf, recognition } from './recognise';
+import { likelyFormatOf } from './registry';
+
+/** A gap, with the file that it is in. */
+export interface FileGap extends Gap {
+  readonly source: Source;
+}
+
+/** How much of a file was examined. A file that is not ours has no kind and no gap. */
+export interface Coverage {
+  readonly path: string;
+  /** What it is checked as. A file that looks like ours and was not read has none. */
+  readonly kind: string | undefined;
+  readonly installer: string | undefined;
+  /** In the order of the text. Empty if it was checked in full. */
+  readonly gaps: readonly FileGap[];
+}
+
+/** What the formats say that they could not examine. */
+export function documentGaps(project: Project, path: string): Attempt<FileGap> {
+  return attempt(project, path, 'looking for unchecked parts', () =>
+    gather(project.documents(path), (document) =>
+      [...document.gaps(project)].map((gap) => ({
+        ...gap,
+        ...inFile({ source: document.source, at: gap.at }),
+        // The file around an embedded document was checked.
+        isWholeFile: gap.isWholeFile === true && !document.source.embedding,
+      })),
+    ),
+  );
+}
+
+/** `found` holds all the file's findings, silenced or not: to silence a crash does not close its gap. */
+export function coverageOf(
+  project: Project,
+  path: string,
+  found: readonly Found[],
+  why: Unreadable | undefined,
+): Coverage {
+  const gaps = gapsOf(project, path, found, why);
+  const isSkipped = gaps.some(({ isWholeFile }) => isWholeFile);
+  const { items: installers } = attempt(project, path, 'finding its installer', () =>
+    project.documents(path).flatMap((document) => document.installer(project) ?? []),
+  );
+  return { path, kind: isSkipped ? undefined : kindOf(project, path), installer: installers[0], gaps };
+}
+
+export function gapsOf(
+  project: Project,
+  path: string,
+  found: readonly Found[],
+  why: Unreadable | undefined,
+): FileGap[] {
+  const documents = project.documents(path);
+  const feedsMesh = documents.length === 0 || documents.some(({ format }) => format.feedsMesh);
+  const all = [...documentGaps(project, path).items, ...found.flatMap((each) => engineGaps(each, feedsMesh))];
+  if (documents.length === 0 && all.length === 0) return unreadGaps(project, path, why);
+  return uniqueBy(all, ({ at, reason }) => `${at.start} ${reason}`).sort((a, b) => a.at.start - b.at.start);
+}
+
+function engineGaps({ rule, source, finding }: Found, feedsMesh: boolean): FileGap[] {
+  const place = inFile({ source, at: finding.at });
+  if (rule === crash) return [{ ...place, cause: 'crash', reason: 'Meshwright failed on it.', hidesMesh: feedsMesh }];
+  if (rule === tooManyFindings) return [{ ...place, cause: 'limit', reason: 'It has too many findings to show.' }];
+  return [];
+}
+
+/** The gap of a file that is read as nothing, though its name is that of one of ours. */
+function unreadGaps(project: Project, path: string, why: Unreadable | undefined): FileGap[] {
+  const format = likelyFormatOf(path);
+  if (!format || why === 'missing' || project.settings(path).ignored) return [];
+  const mayHideMesh = format.feedsMesh === true;
+  if (why) return [wholeFileGap(path, WHY_UNREADABLE[why], mayHideMesh)];
+
+  const file = project.file(path);
+  const isLeftAlone = project.ask(recognition, path).by !== 'content';
+  // A file with nothing but comments has nothing to examine.
+  if (!file || isLeftAlone || !/^[ \t]*(?!---|\.\.\.)[^\s#;]/m.test(file.text)) return [];
+  const isTooComplex = yamlOf(file).documents.some(({ problems }) => problems.some(({ code }) => code === 'limit'));
+  if (isTooComplex) return [wholeFileGap(path, 'It is past a size limit.', mayHideMesh)];
+  if (isBinary(file))
+    return [wholeFileGap(path, 'It has NUL bytes, as UTF-16 with no byte order mark has.', mayHideMesh)];
+  return [
+    wholeFileGap(
+      path,
+      `Its name suggests ${withArticle(format.title)}, but its content is not recognised as one.`,
+      mayHideMesh,
+    ),
+  ];
+}
+
+export function wholeFileGap(path: string, reason: string, hidesMesh: boolean): FileGap {
+  const source: Source = { path, text: '', encoding: 'utf-8' };
+  return { source, at: span(0, 0), cause: 'unread', reason, isWholeFile: true, hidesMesh };
+}

@@ -1,0 +1,42 @@
+import {
+  inFile,
+  insert,
+  matchesRule,
+  type Edit,
+  type Found,
+  type Project,
+  type RuleInfo,
+  type Severity,
+  type Source,
+} from '../../core';
+import { indentAt, lineStart, nextLineStart } from '../../syntax';
+import { commentableLine, directivesOf, type Directive } from './directives';
+
+/** The severity that the settings give a rule in a file, if they give one. */
+export const levelOf = (project: Project, path: string, rule: RuleInfo): Severity | 'off' | undefined =>
+  project.settings(path).rules.findLast(([pattern]) => matchesRule(pattern, rule.id))?.[1];
+
+/** The comments that silence a finding. */
+export function silencersOf(project: Project, { rule, source, finding }: Found): Directive[] {
+  const forRule = project
+    .ask(directivesOf, source.path)
+    .filter(({ patterns }) => patterns.length === 0 || patterns.some(({ text }) => matchesRule(text, rule.id)));
+  if (forRule.length === 0) return [];
+  const { source: file, at } = inFile({ source, at: finding.at });
+  const ownLine = lineStart(file.text, at.start);
+  const lineOfKey = commentableLine(project, file, at.start);
+  return forRule.filter(({ lines }) => !lines || lines.includes(ownLine) || lines.includes(lineOfKey));
+}
+
+export const isSilenced = (project: Project, found: Found): boolean =>
+  levelOf(project, found.source.path, found.rule) === 'off' || silencersOf(project, found).length > 0;
+
+export function suppressLine(project: Project, file: Source, rule: string, offset: number): Edit {
+  const line = commentableLine(project, file, offset);
+  return insert(line, `${indentAt(file.text, line).replaceAll('\t', ' ')}# meshwright: ignore ${rule}\n`);
+}
+
+export function suppressFile({ text }: Source, rule: string): Edit {
+  // These headers work only on the first line.
+  return insert(/^#(?:!|jinja2:)/.test(text) ? nextLineStart(text, 0) : 0, `# meshwright: ignore-file ${rule}\n`);
+}

@@ -6,6 +6,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import fc from 'fast-check';
 import pLimit from 'p-limit';
+import { filesFor, graphOf } from '../../server/src/features';
 import { nodeDisk, Workspace } from '../../server/src/workspace';
 import { newFolder, writeFiles } from '../support/files';
 import { configurations } from './edits';
@@ -16,9 +17,7 @@ if (!path) throw new Error('usage: npm run conformance -- PATH_TO_RECEPTOR [AMOU
 /** Reasons that lie on the machine, not in the text. */
 const UNSEEN =
   /no such file|lookup \S+|cannot assign requested|not found in certificate|\S does not exist|is a directory|failed to find any PEM/;
-/** Errors for a file that receptor starts with, and that cannot work. */
-const STARTS =
-  /^receptor\/(?:broken-firewall-pattern|bad-address|bad-websocket-path|bad-allowed-peers|bad-command|no-control-service)$/;
+
 const SETTLE_MS = 2500;
 
 const home = newFolder();
@@ -45,9 +44,10 @@ writeFileSync(
 async function judge({ layout, text }, index: number) {
   const name = layout === 'list' ? 'receptor.conf' : 'receptor.yaml';
   const cwd = writeFiles(join(home, String(index)), { [name]: text });
-  const errors = new Workspace(nodeDisk(cwd), cwd)
-    .diagnostics(join(cwd, name))
-    .filter(({ severity }) => severity === 'error');
+  const workspace = new Workspace(nodeDisk(cwd), cwd);
+  const findings = workspace.diagnostics(join(cwd, name));
+  const [node] = graphOf(filesFor(workspace, [cwd], () => ({ file: name, line: 1, column: 1 }))).nodes;
+  const isStopped = node ? node.starts === false : findings.some(({ effect }) => effect?.kind === 'stops-node');
   // The mapping format takes settings from the environment too, and npm sets NODE.
   const child = spawn('unshare', isolated(...(layout === 'list' ? [] : ['--config-v2']), '--config', name), {
     cwd,
@@ -66,25 +66,18 @@ async function judge({ layout, text }, index: number) {
   for (const stream of [child.stdout, child.stderr]) stream.on('data', listen);
   await once(child, 'close');
   clearTimeout(timer);
-  // The mapping format logs a faulty entry and carries on without it; the list format does so for a command service.
-  const dropsEntry =
-    /ERROR.*on (?:Run|Init|Prepare) phase/.test(log) || /Error listening on Receptor network/.test(log);
-  const unfounded = errors.filter(({ rule }) => !STARTS.test(rule) && !dropsEntry);
-  const verdict = started
-    ? unfounded.length > 0
-      ? 'false alarm'
-      : 'accepted'
-    : errors.length > 0
-      ? 'caught'
-      : UNSEEN.test(log)
-        ? 'unseen'
-        : 'missed';
+  const verdict = verdictOf(started, isStopped, log);
   if (verdict === 'false alarm' || verdict === 'missed') {
-    console.log(
-      `--- ${verdict}\n${text}${unfounded.map(({ message }) => `we: ${message}\n`).join('')}receptor: ${log.trim().split('\n').slice(0, 3).join('\n')}\n`,
-    );
+    const ours = findings.map(({ message }) => `we: ${message}\n`).join('');
+    console.log(`--- ${verdict}\n${text}${ours}receptor: ${log.trim().split('\n').slice(0, 3).join('\n')}\n`);
   }
   return verdict;
+}
+
+function verdictOf(started: boolean, isStopped: boolean, log: string) {
+  if (started) return isStopped ? 'false alarm' : 'accepted';
+  if (isStopped) return 'caught';
+  return UNSEEN.test(log) ? 'unseen' : 'missed';
 }
 
 const distinct = new Map(
@@ -101,8 +94,8 @@ const [caught, missed, unseen, accepted, alarms] = ['caught', 'missed', 'unseen'
 );
 console.log(` ${verdicts.length} edits`);
 console.log(
-  `refused: ${caught + missed}, of which ${caught} get an error; ${unseen} more for a reason outside the text`,
+  `refused: ${caught + missed}, of which we say so for ${caught}; ${unseen} more for a reason outside the text`,
 );
-console.log(`started: ${accepted + alarms}, of which ${alarms} get an unfounded error`);
+console.log(`started: ${accepted + alarms}, of which we say the opposite for ${alarms}`);
 const isSpread = Math.min(caught + missed, accepted + alarms) >= verdicts.length / 4;
 process.exitCode = Number(!isSpread || alarms > 0 || caught < 0.99 * (caught + missed));

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { pictureOf, whatIf } from '../../server/src/topology';
 import { fold } from '../../server/src/topology/fold';
-import { compareMeshes } from '../../server/src/mesh';
+import { compareProjects } from '../../server/src/features';
 import { cli, folderWith } from '../support/folders';
 import { startServer } from '../support/lsp';
 import { branchOffices } from '../support/meshes';
@@ -23,7 +23,7 @@ const BASE = {
 
 function diff(changes, base = BASE) {
   const head = Object.fromEntries(Object.entries({ ...base, ...changes }).filter(([, text]) => text));
-  const { rollout, ...rest } = compareMeshes(workspaceOf(base), workspaceOf(head));
+  const { rollout, labels, ...rest } = compareProjects(workspaceOf(base), workspaceOf(head)).changes;
   const all = { ...rest, rollout: rollout.map(({ id, action }) => `${id} ${action}`) };
   return Object.fromEntries(Object.entries(all).filter(([, list]) => list.length > 0));
 }
@@ -117,8 +117,8 @@ describe('the picture', () => {
       ...node('b', dials('hop1:1'), runs),
       'groups.yml': groups,
     });
-    expect(whatIf(graph, { nodes: ['hop1#1'], links: [] })).toEqual({ cutOff: ['b#1'], starved: ['lone'] });
-    expect(whatIf(graph, { nodes: [], links: ['ctl#1 hop1#1'] })).toEqual({ cutOff: [], starved: [] });
+    expect(whatIf(graph, { nodes: ['hop1#1'], links: [] })).toEqual({ cutOff: ['b#1'], atRisk: [], starved: ['lone'] });
+    expect(whatIf(graph, { nodes: [], links: ['ctl#1 hop1#1'] })).toEqual({ cutOff: [], atRisk: [], starved: [] });
     expect(whatIf(graph, { nodes: ['hop2#1'], links: ['ctl#1 hop1#1'] }).starved).toEqual(['both', 'lone']);
   });
 

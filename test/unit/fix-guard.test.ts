@@ -108,7 +108,7 @@ test('two misspellings of one key do not both become it, even where the repeat i
 
 test('a fix that brings an error to another file is left', () => {
   const dialler = '#- exec1/receptor.conf\n- node: exec1\n- tcp-peer: { address: "hop1:27199" }\n';
-  const hop = (port: number) => `#- hop1/receptor.conf\n- node: hop1\n- TCP-listener: { port: ${port} }\n`;
+  const hop = (port: number) => `#- hop1/receptor.conf\n- node: hop1\n- tcp-listener: { po_rt: ${port} }\n`;
   expect(fixed(dialler + hop(27199))).toHaveLength(1);
   expect(fixed(dialler + hop(27198))).toEqual([]);
 });

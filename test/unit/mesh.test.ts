@@ -39,11 +39,11 @@ test('a link gets only its first fault, in place of what its own file would say'
       ),
   ));
 
-test('nothing is said of a link while a file would not load, or a value is templated', () =>
+test('a link is judged while its node does not start, but not while a value is templated', () =>
   check(
     node('hop1', LISTENS, '- log-level: warn', '#            ^^^^ error') +
       node('hop2', '- tcp-listener: { port: "{{ port }}" }') +
-      node('exec1', '- tcp-peer: hop1:1', '- tcp-peer: hop2:1'),
+      node('exec1', '- tcp-peer: hop1:1', '#           ^^^^^^ error: not 1', '- tcp-peer: hop2:1'),
   ));
 
 test('a firewall on the cheapest route blocks, replies too; one on a dearer route does not', () => {

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { githubReport } from '../../server/src/cli/output/github';
 import { jsonReport, textReport } from '../../server/src/cli/output/report';
 import { sarifReport } from '../../server/src/cli/output/sarif';
-import { filesFor, graphOf } from '../../server/src/features';
-import { compareMeshes } from '../../server/src/mesh';
+import { compareProjects, filesFor, graphOf } from '../../server/src/features';
+
 import { cli, folderWith } from '../support/folders';
 import { options } from '../support/properties';
 import { filesWithSecrets, MARKER } from '../support/secrets';
@@ -14,9 +14,15 @@ test('no secret of a broken file is in a report, a graph or a comparison', () =>
   let findings = 0;
   const property = fc.property(filesWithSecrets, (files) => {
     const workspace = workspaceOf(files);
-    const report = { files: [], diagnostics: diagnosticsOf(workspace), unread: [] };
+    const report = {
+      files: workspace.paths().map((path) => workspace.coverage(path)),
+      skipped: [],
+      diagnostics: diagnosticsOf(workspace),
+      unread: [],
+      verbose: true,
+    };
     const graph = graphOf(filesFor(workspace, [ROOT], () => ({ file: '', line: 1, column: 1 })));
-    const change = compareMeshes(workspaceOf({}), workspace);
+    const change = compareProjects(workspaceOf({}), workspace).changes;
     const data = JSON.stringify([jsonReport(report), sarifReport(report), graph, change]);
     for (const output of [textReport(report), githubReport(report), data]) expect(output).not.toMatch(MARKER);
     expect(report.diagnostics.map(({ rule }) => rule)).not.toContain('internal/crash');

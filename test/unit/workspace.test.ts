@@ -159,6 +159,7 @@ describe('silencing', () => {
 - tcp-peer: hop1
 - tcp-peer: hop2 # meshwright: ignore receptor/no-backend
 #           ^^^^ error: has no port
+#                ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning: silences no finding
 #- b/receptor.conf
 - log-level: warn
 # meshwright: ignore-file receptor

@@ -6,8 +6,9 @@ import { starts, type Mesh, type MeshNode } from './model';
 export const isRoot = ({ type, sources }: MeshNode): boolean =>
   type === 'control' || sources.some(({ dialledByControl }) => dialledByControl);
 
+/** A source that states its mesh gives a listener to whichever node is dialled. */
 const mayListen = ({ sources }: MeshNode): boolean =>
-  sources.some(({ listeners }) => listeners.items.length > 0 || !listeners.complete);
+  sources.some(({ listeners, declared }) => listeners.items.length > 0 || !listeners.complete || declared);
 
 const hasUnknownPeers = ({ sources }: MeshNode): boolean => sources.some(({ peers }) => !peers.complete);
 

@@ -44,9 +44,8 @@ export interface Diagnostic extends Place {
 
 /** Applies the settings and the comments, and drops what another finding says better. */
 export function report(project: Project, found: readonly Found[]): Diagnostic[] {
-  const shown = found.filter((each) => !isSilenced(project, each));
-  const isSuperseded = supersededAmong(shown);
-  const standing = shown.filter((each) => !isSuperseded(each));
+  const isSuperseded = supersededAmong(found);
+  const standing = found.filter((each) => !isSuperseded(each) && !isSilenced(project, each));
   return inOrder(standing.map((each) => toDiagnostic(project, each)));
 }
 

@@ -26,7 +26,7 @@ import { pastLimit } from './limits';
 import { documentsOf } from './recognise';
 import { filesBelow } from './scan';
 import { settingsOf } from './settings';
-import { isSilenced, levelOf } from './silencing';
+import { isSilenced } from './silencing';
 import { uselessComments } from './silencing/useless';
 
 export interface WorkspaceOptions {
@@ -194,10 +194,7 @@ export class Workspace implements Project {
 
   private report(path: string, found: readonly Found[]): readonly Diagnostic[] {
     const isAllSeen = (): boolean => this.seesAllFiles && this.coverage(path).gaps.length === 0;
-    // A comment that silences every rule must not hide that it is useless, so only the settings count for these.
-    const useless = uselessComments(this, path, found, isAllSeen).filter(
-      ({ rule }) => levelOf(this, path, rule) !== 'off',
-    );
+    const useless = uselessComments(this, path, found, isAllSeen);
     if (found.length + useless.length === 0) return NO_DIAGNOSTICS;
     return inOrder([...report(this, found), ...useless.map((each) => toDiagnostic(this, each))]);
   }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { scaffold } from '../../../server/src/features';
-import { meshOf } from '../../../server/src/mesh';
+import { meshesOf } from '../../../server/src/mesh';
 import { startServer } from '../../support/lsp';
 import { applyFix, diagnosticsOf, isLoud, parseFixture, ROOT, workspaceOf } from '../../support/workspace';
 
@@ -53,7 +53,12 @@ test('whatever the answers, what it writes passes our checks, and every link tha
           .filter(isLoud)
           .map(({ message }) => message),
       ).toEqual([]);
-      expect(workspace.ask(meshOf).links.filter(({ state }) => state !== 'working')).toEqual([]);
+      expect(
+        workspace
+          .ask(meshesOf)
+          .flatMap(({ links }) => links)
+          .filter(({ state }) => state !== 'working'),
+      ).toEqual([]);
       expect(workspace.recognised().length).toBeGreaterThanOrEqual(3);
     }),
     { seed: 8, numRuns: 150 },

@@ -162,7 +162,7 @@ describe('the CLI', () => {
     const instances = meshWith({ hop1: { node_state: 'unavailable' } });
     const graph = JSON.parse((await run(['graph', '--live', '--format', 'json'], FILES, { instances })).out);
     expect(graph.nodes.map(({ id, reachable, live }) => `${id.slice(0, 5)} ${reachable} ${live.state}`).sort()).toEqual(
-      ['awx-t true ready', 'exec1 true ready', 'exec2 false ready', 'exec3 false ready', 'hop1. true unavailable'],
+      ['awx-t true ready', 'exec1 true ready', 'exec2 false ready', 'exec3 false ready', 'hop1. false unavailable'],
     );
     expect(graph.links).toHaveLength(4);
     expect((await run(['graph', '--live', '--without', 'hop1.example.com'], {})).out).toContain(

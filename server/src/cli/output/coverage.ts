@@ -14,8 +14,16 @@ const CAUSES: Record<FileGap['cause'], string> = {
   unread: 'for another reason',
 };
 
+/** The name is kept as it is, since a backslash in it may be why the file was not read. */
+export function pathOfGap({ source: { path } }: FileGap): string {
+  const slash = path.lastIndexOf('/');
+  const name = path.slice(slash + 1);
+  return name.includes('\\') ? `${shownPath(path.slice(0, slash))}/${name}`.replace(/^\.\//, '') : shownPath(path);
+}
+
 export function gapLine(gap: FileGap): string {
-  const { file, line } = jsonPlace(gap);
+  const file = pathOfGap(gap);
+  const { line } = jsonPlace(gap);
   return printable(`${gap.isWholeFile ? file : `${file}:${line}`}: ${gap.reason}`);
 }
 
@@ -46,7 +54,7 @@ function section(title: string, gaps: readonly FileGap[], verbose: boolean): str
   if (verbose) return [`${title}:`, ...gaps.map((gap) => `  ${gapLine(gap)}`)];
   const causes = [...groupBy(gaps, ({ cause }) => cause)].map(([cause, own]) => `${own.length} ${CAUSES[cause]}`);
   const names = series(
-    gaps.map(({ source }) => printable(shownPath(source.path))),
+    gaps.map((gap) => printable(pathOfGap(gap))),
     'and',
     2,
   );

@@ -5,7 +5,7 @@ import { jsonPlace, where } from '../places';
 import { printable } from '../printable';
 import { shownPath } from '../project';
 import { colours } from '../terminal';
-import { coverageLines, installersNote } from './coverage';
+import { coverageLines, installersNote, pathOfGap } from './coverage';
 
 export interface CheckResult {
   readonly files: readonly Coverage[];
@@ -46,7 +46,7 @@ const jsonFile = ({ path, kind, installer, gaps }: Coverage): object => ({
 export const jsonReport = ({ files, diagnostics, skipped }: CheckResult): object => ({
   files: files.map(jsonFile),
   diagnostics: diagnostics.map(jsonDiagnostic),
-  skipped: skipped.map(({ source, reason }) => ({ path: shownPath(source.path), reason })),
+  skipped: skipped.map((gap) => ({ path: pathOfGap(gap), reason: gap.reason })),
 });
 
 /** The line with its fault underlined. */

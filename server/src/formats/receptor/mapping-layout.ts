@@ -9,6 +9,8 @@ import {
   setAlready,
   STOPS_NODE,
   typeName,
+  UNKNOWN_EFFECT,
+  type Effect,
   type Fault,
 } from '../../core';
 import {
@@ -51,13 +53,19 @@ export function readMapping(text: string, mapping: MapValue): Outline {
   return outline;
 }
 
+/** Whatever names a lost TLS entry is dropped too, and that may be the last backend. */
+function effectOfLosing(key: string | undefined): Effect {
+  const name = entryOfKey(key ?? '');
+  return name === 'tls-server' || name === 'tls-client' ? UNKNOWN_EFFECT : NO_EFFECT;
+}
+
 function ignoredKey({ name, key }: Pair, meant: string | undefined, isTaken: boolean, costsBackend: boolean): Fault {
   const effect = costsBackend ? 'That leaves the node with no backend, so it exits.' : 'It has no effect.';
   const isCertain = meant !== undefined && (sameSpelling(name, meant) || keyOfEntry(name) === meant);
   const advice = meant && (isTaken ? setAlready(meant) : `Did you mean ${quote(meant)}?`);
   return {
     rule: unknownEntry,
-    effect: costsBackend ? STOPS_NODE : NO_EFFECT,
+    effect: costsBackend ? STOPS_NODE : effectOfLosing(meant),
     at: anchor(key),
     severity: costsBackend ? 'error' : 'warning',
     message: `The mapping format has no key ${quote(name)}. ${effect} ${advice ?? ''}`.trim(),

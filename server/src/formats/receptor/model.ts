@@ -82,10 +82,10 @@ export const readConfig: (source: Source) => ReceptorConfig = cached((source) =>
   const { value, problems, broken, duplicates } = load(yaml, withTemplates(layout === 'list' ? goYaml2 : goYaml3));
   const pasteDamage = pasteDamageIn(source);
   if (pasteDamage.length > 0) {
-    const meantId = idIn(load(yamlOf(asItLooks(source) ?? source), goYaml2).value);
-    const pasted = { ...base, ...UNREAD, pasteDamage, meantId, gaps: pasteGaps(pasteDamage) };
+    const meant = load(yamlOf(asItLooks(source) ?? source), goYaml2).value;
+    const pasted = { ...base, ...UNREAD, pasteDamage, meantId: idIn(meant), gaps: pasteGaps(pasteDamage) };
     // The mapping format ignores a key that it does not know.
-    const isRefused = broken || layout === 'list' || isConfFile(source);
+    const isRefused = broken || meant.type === 'list' || isConfFile(source);
     return isRefused
       ? { ...pasted, refusal: WILL_NOT_START }
       : { ...pasted, refusal: 'Receptor does not read this setting.', refusalEffect: UNKNOWN_EFFECT };

@@ -50,7 +50,10 @@ export function withObstacle<End extends ListenerFacts | PeerFacts>(
     ...end,
     port: unlessRefused(end.port),
     secure: unlessRefused(end.secure),
-    obstacle: obstacleTo(end.at, ['drops-entry', 'breaks-link', 'unknown'], findings, project),
+    obstacle: worstOf([
+      obstacleTo(end.at, ['drops-entry', 'breaks-link', 'unknown'], findings, project),
+      end.tls && obstacleTo(end.tls.at, ['drops-entry'], findings, project),
+    ]),
   };
 }
 

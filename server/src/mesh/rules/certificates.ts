@@ -49,7 +49,9 @@ function checksOf({ dialler, target, peer, listener }: Dial, locate: Locator): C
   ] as const;
   return sides.flatMap((side) => {
     const file = side.trust.verifies ? locate(side.owner, side.shown.certificate) : undefined;
-    return file ? [{ ...side, file }] : [];
+    // Another node's certificate is one fault, which has a finding of its own.
+    const isAnotherNodes = certificateWithoutId(side.owner, locate) !== undefined;
+    return file && !isAnotherNodes ? [{ ...side, file }] : [];
   });
 }
 

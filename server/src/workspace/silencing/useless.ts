@@ -12,7 +12,7 @@ import {
 import { DRIFT_RULES } from '../../diagnosis';
 import { lineStart, nextLineStart, span, type Span } from '../../syntax';
 import { ruleIds } from '../registry';
-import { silencersOf } from '.';
+import { levelOf, silencersOf } from '.';
 import { directivesOf, type Directive } from './directives';
 
 const isKnown = (pattern: string): boolean => ruleIds().some((id) => matchesRule(pattern, id));
@@ -34,14 +34,26 @@ export function uselessComments(
   const directives = project.ask(directivesOf, path);
   if (!source || directives.length === 0 || project.documents(path).length === 0) return [];
   const used = new Set(found.flatMap((each) => silencersOf(project, each)));
-  return directives.flatMap((directive) => {
-    const unknown = unknownRules(source, directive);
-    if (unknown.length > 0) return unknown;
-    const { lines, patterns } = directive;
-    const leavesFileAlone = !lines && patterns.length === 0;
-    const isNeeded = used.has(directive) || leavesFileAlone || patterns.some(({ text }) => isForDrift(text));
-    return isNeeded || !isAllSeen() ? [] : [unused(source, directive)];
-  });
+  const useless = directives.flatMap((directive) =>
+    faultsOf(source, directive, used.has(directive), isAllSeen).map((fault) => ({ directive, fault })),
+  );
+  // A comment for every rule must not hide that it is useless itself, so only one that names rules counts here.
+  const excusesOf = (fault: Found): Directive[] =>
+    silencersOf(project, fault).filter(({ patterns }) => patterns.length > 0);
+  const excuses = new Set(useless.flatMap(({ fault }) => excusesOf(fault)));
+  return useless
+    .filter(({ directive, fault }) => !excuses.has(directive) && excusesOf(fault).length === 0)
+    .map(({ fault }) => fault)
+    .filter(({ rule }) => levelOf(project, path, rule) !== 'off');
+}
+
+function faultsOf(source: Source, directive: Directive, isUsed: boolean, isAllSeen: () => boolean): Found[] {
+  const unknown = unknownRules(source, directive);
+  if (unknown.length > 0) return unknown;
+  const { lines, patterns } = directive;
+  const leavesFileAlone = !lines && patterns.length === 0;
+  const isNeeded = isUsed || leavesFileAlone || patterns.some(({ text }) => isForDrift(text));
+  return isNeeded || !isAllSeen() ? [] : [unused(source, directive)];
 }
 
 function unknownRules(source: Source, { patterns }: Directive): Found[] {

@@ -48,7 +48,8 @@ const badAddress = defineRule<ReceptorConfig>({
       const { value, at } = text(entry, 'address');
       const parsed = value === undefined ? undefined : parseAddress(entry.name, value);
       if (value === undefined || !parsed || !('problem' in parsed)) continue;
-      const isFatal = entry.name !== 'tcp-client' && (parsed.fatal || entry.name.startsWith('udp'));
+      // A UDP address is resolved at the start, where an empty port passes for 0.
+      const isFatal = parsed.fatal || (entry.name.startsWith('udp') && !value.endsWith(':'));
       const effect = isFatal ? refusalOf(config, entry) : breaksLinksOf(entry);
       const repairs = fittingTls(parsed.repairs, entry);
       const advice = repairs.length > 0 ? ` Write ${series(repairs.map(quote), 'or')}.` : '';

@@ -131,7 +131,9 @@ const invalidValue = defineRule<ReceptorConfig>({
       for (const fault of entry.schemaFaults) {
         if (fault.type === 'unknown-key' || fault.type === 'missing-key') continue;
         const { site } = fault;
-        const effect = fault.type === 'wrong-type' ? STOPS_NODE : refusalOf(config, entry);
+        // The mapping format logs a faulty header, and then crashes on it.
+        const isFatal = fault.type === 'wrong-type' || site.entry?.name === 'extraheader';
+        const effect = isFatal ? STOPS_NODE : refusalOf(config, entry);
         const finding = { ...explainFault(fault, consequenceOf(effect)), effect };
         const isBlank = site.value.type === 'null' && site.parent?.value === entry.fields && site.entry;
         yield isBlank

@@ -62,6 +62,7 @@ describe('live features', () => {
     awx.checkMs = Infinity;
     await editor.command('Meshwright: Run Health Check');
     await editor.pick('exec1.example.com');
+    await editor.pick('AWX has 1 of its 1 nodes');
     await editor.toast('Checking exec1.example.com').getByRole('button', { name: 'Cancel' }).waitFor();
     await expect.poll(() => awx.state.instances[2].health_check_pending, { timeout: 20_000 }).toBe(true);
     awx.finishChecks();

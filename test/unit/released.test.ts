@@ -82,7 +82,8 @@ spek: {}
     maxidleconnectiontimeout: 60s
 #   ^^^^^^^^^^^^^^^^^^^^^^^^ warning: 1.2.3
 #- receptor.conf
-# meshwright: ignore-file receptor/no-backend -- started by hand
+# meshwright: ignore-file receptor/reserved-id -- a patched build
+- node: localhost
 - log-level: warn # meshwright: ignore receptor/invalid-value
 # meshwright: ignore
 - bogus: 1

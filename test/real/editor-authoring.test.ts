@@ -206,6 +206,8 @@ describe('the topology', () => {
       { hostname: 'lima-hop.example.com', node_type: 'hop', node_state: 'unavailable' },
     ];
     await editor.connect((await awxWith({ instances })).url, LOGIN.token);
+    await picture.getByText('Live: pair a connection').click();
+    await editor.pick(editor.folder);
     await node('lima-hop').filter({ hasText: 'UNAVAILABLE' }).waitFor();
     await picture.locator('#live').uncheck();
     await node('lima-hop').filter({ hasText: 'UNAVAILABLE' }).waitFor({ state: 'detached' });

@@ -4,7 +4,12 @@ import {
   implied,
   isLoopback,
   yamlString,
+  type Edit,
   type Fact,
+  type FactList,
+  type FirewallRuleFacts,
+  type ListenerFacts,
+  type Protocol,
   type Found,
   type NodeFacts,
   type NodeType,
@@ -17,7 +22,17 @@ import { entriesOf, firstContentLine, toJson } from '../../syntax';
 import { addEntry, setField } from './edits';
 import { flag, text, type Entry } from './entry';
 import { firewallOf } from './firewall';
-import { addressText, all, fieldFact, listenerFacts, peerFacts, tlsFacts, tlsNamed, type TlsTable } from './link-facts';
+import {
+  addressText,
+  allEdits,
+  fieldFact,
+  firstTlsName,
+  listenerFacts,
+  peerFacts,
+  tlsFacts,
+  tlsNamed,
+  type TlsTable,
+} from './link-facts';
 import { entriesNamed, type ReceptorConfig } from './model';
 import { workTypesNamed } from './roles';
 import { BACKENDS, LISTENERS, PEERS, WORK } from './table';
@@ -28,65 +43,100 @@ const RECEPTOR_CONF: SourceKind = { name: 'receptor.conf', distance: 0, isNodeFi
 const GENERIC_FOLDER = /^(?:etc|receptor|conf|config|configs|files)$/;
 
 /** `hop1.conf` names its node. `hop1/etc/receptor/receptor.conf` leaves that to a folder, which is then the node's own. */
-function placeOf(path: string, root: string): Pick<NodeFacts, 'placeName' | 'home'> {
+function nameAndHomeOf(path: string, root: string): Pick<NodeFacts, 'placeName' | 'home'> {
   const name = basename(path).replace(/(?:\.(?:conf|cfg|ya?ml|json|j2|example|sample))+$/, '');
   if (!name.startsWith('receptor')) return { placeName: name, home: dirname(path) };
   let home = dirname(path);
-  while (home.length > root.length && GENERIC_FOLDER.test(basename(home))) home = dirname(home);
+  while (home.length > root.length && GENERIC_FOLDER.test(basename(home))) {
+    home = dirname(home);
+  }
   return { placeName: home.length > root.length ? basename(home) : undefined, home };
 }
 
 function typeOf(config: ReceptorConfig): NodeType | undefined {
-  if (entriesNamed(config, 'work-signing').length + workTypesNamed(config, 'local').length > 0) return 'control';
+  const isControl = entriesNamed(config, 'work-signing').length > 0 || workTypesNamed(config, 'local').length > 0;
+  if (isControl) return 'control';
   if (workTypesNamed(config, 'ansible-runner').length > 0) return 'execution';
   return config.complete && entriesNamed(config, ...WORK).length === 0 ? 'hop' : undefined;
 }
 
-function workFacts(config: ReceptorConfig, table: TlsTable, node: Fact<string>): WorkFacts {
-  const { source } = config;
-  const [signing] = entriesNamed(config, 'work-signing');
+function setVerification(config: ReceptorConfig, runner: Entry, on: boolean | null): readonly Edit[] | undefined {
+  const edit = setField(config, runner, 'verifysignature', String(on));
+  const needsKey = on && entriesNamed(config, 'work-verification').length === 0;
+  if (!needsKey) return allEdits(edit);
+  return allEdits(edit, addEntry(config, 'work-verification', { publickey: '/etc/receptor/work_public_key.pem' }));
+}
+
+function verifiesFact(config: ReceptorConfig, id: Fact<string>): Fact<boolean> {
   const [runner] = workTypesNamed(config, 'ansible-runner');
-  const service = entriesNamed(config, 'control-service').find((entry) => text(entry, 'service').value === 'control');
-  const serviceTls = service && fieldFact(config, service, 'tls', text);
-  const client = [...table].find(([{ name }]) => name === 'tls-client')?.[1];
-  const key = (): ReturnType<typeof all> =>
-    entriesNamed(config, 'work-verification').length > 0
-      ? []
-      : all(addEntry(config, 'work-verification', { publickey: '/etc/receptor/work_public_key.pem' }));
+  if (!runner) return implied<boolean>(id, 'verifysignature', null);
   return {
-    signs: implied(signing ? { source, at: signing.at } : node, 'work-signing', signing !== undefined),
-    sendsWith: implied<TlsFacts>(client ?? node, 'tls-client', client ?? null),
-    verifies: runner
-      ? {
-          ...fieldFact(config, runner, 'verifysignature', flag),
-          at: flag(runner, 'verifysignature').node ?? text(runner, 'worktype').at,
-          change: (on) =>
-            all(setField(config, runner, 'verifysignature', String(on)), ...(on ? (key() ?? [undefined]) : [])),
-        }
-      : implied<boolean>(node, 'verifysignature', null),
-    serviceTls: implied(
-      serviceTls ?? node,
-      'tls',
-      serviceTls?.value === null ? null : tlsNamed(table, 'tls-server', serviceTls?.value),
-    ),
+    ...fieldFact(config, runner, 'verifysignature', flag),
+    at: flag(runner, 'verifysignature').node ?? text(runner, 'worktype').at,
+    change: (on) => setVerification(config, runner, on),
   };
 }
 
-/** Order, comments and layout make no difference to receptor. */
+function serviceTlsFact(config: ReceptorConfig, table: TlsTable, id: Fact<string>): Fact<TlsFacts> {
+  const service = entriesNamed(config, 'control-service').find((entry) => text(entry, 'service').value === 'control');
+  if (!service) return implied<TlsFacts>(id, 'tls', undefined);
+  const name = fieldFact(config, service, 'tls', text);
+  return implied(name, 'tls', name.value === null ? null : tlsNamed(table, 'tls-server', name.value));
+}
+
+/** A fact that has no entry of its own is placed at the node's `id`. */
+function workFacts(config: ReceptorConfig, table: TlsTable, id: Fact<string>): WorkFacts {
+  const [signing] = entriesNamed(config, 'work-signing');
+  const [clientEntry] = entriesNamed(config, 'tls-client');
+  const client = clientEntry && table.get(clientEntry);
+  return {
+    signs: implied(signing ? { source: config.source, at: signing.at } : id, 'work-signing', signing !== undefined),
+    sendsWith: implied<TlsFacts>(client ?? id, 'tls-client', client ?? null),
+    verifies: verifiesFact(config, id),
+    serviceTls: serviceTlsFact(config, table, id),
+  };
+}
+
+function firewallFacts(config: ReceptorConfig, node: Entry | undefined): FactList<FirewallRuleFacts> {
+  const rules = firewallOf(config);
+  // A broken pattern has a finding of its own.
+  const areAllKnown = rules.every(({ known, conditions }) => known && !conditions.some(({ problem }) => problem));
+  return {
+    items: rules.map(({ at, action = '', conditions }) => ({ source: config.source, at, action, conditions })),
+    complete: (node?.complete ?? config.complete) && areAllKnown,
+  };
+}
+
+/** The addresses that the listeners are bound to, and that another machine could dial. */
+function boundAddresses(listeners: readonly ListenerFacts[]): string[] {
+  return listeners
+    .flatMap(({ bindAddress }) => bindAddress.value?.replace(/[[\]]/g, '') ?? [])
+    .filter((address) => !isLoopback(address) && address !== '0.0.0.0' && address !== '::');
+}
+
+function addPeer(config: ReceptorConfig, protocol: Protocol, host: string, port: number): readonly Edit[] | undefined {
+  const client = firstTlsName(config, 'tls-client');
+  const address = addressText(protocol, { host, port, path: '/', secure: Boolean(client) });
+  const fields: Record<string, string> = { address: yamlString(address) };
+  if (client && protocol !== 'udp') fields.tls = yamlString(client);
+  return allEdits(addEntry(config, `${protocol}-peer`, fields));
+}
+
+function addListener(config: ReceptorConfig, protocol: Protocol, port: number): readonly Edit[] | undefined {
+  const server = firstTlsName(config, 'tls-server');
+  const fields: Record<string, string> = { port: String(port) };
+  if (server && protocol !== 'udp') fields.tls = yamlString(server);
+  return allEdits(addEntry(config, `${protocol}-listener`, fields));
+}
+
+function sortedText({ name, fields }: Entry): string {
+  const pairs = entriesOf(fields).map((field) => JSON.stringify([field.name, toJson(field.value)]));
+  return name + JSON.stringify(pairs.sort());
+}
+
+/** Gives the entries as text to compare, without order, comments and layout, which make no difference to receptor. */
 function comparable({ entries, layout }: ReceptorConfig): ReturnType<NonNullable<NodeFacts['entries']>> {
-  const textOf = (some: readonly Entry[]): string =>
-    some
-      .map(
-        ({ name, fields }) =>
-          name +
-          JSON.stringify(
-            entriesOf(fields)
-              .map((field) => JSON.stringify([field.name, toJson(field.value)]))
-              .sort(),
-          ),
-      )
-      .sort()
-      .join();
+  const textOf = (some: readonly Entry[]): string => some.map(sortedText).sort().join();
   const isBackend = ({ name }: Entry): boolean => BACKENDS.includes(name);
   const fixed = groupBy(
     entries.filter((entry) => !isBackend(entry)),
@@ -120,50 +170,24 @@ function factsOf(config: ReceptorConfig, findings: readonly Found[], project: Pr
   const listeners = entriesNamed(config, ...LISTENERS).map((entry) =>
     withObstacle(listenerFacts(config, entry, table), findings, project),
   );
-  const firewall = firewallOf(config);
-  const [server, client] = ['tls-server', 'tls-client'].map(
-    (kind) => entriesNamed(config, kind).map((entry) => text(entry, 'name').value)[0],
+  const peers = entriesNamed(config, ...PEERS).map((entry) =>
+    withObstacle(peerFacts(config, entry, table), findings, project),
   );
   return {
     ...place,
-    ...placeOf(source.path, project.root),
+    ...nameAndHomeOf(source.path, project.root),
     kind: RECEPTOR_CONF,
     id,
     type: typeOf(config),
-    addresses: listeners
-      .flatMap(({ bindAddress }) => bindAddress.value?.replace(/[[\]]/g, '') ?? [])
-      .filter((address) => !isLoopback(address) && address !== '0.0.0.0' && address !== '::'),
+    addresses: boundAddresses(listeners),
     listeners: { items: listeners, complete },
-    peers: {
-      items: entriesNamed(config, ...PEERS).map((entry) =>
-        withObstacle(peerFacts(config, entry, table), findings, project),
-      ),
-      complete,
-    },
-    firewall: {
-      items: firewall.map(({ at, action = '', conditions }) => ({ source, at, action, conditions })),
-      // A broken pattern has a finding of its own.
-      complete:
-        (node?.complete ?? complete) &&
-        firewall.every(({ known, conditions }) => known && !conditions.some(({ problem }) => problem)),
-    },
+    peers: { items: peers, complete },
+    firewall: firewallFacts(config, node),
     tls: [...table.values()],
     work: workFacts(config, table, id),
     dialledByControl: undefined,
     entries: () => comparable(config),
-    addPeer: (protocol, host, port) =>
-      all(
-        addEntry(config, `${protocol}-peer`, {
-          address: yamlString(addressText(protocol, { host, port, path: '/', secure: Boolean(client) })),
-          ...(client && protocol !== 'udp' && { tls: yamlString(client) }),
-        }),
-      ),
-    addListener: (protocol, port) =>
-      all(
-        addEntry(config, `${protocol}-listener`, {
-          port: String(port),
-          ...(server && protocol !== 'udp' && { tls: yamlString(server) }),
-        }),
-      ),
+    addPeer: (protocol, host, port) => addPeer(config, protocol, host, port),
+    addListener: (protocol, port) => addListener(config, protocol, port),
   };
 }

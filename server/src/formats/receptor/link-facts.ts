@@ -16,15 +16,15 @@ import { removeEntry, removeField, setField } from './edits';
 import { amount, flag, text, texts, type Entry, type Setting } from './entry';
 import { entriesNamed, type ReceptorConfig } from './model';
 
-export const all = (...edits: readonly (Edit | undefined)[]): readonly Edit[] | undefined =>
+/** Returns the edits only if each of them could be made, since half a change would damage the file. */
+export const allEdits = (...edits: readonly (Edit | undefined)[]): readonly Edit[] | undefined =>
   edits.every((edit) => edit !== undefined) ? edits : undefined;
 
-const yamlText = (value: unknown): string =>
-  typeof value === 'string'
-    ? yamlString(value)
-    : Array.isArray(value)
-      ? `[${value.map(yamlText).join(', ')}]`
-      : String(value);
+function yamlText(value: unknown): string {
+  if (typeof value === 'string') return yamlString(value);
+  if (Array.isArray(value)) return `[${value.map(yamlText).join(', ')}]`;
+  return String(value);
+}
 
 /** A field as a fact. An empty string counts as absent. */
 export function fieldFact<T>(
@@ -41,7 +41,7 @@ export function fieldFact<T>(
     written: node !== undefined,
     value: value === '' ? null : value,
     change: (next) =>
-      all(next === null ? removeField(config, entry, name) : setField(config, entry, name, yamlText(next))),
+      allEdits(next === null ? removeField(config, entry, name) : setField(config, entry, name, yamlText(next))),
   };
 }
 
@@ -49,67 +49,92 @@ function strings(entry: Entry, name: string): Setting<readonly string[] | null> 
   const setting = texts(entry, name);
   // A list joined by commas has a finding of its own.
   const isJoined = setting.value?.some(({ value }) => /[\s,]/.test(value));
-  return { ...setting, value: isJoined ? undefined : setting.value && setting.value.map(({ value }) => value) };
+  if (isJoined) return { ...setting, value: undefined };
+  return { ...setting, value: setting.value && setting.value.map(({ value }) => value) };
+}
+
+function isOff(entry: Entry, name: string): boolean | undefined {
+  const { value } = flag(entry, name);
+  return value === undefined ? undefined : !value;
+}
+
+function asksForCertificate(server: Entry, authorities: Fact<string>): boolean | undefined {
+  const required = flag(server, 'requireclientcert').value;
+  if (required === true || authorities.value) return true;
+  if (required === undefined || authorities.value === undefined) return undefined;
+  return false;
 }
 
 export function tlsFacts(config: ReceptorConfig, entry: Entry): TlsFacts {
   const isServer = entry.name === 'tls-server';
   const authorities = fieldFact(config, entry, isServer ? 'clientcas' : 'rootcas', text);
-  const [required, skipped, unnamed] = ['requireclientcert', 'insecureskipverify', 'skipreceptornamescheck'].map(
-    (name) => flag(entry, name).value,
-  );
-  const asks =
-    required === true ||
-    Boolean(authorities.value) ||
-    (required === undefined || authorities.value === undefined ? undefined : false);
   return {
     source: config.source,
     at: entry.at,
     certificate: fieldFact(config, entry, 'cert', text),
     authorities,
     pins: fieldFact(config, entry, isServer ? 'pinnedclientcert' : 'pinnedservercert', strings),
-    verifies: isServer ? asks : skipped === undefined ? undefined : !skipped,
-    checksOwnId: unnamed === undefined ? undefined : !unnamed,
+    verifies: isServer ? asksForCertificate(entry, authorities) : isOff(entry, 'insecureskipverify'),
+    checksOwnId: isOff(entry, 'skipreceptornamescheck'),
   };
 }
 
 /** A file's TLS entries, and their facts. */
 export type TlsTable = ReadonlyMap<Entry, TlsFacts>;
 
-export const tlsNamed = (table: TlsTable, kind: string, name: string | null | undefined): TlsFacts | undefined =>
-  [...table].findLast(([entry]) => entry.name === kind && name && text(entry, 'name').value === name)?.[1];
+export function tlsNamed(table: TlsTable, kind: string, name: string | null | undefined): TlsFacts | undefined {
+  if (!name) return undefined;
+  const named = [...table].findLast(([entry]) => entry.name === kind && text(entry, 'name').value === name);
+  return named?.[1];
+}
+
+export function firstTlsName(config: ReceptorConfig, kind: string): string | null | undefined {
+  const [first] = entriesNamed(config, kind);
+  return first && text(first, 'name').value;
+}
 
 const protocolOf = ({ name }: Entry): Protocol => name.replace(/-.*/, '') as Protocol;
 
-/** Turning TLS on takes the file's first entry of the right kind. */
-function tlsSwitch(config: ReceptorConfig, entry: Entry, kind: string): Fact<boolean> {
+/** Says whether a peer or listener uses TLS. A change that turns it on names the file's first entry of the right kind. */
+function usesTlsFact(config: ReceptorConfig, entry: Entry, kind: string): Fact<boolean> {
   const name =
     protocolOf(entry) === 'udp'
       ? implied<string>({ source: config.source, at: entry.at }, 'tls', null)
       : fieldFact(config, entry, 'tls', text);
-  const [first] = entriesNamed(config, kind);
-  const choice = first && text(first, 'name').value;
   return {
     ...name,
     value: name.value === undefined ? undefined : name.value !== null,
-    change: (on) => (!on ? name.change?.(null) : choice ? name.change?.(choice) : undefined),
+    change(on) {
+      if (!on) return name.change?.(null);
+      const choice = firstTlsName(config, kind);
+      return choice ? name.change?.(choice) : undefined;
+    },
   };
+}
+
+/** Returns `null` where the listener has no `nodecost`, and `undefined` where any part of it is unknown. */
+function nodeCostsOf(listener: Entry): ReadonlyMap<string, number> | null | undefined {
+  const written = get(listener.fields, 'nodecost');
+  if (!written) return null;
+  if (written.type !== 'map') return undefined;
+  const costs = new Map<string, number>();
+  for (const { name, key, value } of entriesOf(written)) {
+    const cost = numberOf(value);
+    if (key.type === 'unknown' || cost === undefined) return undefined;
+    costs.set(name, cost);
+  }
+  return costs;
 }
 
 export function listenerFacts(config: ReceptorConfig, entry: Entry, table: TlsTable): ListenerFacts {
   const place = { source: config.source, at: entry.at };
-  const costs = get(entry.fields, 'nodecost');
-  const amounts = entriesOf(costs).map(
-    ({ name, key, value }) => [name, key.type === 'unknown' ? undefined : numberOf(value)] as const,
-  );
-  const areKnown = costs?.type === 'map' && amounts.every(([, cost]) => cost !== undefined);
   const path = fieldFact(config, entry, 'path', text);
   return {
     ...place,
     protocol: { ...implied(place, entry.name, protocolOf(entry)), written: true },
     port: fieldFact(config, entry, 'port', amount),
     path: path.value?.startsWith('/') ? path : { ...path, value: undefined },
-    secure: tlsSwitch(config, entry, 'tls-server'),
+    secure: usesTlsFact(config, entry, 'tls-server'),
     tls: tlsNamed(table, 'tls-server', text(entry, 'tls').value),
     allowedPeers: fieldFact(config, entry, 'allowedpeers', strings),
     cost: fieldFact(config, entry, 'cost', amount),
@@ -117,15 +142,16 @@ export function listenerFacts(config: ReceptorConfig, entry: Entry, table: TlsTa
     nodeCosts: implied<ReadonlyMap<string, number>>(
       { ...place, at: text(entry, 'nodecost').at },
       'nodecost',
-      areKnown ? new Map(amounts as [string, number][]) : costs ? undefined : null,
+      nodeCostsOf(entry),
     ),
   };
 }
 
 export function addressText(protocol: Protocol, { host, port = 0, path, secure }: Target): string {
-  return protocol === 'ws'
-    ? `${secure ? 'wss' : 'ws'}://${joinHostPort(host, port)}${path === '/' ? '' : path}`
-    : joinHostPort(host, port);
+  const hostAndPort = joinHostPort(host, port);
+  if (protocol !== 'ws') return hostAndPort;
+  const scheme = secure ? 'wss' : 'ws';
+  return `${scheme}://${hostAndPort}${path === '/' ? '' : path}`;
 }
 
 export function peerFacts(config: ReceptorConfig, entry: Entry, table: TlsTable): PeerFacts {
@@ -141,23 +167,20 @@ export function peerFacts(config: ReceptorConfig, entry: Entry, table: TlsTable)
     value: target?.[name] ?? undefined,
     change: (next) => rewrite({ [name]: next }),
   });
-  const tls = tlsSwitch(config, entry, 'tls-client');
-  const wss: Fact<boolean> = {
-    ...part('secure'),
-    change: (on) =>
-      all(
-        ...(rewrite({ secure: on === true }) ?? [undefined]),
-        ...(on === tls.value ? [] : (tls.change?.(on) ?? [undefined])),
-      ),
+  const tls = usesTlsFact(config, entry, 'tls-client');
+  // A WebSocket peer's scheme and its `tls` field must change together.
+  const changeScheme = (on: boolean | null): readonly Edit[] | undefined => {
+    const addressEdits = rewrite({ secure: on === true });
+    const tlsEdits = on === tls.value ? [] : tls.change?.(on);
+    if (!addressEdits || !tlsEdits) return undefined;
+    return [...addressEdits, ...tlsEdits];
   };
   const changeProtocol = (kind: Protocol | null): readonly Edit[] | undefined => {
-    const canRename = kind && entry.layout === 'list' && !(kind === 'udp' && tls.value);
-    return canRename
-      ? all(
-          replace(entry.at, `${kind}-peer`),
-          ...(rewrite({ path: '/', secure: tls.value === true }, kind) ?? [undefined]),
-        )
-      : undefined;
+    const wouldLoseTls = kind === 'udp' && tls.value;
+    if (!kind || entry.layout !== 'list' || wouldLoseTls) return undefined;
+    const addressEdits = rewrite({ path: '/', secure: tls.value === true }, kind);
+    if (!addressEdits) return undefined;
+    return allEdits(replace(entry.at, `${kind}-peer`), ...addressEdits);
   };
   return {
     source,
@@ -166,7 +189,7 @@ export function peerFacts(config: ReceptorConfig, entry: Entry, table: TlsTable)
     host: part('host'),
     port: part('port'),
     path: part('path'),
-    secure: protocol === 'ws' ? wss : tls,
+    secure: protocol === 'ws' ? { ...part('secure'), change: changeScheme } : tls,
     tls: tlsNamed(table, 'tls-client', text(entry, 'tls').value || (target?.secure ? 'default' : undefined)),
     allowedPeers: fieldFact(config, entry, 'allowedpeers', strings),
     cost: fieldFact(config, entry, 'cost', amount),
@@ -174,6 +197,6 @@ export function peerFacts(config: ReceptorConfig, entry: Entry, table: TlsTable)
       entry.layout === 'list'
         ? fieldFact(config, entry, 'redial', flag)
         : implied({ source, at: entry.at }, 'redial', true),
-    remove: () => all(removeEntry(config, entry)),
+    remove: () => allEdits(removeEntry(config, entry)),
   };
 }

@@ -19,7 +19,7 @@ import type * as X509 from './x509';
 export interface CertificateFile {
   readonly source: Source;
   readonly leaf: X509.Certificate;
-  /** The leaf, and any after it. */
+  /** Every certificate of the file, the leaf first. */
   readonly all: readonly X509.Certificate[];
 }
 
@@ -31,18 +31,37 @@ const pathsByName: Query<ReadonlyMap<string, readonly string[]>> = defineQuery({
 });
 
 const parse = cached((source: Source): CertificateFile | undefined => {
-  const all = source.text.includes('BEGIN CERTIFICATE')
-    ? (loadLate('x509.js') as typeof X509).readCertificates(source.text)
-    : [];
-  return all[0] && { source, leaf: all[0], all };
+  if (!source.text.includes('BEGIN CERTIFICATE')) return undefined;
+  const all = (loadLate('x509.js') as typeof X509).readCertificates(source.text);
+  const [leaf] = all;
+  return leaf && { source, leaf, all };
 });
 
 const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
+/** Counts the segments that two paths have in common at their ends. */
 function sharedEnding(a: string, b: string): number {
-  const [first, second] = [a.split('/').reverse(), b.split('/').reverse()];
+  const first = a.split('/').reverse();
+  const second = b.split('/').reverse();
   const index = first.findIndex((part, at) => part !== second[at]);
   return index < 0 ? first.length : index;
+}
+
+/** Returns a test for whether a folder is the home of one node, with no other node below it. */
+function ownHomeTest(project: Project, nodes: readonly NodeFacts[]): (folder: string) => boolean {
+  // Most projects hold no certificates, so the tables are built on first use.
+  let homes: Set<string> | undefined;
+  let nodesBelow: Map<string, unknown[]> | undefined;
+  return (folder) => {
+    homes ??= new Set(nodes.map(({ home }) => home));
+    nodesBelow ??= groupBy(
+      nodes
+        .filter(({ kind }) => kind.configuresNode)
+        .flatMap(({ home }) => [...foldersAbove(`${home}/file`, project.root)]),
+      (each) => each,
+    );
+    return homes.has(folder) && nodesBelow.get(folder)?.length === 1;
+  };
 }
 
 export function createLocator(project: Project, nodes: readonly NodeFacts[]): Locator {
@@ -52,37 +71,32 @@ export function createLocator(project: Project, nodes: readonly NodeFacts[]): Lo
     node.tls.flatMap(({ certificate }) => (certificate.value ? [{ node, name: nameOf(certificate.value) }] : [])),
   );
   const leafUsers = groupBy(leafNames, ({ name }) => name);
-  let tenants: Map<string, unknown[]> | undefined;
-  let homes: Set<string> | undefined;
-  /** A home that holds no other node. */
-  const isOwnHome = (folder: string): boolean => {
-    homes ??= new Set(nodes.map(({ home }) => home));
-    tenants ??= groupBy(
-      nodes
-        .filter(({ kind }) => kind.configuresNode)
-        .flatMap(({ home }) => [...foldersAbove(`${home}/file`, project.root)]),
-      (each) => each,
-    );
-    return homes.has(folder) && tenants.get(folder)?.length === 1;
-  };
+  const isOwnHome = ownHomeTest(project, nodes);
   const homeOf = (path: string): string | undefined => [...foldersAbove(path, project.root)].find(isOwnHome);
   const byHome = cached((paths: readonly string[]) => groupBy(paths, homeOf));
 
+  /** Files in the node's own folder come first. A shared file counts unless another node's certificate has its name. */
+  function candidatesFor(node: NodeFacts, name: string): readonly string[] {
+    const paths = byName.get(name);
+    if (!paths) return [];
+    const own = isOwnHome(node.home) ? byHome(paths).get(node.home) : undefined;
+    if (own) return own;
+    const isUsedByAnother = leafUsers
+      .get(name)
+      ?.some((user) => user.node !== node && mayShareMesh(project, user.node.source.path, node.source.path));
+    if (isUsedByAnother) return [];
+    return byHome(paths).get(undefined) ?? [];
+  }
+
   return (node, fact) => {
     const written = fact?.value;
-    const named = written ? byName.get(nameOf(written)) : undefined;
-    if (!written || !named) return undefined;
-    const isOthers = (): boolean =>
-      leafUsers
-        .get(nameOf(written))
-        ?.some((user) => user.node !== node && mayShareMesh(project, user.node.source.path, node.source.path)) ?? false;
-    const own = isOwnHome(node.home) ? byHome(named).get(node.home) : undefined;
-    const candidates = own ?? (isOthers() ? [] : (byHome(named).get(undefined) ?? []));
-    const visible = candidates.filter(
+    if (!written) return undefined;
+    const visible = candidatesFor(node, nameOf(written)).filter(
       (path) => mayShareMesh(project, path, node.source.path) && !project.settings(path).ignored,
     );
     const [path, tie] = bestBy(visible, (each) => sharedEnding(each, written));
-    const source = path !== undefined && tie === undefined ? project.file(path) : undefined;
+    if (path === undefined || tie !== undefined) return undefined;
+    const source = project.file(path);
     return source && parse(source);
   };
 }

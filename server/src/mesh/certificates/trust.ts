@@ -8,36 +8,40 @@ export const day = (date: Date): string => date.toISOString().slice(0, 10);
 
 /** A clause on why a certificate is out of date. */
 export function dateProblem({ notBefore, notAfter }: Certificate, now = new Date()): string | undefined {
-  return notAfter < now
-    ? `expired on ${day(notAfter)}`
-    : notBefore > now
-      ? `is not valid before ${day(notBefore)}`
-      : undefined;
+  if (notAfter < now) return `expired on ${day(notAfter)}`;
+  if (notBefore > now) return `is not valid before ${day(notBefore)}`;
+  return undefined;
 }
 
-/** A name alone proves nothing: two authorities can share one. */
-const issued = ({ x509 }: Certificate, issuer: Certificate): boolean =>
+/** The signature is checked too, because two authorities can share a name. */
+const isIssuedBy = ({ x509 }: Certificate, issuer: Certificate): boolean =>
   x509.checkIssued(issuer.x509) && x509.verify(issuer.x509.publicKey);
 
-/** From the leaf to an authority, by certificates that are in date where it can. Any certificate of the CA file is one. */
+/**
+ * Finds the chain from the leaf to an authority. Every certificate of the CA file is an authority, and one that is in
+ * date is preferred.
+ */
 export function chainOf({ leaf, all }: CertificateFile, authorities: CertificateFile): Certificate[] | undefined {
-  const anchors = authorities.all.toSorted((a, b) => Number(Boolean(dateProblem(a))) - Number(Boolean(dateProblem(b))));
+  const isOutOfDate = (certificate: Certificate): boolean => dateProblem(certificate) !== undefined;
+  const anchors = authorities.all.toSorted((a, b) => Number(isOutOfDate(a)) - Number(isOutOfDate(b)));
   const chain = [leaf];
+  // The loop also visits the certificates that it appends.
   for (const current of chain) {
     const anchor = anchors.find(
-      (each) => each.x509.fingerprint256 === current.x509.fingerprint256 || issued(current, each),
+      (each) => each.x509.fingerprint256 === current.x509.fingerprint256 || isIssuedBy(current, each),
     );
     if (anchor) return [...chain, anchor];
-    const next = all.find((each) => !chain.includes(each) && issued(current, each));
+    const next = all.find((each) => !chain.includes(each) && isIssuedBy(current, each));
     if (next) chain.push(next);
   }
   return undefined;
 }
 
-export const coversHost = ({ x509 }: Certificate, host: string): boolean =>
-  (isIpAddress(host)
-    ? x509.checkIP(host)
-    : x509.checkHost(host.replace(/\.$/, ''), { subject: 'never', partialWildcards: false })) !== undefined;
+export function coversHost({ x509 }: Certificate, host: string): boolean {
+  if (isIpAddress(host)) return x509.checkIP(host) !== undefined;
+  const name = host.replace(/\.$/, '');
+  return x509.checkHost(name, { subject: 'never', partialWildcards: false }) !== undefined;
+}
 
 export function allowsUse({ x509 }: Certificate, role: 'server' | 'client'): boolean {
   const usages = x509.keyUsage as readonly string[] | undefined;

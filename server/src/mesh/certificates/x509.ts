@@ -18,7 +18,7 @@ export interface Certificate {
 
 const RECEPTOR_NODE_ID = '1.3.6.1.4.1.2312.19.1';
 
-/** Node reads the other names, but shows a node ID only as "unsupported". */
+/** The extension is parsed here because Node.js shows a receptor node ID only as "unsupported". */
 export function readCertificate(data: string | Uint8Array): Certificate {
   const x509 = new X509Certificate(data);
   const extension = AsnConvert.parse(x509.raw, Asn1Certificate).tbsCertificate.extensions?.find(
@@ -36,7 +36,7 @@ export function readCertificate(data: string | Uint8Array): Certificate {
   };
 }
 
-/** Every certificate of a PEM file. None if any is damaged, since the rest would then mislead. */
+/** Reads every certificate of a PEM file. It returns none if any is damaged, since the rest would then mislead. */
 export function readCertificates(pem: string): Certificate[] {
   try {
     return (pem.match(/-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g) ?? []).map(readCertificate);

@@ -6,20 +6,54 @@ import {
   quote,
   series,
   UNKNOWN_EFFECT,
+  type Fix,
   type ListenerFacts,
   type PeerFacts,
 } from '../../core';
-import type { Dial, LinkRule } from '../model';
-import { changing, dialling, here, listening, nodeFile, pair, see, TLS_CLIENT, TLS_SERVER } from './helpers';
+import type { Dial, LinkRule, UsersOf } from '../model';
+import { dialling, listening, nodeFile, pair, TLS_CLIENT, TLS_PEER, tlsListener } from './examples';
+import { changing, here, see } from './helpers';
 
-const describe = ({ protocol, port }: ListenerFacts, { peer }: Dial): string =>
-  `${protocol.value && protocol.value !== peer.protocol.value ? `${protocol.value} ` : ''}port ${port.value ?? 0}`;
+/** Names a listener's port, and its protocol too where the peer speaks another. */
+function describeListener({ protocol, port }: ListenerFacts, peer: PeerFacts): string {
+  const speaksAnother = protocol.value && protocol.value !== peer.protocol.value;
+  return speaksAnother ? `${protocol.value} port ${port.value ?? 0}` : `port ${port.value ?? 0}`;
+}
 
-/** Whether the port is all that keeps a peer from a listener. */
-function takes({ protocol, bindAddress }: ListenerFacts, peer: PeerFacts): boolean {
+function differsOnlyInPort({ protocol, bindAddress }: ListenerFacts, peer: PeerFacts): boolean {
   const speaksAnother = protocol.value && peer.protocol.value && protocol.value !== peer.protocol.value;
   const isOutOfReach = isLoopback(bindAddress.value ?? '') && !isLoopback(peer.host.value ?? '');
   return !speaksAnother && !isOutOfReach;
+}
+
+function addListenerFix({ to, target, peer }: Dial): Fix[] {
+  const protocol = peer.protocol.value;
+  const port = peer.port.value;
+  if (!protocol || !port) return [];
+  const edits = target.addListener?.(protocol, port);
+  if (!edits) return [];
+  return fix(
+    `Make ${quote(to.name)} listen on port ${port}`,
+    false,
+    ...edits.map((edit) => ({ source: target.source, ...edit })),
+  );
+}
+
+function portFixes({ to, peer, listeners }: Dial, usersOf: UsersOf): Fix[] {
+  const fixes: Fix[] = [];
+  for (const listener of listeners) {
+    if (!differsOnlyInPort(listener, peer)) continue;
+    const listened = listener.port.value;
+    if (listened) fixes.push(...changing(peer.port, listened, `Dial port ${listened}`));
+
+    // Moving a listener would cut off the peers that already use it.
+    const canMove = listeners.length === 1 && usersOf(listener).length === 0;
+    const dialled = peer.port.value;
+    if (canMove && dialled) {
+      fixes.push(...changing(listener.port, dialled, `Make ${quote(to.name)} listen on port ${dialled}`));
+    }
+  }
+  return fixes;
 }
 
 const noListener: LinkRule = {
@@ -32,47 +66,33 @@ const noListener: LinkRule = {
   good: pair(listening(), dialling()),
   judge(dial, _, usersOf) {
     const { to, target, peer, listeners, listener } = dial;
-    if (listener || listeners.some(({ frontedBy }) => frontedBy?.ownRouting && peer.protocol.value === 'ws'))
-      return undefined;
+    if (listener) return undefined;
     const mayBeProxied = peer.protocol.value === 'ws';
+    if (mayBeProxied && listeners.some(({ frontedBy }) => frontedBy?.ownRouting)) return undefined;
     const base = {
       ...here(peer.port.written ? peer.port : peer.host),
       severity: mayBeProxied ? ('warning' as const) : undefined,
       effect: mayBeProxied ? UNKNOWN_EFFECT : BREAKS_LINK,
     };
-    const effect = mayBeProxied ? 'this peer cannot connect unless a proxy sits between' : 'this peer cannot connect';
-    const [only] = listeners.length === 1 ? listeners : [];
+    const consequence = mayBeProxied
+      ? 'this peer cannot connect unless a proxy sits between'
+      : 'this peer cannot connect';
     if (listeners.length === 0) {
       // A node with no backend at all has a finding of its own.
       if (target.obstacle?.isCertain && target.peers.items.length === 0) return undefined;
-      const edits =
-        peer.protocol.value && peer.port.value ? target.addListener?.(peer.protocol.value, peer.port.value) : undefined;
       return {
         ...base,
-        message: `${quote(to.name)} has no listener, so ${effect}. Give it ${target.listenerSetting ?? 'one'}, or let it dial this node instead.`,
+        message: `${quote(to.name)} has no listener, so ${consequence}. Give it ${target.listenerSetting ?? 'one'}, or let it dial this node instead.`,
         related: see(target.id, `${quote(to.name)} does not listen`),
-        fixes: fix(
-          `Make ${quote(to.name)} listen on port ${peer.port.value ?? 0}`,
-          false,
-          ...(edits?.map((edit) => ({ source: target.source, ...edit })) ?? [undefined]),
-        ),
+        fixes: addListenerFix(dial),
       };
     }
+    const ports = listeners.map((each) => describeListener(each, peer));
     return {
       ...base,
-      message: `${quote(to.name)} listens on ${series(
-        listeners.map((each) => describe(each, dial)),
-        'and',
-      )}, not ${peer.port.value ?? 0}, so ${effect}. Change one of the two.`,
+      message: `${quote(to.name)} listens on ${series(ports, 'and')}, not ${peer.port.value ?? 0}, so ${consequence}. Change one of the two.`,
       related: listeners.flatMap(({ port }) => see(port, `${quote(to.name)} listens here`)),
-      fixes: [
-        ...listeners
-          .filter((each) => takes(each, peer))
-          .flatMap(({ port }) => (port.value ? changing(peer.port, port.value, `Dial port ${port.value}`) : [])),
-        ...(only && takes(only, peer) && usersOf(only).length === 0 && peer.port.value
-          ? changing(only.port, peer.port.value, `Make ${quote(to.name)} listen on port ${peer.port.value}`)
-          : []),
-      ],
+      fixes: portFixes(dial, usersOf),
     };
   },
 };
@@ -85,7 +105,8 @@ const wrongProtocol: LinkRule = {
   bad: pair(listening('', 'ws'), dialling()),
   good: pair(listening('', 'ws'), dialling('ws://hop1:27199', '', 'ws')),
   judge({ to, peer, listener }) {
-    const [dialled, offered] = [peer.protocol.value, listener?.protocol.value];
+    const dialled = peer.protocol.value;
+    const offered = listener?.protocol.value;
     if (!listener || !dialled || !offered || dialled === offered) return undefined;
     return {
       ...here(peer.protocol),
@@ -117,27 +138,44 @@ const loopbackListener: LinkRule = {
   },
 };
 
+/** A WebSocket peer of a receptor.conf turns TLS on in its address, and has no setting of its own for that. */
+const schemeDecidesTls = ({ protocol, secure, host }: PeerFacts): boolean =>
+  protocol.value === 'ws' && secure.setting === host.setting;
+
+function peerLacksTlsMessage({ to, peer }: Dial): string {
+  const advice = schemeDecidesTls(peer) ? 'Use wss://' : `Set ${quote(peer.secure.setting)} here`;
+  return `${quote(to.name)} listens with TLS, but this peer dials without it, so they cannot connect. ${advice}, or change the listener.`;
+}
+
+function listenerLacksTlsMessage({ to, peer }: Dial): string {
+  const advice = schemeDecidesTls(peer) ? 'Use ws://' : `Remove ${quote(peer.secure.setting)} here`;
+  return `${quote(to.name)} listens without TLS, but this peer dials with it, so they cannot connect. ${advice}, or change the listener.`;
+}
+
 const tlsMismatch: LinkRule = {
   id: 'mesh/tls-mismatch',
   severity: 'error',
   effect: BREAKS_LINK,
   reason: 'Both ends of a link use TLS, or neither. For a WebSocket peer the scheme decides: `wss://` or `ws://`.',
-  bad: pair(`${TLS_SERVER}\n${listening('tls: mesh')}`, dialling()),
-  good: pair(`${TLS_SERVER}\n${listening('tls: mesh')}`, `${TLS_CLIENT}\n${dialling('hop1:27199', 'tls: mesh')}`),
-  judge({ to, peer, listener }) {
-    const [dials, listens] = [peer.secure.value, listener?.secure.value];
-    if (!listener || typeof dials !== 'boolean' || typeof listens !== 'boolean' || dials === listens) return undefined;
-    const isWs = peer.protocol.value === 'ws' && peer.secure.setting === peer.host.setting;
-    const advice = isWs
-      ? `Use ${listens ? 'wss://' : 'ws://'}`
-      : `${listens ? 'Set' : 'Remove'} ${quote(peer.secure.setting)} here`;
+  bad: pair(tlsListener(), dialling()),
+  good: pair(tlsListener(), TLS_PEER),
+  judge(dial) {
+    const { to, peer, listener } = dial;
+    const dialsWithTls = peer.secure.value;
+    const listensWithTls = listener?.secure.value;
+    const areKnown = typeof dialsWithTls === 'boolean' && typeof listensWithTls === 'boolean';
+    if (!listener || !areKnown || dialsWithTls === listensWithTls) return undefined;
+
+    const base = { ...here(peer.secure), related: see(listener.secure, `${quote(to.name)} listens here`) };
+    if (listensWithTls) {
+      return { ...base, message: peerLacksTlsMessage(dial), fixes: changing(peer.secure, true, 'Dial with TLS') };
+    }
     return {
-      ...here(peer.secure),
-      message: `${quote(to.name)} listens ${listens ? 'with' : 'without'} TLS, but this peer dials ${dials ? 'with' : 'without'} it, so they cannot connect. ${advice}, or change the listener.`,
-      related: see(listener.secure, `${quote(to.name)} listens here`),
+      ...base,
+      message: listenerLacksTlsMessage(dial),
       fixes: [
-        ...changing(peer.secure, listens, `Dial ${listens ? 'with' : 'without'} TLS`),
-        ...(dials ? changing(listener.secure, true, `Make ${quote(to.name)} listen with TLS`) : []),
+        ...changing(peer.secure, false, 'Dial without TLS'),
+        ...changing(listener.secure, true, `Make ${quote(to.name)} listen with TLS`),
       ],
     };
   },
@@ -152,7 +190,8 @@ const wrongPath: LinkRule = {
   bad: pair(listening('path: /mesh', 'ws'), dialling('ws://hop1:27199/receptor', '', 'ws')),
   good: pair(listening('path: /mesh', 'ws'), dialling('ws://hop1:27199/mesh', '', 'ws')),
   judge({ to, peer, listener }) {
-    const [dialled, served] = [peer.path.value, listener?.path.value];
+    const dialled = peer.path.value;
+    const served = listener?.path.value;
     if (!listener || peer.protocol.value !== 'ws' || !dialled || !served) return undefined;
     if (dialled === served || (served.endsWith('/') && dialled.startsWith(served))) return undefined;
     return {
@@ -169,8 +208,8 @@ const ingressByAddress: LinkRule = {
   severity: 'warning',
   effect: BREAKS_LINK,
   reason: 'An ingress routes TLS by the host name that the dialler sends. A peer that dials its IP address sends none.',
-  bad: `${ingressExample()}${nodeFile('exec1', TLS_CLIENT.replace('cert: ""\n    key: ""', 'cert: a.crt\n    key: a.key'), dialling('wss://192.0.2.9', 'tls: mesh', 'ws'))}`,
-  good: `${ingressExample()}${nodeFile('exec1', TLS_CLIENT.replace('cert: ""\n    key: ""', 'cert: a.crt\n    key: a.key'), dialling('wss://mesh.example.com', 'tls: mesh', 'ws'))}`,
+  bad: ingressExample('wss://192.0.2.9'),
+  good: ingressExample('wss://mesh.example.com'),
   judge({ to, peer, listener }) {
     const front = listener?.frontedBy;
     if (!front || front.ownRouting || !isIpAddress(peer.host.value ?? '')) return undefined;
@@ -183,7 +222,8 @@ const ingressByAddress: LinkRule = {
   },
 };
 
-function ingressExample(): string {
+function ingressExample(address: string): string {
+  const client = TLS_CLIENT.replace('cert: ""\n    key: ""', 'cert: a.crt\n    key: a.key');
   return `#- ingress.yml
 apiVersion: awx.ansible.com/v1alpha1
 kind: AWXMeshIngress
@@ -194,10 +234,10 @@ spec:
   ingress_type: Route
   external_hostname: mesh.example.com
   external_ipaddress: 192.0.2.9
-`;
+${nodeFile('exec1', client, dialling(address, 'tls: mesh', 'ws'))}`;
 }
 
-/** In the order in which a connection meets them. */
+/** The rules are in the order in which a connection would meet their faults. */
 export const connectionRules: readonly LinkRule[] = [
   noListener,
   wrongProtocol,

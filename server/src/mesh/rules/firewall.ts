@@ -1,57 +1,111 @@
 import { BREAKS_WORK, groupBy, quote, series, type FirewallField, type FirewallRuleFacts } from '../../core';
-import { idOrName, type MeshNode, type MeshRule } from '../model';
+import { idOrName, type Mesh, type MeshNode, type MeshRule } from '../model';
 import { routesFrom } from '../routes';
-import { entry, here, see } from './helpers';
-import { controlExample, sendersAndTakers, workerExample } from './work';
+import { controlExample, entry, workerExample } from './examples';
+import { here, see } from './helpers';
+import { sendersAndReceivers } from './work';
 
-type Message = Readonly<Record<FirewallField, string>>;
+type Packet = Readonly<Record<FirewallField, string>>;
 
 interface Block {
   readonly rule: FirewallRuleFacts;
   readonly isReply: boolean;
 }
 
+interface BlockedWork extends Block {
+  readonly sender: MeshNode;
+  readonly receiver: MeshNode;
+}
+
 /** A sender's own service has a random name. A rule counts only if it stops both of these. */
 const RANDOM_SERVICES = ['aB3dE6gH', '7qZxK0pW'];
 
-/** The first rule that matches decides, and no match accepts. */
-function stoppedBy({ sources: [{ firewall }] }: MeshNode, message: Message): FirewallRuleFacts | undefined {
-  const rule = firewall.complete
-    ? firewall.items.find(({ conditions }) => conditions.every(({ field, matches }) => matches(message[field])))
-    : undefined;
+const hasRules = (node: MeshNode): boolean => node.sources[0].firewall.items.length > 0;
+
+/** The first rule that matches decides. A packet that matches no rule is accepted. */
+function ruleThatStops(node: MeshNode, packet: Packet): FirewallRuleFacts | undefined {
+  const { firewall } = node.sources[0];
+  if (!firewall.complete) return undefined;
+  const rule = firewall.items.find(({ conditions }) =>
+    conditions.every(({ field, matches }) => matches(packet[field])),
+  );
   return rule?.action === 'accept' ? undefined : rule;
 }
 
-function blockAt(node: MeshNode, sender: string, taker: string): Block | undefined {
-  for (const isReply of node.sources[0].firewall.items.length > 0 ? [false, true] : []) {
-    const [rule, second] = RANDOM_SERVICES.map((own) =>
-      stoppedBy(
-        node,
-        isReply
-          ? { fromnode: taker, fromservice: 'control', tonode: sender, toservice: own }
-          : { fromnode: sender, fromservice: own, tonode: taker, toservice: 'control' },
-      ),
-    );
-    if (rule && second) return { rule, isReply };
+function blockAt(node: MeshNode, sender: string, receiver: string): Block | undefined {
+  if (!hasRules(node)) return undefined;
+  const request = (service: string): Packet => ({
+    fromnode: sender,
+    fromservice: service,
+    tonode: receiver,
+    toservice: 'control',
+  });
+  const reply = (service: string): Packet => ({
+    fromnode: receiver,
+    fromservice: 'control',
+    tonode: sender,
+    toservice: service,
+  });
+  for (const packetFor of [request, reply]) {
+    const [first, second] = RANDOM_SERVICES.map((service) => ruleThatStops(node, packetFor(service)));
+    if (first && second) return { rule: first, isReply: packetFor === reply };
   }
   return undefined;
 }
 
-/** A block on each of the routes back from `taker`, or nothing if one of them is free. */
+/** Walks the routes back from `receiver`. It returns the first block only if every route has one. */
 function blockOnRoutes(
-  taker: MeshNode,
+  receiver: MeshNode,
   routes: ReadonlyMap<MeshNode, readonly MeshNode[]>,
   blockOf: (node: MeshNode) => Block | undefined,
 ): Block | undefined {
   let found: Block | undefined;
-  const open = new Set([taker]);
-  for (const node of open) {
-    const [block, previous = []] = [blockOf(node), routes.get(node)];
-    if (!block && previous.length === 0) return undefined;
-    found ??= block;
-    if (!block) for (const each of previous) open.add(each);
+  const toVisit = new Set([receiver]);
+  for (const node of toVisit) {
+    const block = blockOf(node);
+    if (block) {
+      found ??= block;
+      continue;
+    }
+    const previous = routes.get(node) ?? [];
+    const hasReachedSender = previous.length === 0;
+    if (hasReachedSender) return undefined;
+    for (const each of previous) toVisit.add(each);
   }
   return found;
+}
+
+function* blockedWorkIn(mesh: Mesh): Generator<BlockedWork> {
+  if (!mesh.nodes.some(hasRules)) return;
+  const working = mesh.links.filter(({ state }) => state === 'working');
+  const uncertain = mesh.links.filter(({ state }) => state === 'uncertain');
+  // A peer that we cannot follow may offer a route round a relay.
+  const withUnknownPeers = new Set([...mesh.outside, ...uncertain].map(({ from }) => from));
+
+  for (const { senders, receivers } of sendersAndReceivers(mesh)) {
+    for (const { node: sender } of senders) {
+      if (sender.id === undefined) continue;
+      const routes = routesFrom(sender, working);
+      const seesAllRoutes = ![...routes.keys()].some((node) => withUnknownPeers.has(node));
+      for (const { node: receiver } of receivers) {
+        if (receiver.id === undefined || !routes.has(receiver)) continue;
+        const blockOf = (node: MeshNode): Block | undefined => blockAt(node, idOrName(sender), idOrName(receiver));
+        let block = blockOf(sender) ?? blockOf(receiver);
+        if (!block && seesAllRoutes) block = blockOnRoutes(receiver, routes, blockOf);
+        if (block) yield { ...block, sender, receiver };
+      }
+    }
+  }
+}
+
+const namesOf = (nodes: readonly MeshNode[]): string =>
+  series([...new Set(nodes.map(({ name }) => quote(name)))], 'and', 3);
+
+function describeTraffic(blocked: readonly BlockedWork[]): string {
+  const senders = namesOf(blocked.map(({ sender }) => sender));
+  const receivers = namesOf(blocked.map(({ receiver }) => receiver));
+  if (blocked[0]?.isReply) return `the replies of the service "control" on ${receivers} to ${senders}`;
+  return `work from ${senders} to the service "control" on ${receivers}`;
 }
 
 const withRule = (tonode: string): string =>
@@ -70,35 +124,13 @@ export const firewallBlocksWork: MeshRule = {
   bad: withRule('exec1'),
   good: withRule('control1'),
   *check(mesh) {
-    const working = mesh.links.filter(({ state }) => state === 'working');
-    const hasRules = ({ sources: [{ firewall }] }: MeshNode): boolean => firewall.items.length > 0;
-    // A peer that we cannot follow may offer a route round a relay.
-    const open = new Set(
-      [...mesh.outside, ...mesh.links.filter(({ state }) => state === 'uncertain')].map(({ from }) => from),
-    );
-    const blocks: (Block & { sender: MeshNode; taker: MeshNode })[] = [];
-    for (const { senders, takers } of mesh.nodes.some(hasRules) ? sendersAndTakers(mesh) : []) {
-      for (const { node: sender } of senders.filter(({ node }) => node.id !== undefined)) {
-        const routes = routesFrom(sender, working);
-        const seesAllRoutes = ![...routes.keys()].some((node) => open.has(node));
-        for (const { node: taker } of takers.filter(({ node }) => node.id !== undefined && routes.has(node))) {
-          const blockOf = (node: MeshNode): Block | undefined => blockAt(node, idOrName(sender), idOrName(taker));
-          const block =
-            blockOf(sender) ?? blockOf(taker) ?? (seesAllRoutes ? blockOnRoutes(taker, routes, blockOf) : undefined);
-          if (block) blocks.push({ ...block, sender, taker });
-        }
-      }
-    }
-    for (const [rule, own] of groupBy(blocks, (block) => block.rule)) {
-      const names = (side: 'sender' | 'taker'): string =>
-        series([...new Set(own.map((block) => quote(block[side].name)))], 'and', 3);
-      const what = own[0]?.isReply
-        ? `the replies of the service "control" on ${names('taker')} to ${names('sender')}`
-        : `work from ${names('sender')} to the service "control" on ${names('taker')}`;
+    for (const [rule, blocked] of groupBy([...blockedWorkIn(mesh)], (block) => block.rule)) {
+      const [first] = blocked;
+      if (!first) continue;
       yield {
         ...here(rule),
-        message: `This rule ${rule.action}s ${what}, so no job can run there. Narrow it, or accept that traffic in a rule above it.`,
-        related: own.slice(0, 1).flatMap(({ sender }) => see(sender.sources[0].id, 'The control node')),
+        message: `This rule ${rule.action}s ${describeTraffic(blocked)}, so no job can run there. Narrow it, or accept that traffic in a rule above it.`,
+        related: see(first.sender.sources[0].id, 'The control node'),
       };
     }
   },

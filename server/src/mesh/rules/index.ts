@@ -1,6 +1,7 @@
 import type { LinkRule, MeshRule } from '../model';
 import { admissionRules } from './admission';
-import { certificateLinkRules, certificateRules } from './certificates';
+import { certificateLinkRules } from './certificate-links';
+import { certificateRules } from './certificates';
 import { connectionRules } from './connection';
 import { firewallBlocksWork } from './firewall';
 import { dialsItself, misspeltPeer, peerInOtherMesh } from './peers';
@@ -8,7 +9,7 @@ import { sourcesDisagree } from './sources';
 import { topologyRules } from './topology';
 import { workRules } from './work';
 
-/** In order: a link gets the finding of the first that fits. */
+/** The order matters: a link gets the finding of the first rule that reports one. */
 export const LINK_RULES: readonly LinkRule[] = [
   dialsItself,
   misspeltPeer,

@@ -1,6 +1,7 @@
-import { BREAKS_LINK, fix, quote, series, SETTINGS_FILE } from '../../core';
+import { BREAKS_LINK, quote, series, SETTINGS_FILE } from '../../core';
 import type { LinkRule, MeshRule } from '../model';
-import { changing, dialling, here, listening, nodeFile, see } from './helpers';
+import { dialling, listening, nodeFile } from './examples';
+import { changing, here, removing, see } from './helpers';
 
 export const dialsItself: LinkRule = {
   id: 'mesh/dials-itself',
@@ -14,7 +15,7 @@ export const dialsItself: LinkRule = {
     return {
       ...here(peer.host),
       message: `${quote(peer.host.value ?? '')} is this node itself, ${quote(from.name)}, so the link never forms. Dial another node, or remove the peer.`,
-      fixes: fix('Remove the peer', false, ...(peer.remove?.() ?? [undefined])),
+      fixes: removing(peer, 'Remove the peer'),
     };
   },
 };

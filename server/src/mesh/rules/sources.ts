@@ -1,9 +1,30 @@
-import { groupBy, quote, series } from '../../core';
-import type { MeshRule } from '../model';
-import { changing, entry, here, nodeFile, see } from './helpers';
+import { groupBy, quote, series, type NodeFacts } from '../../core';
+import type { MeshFinding, MeshRule } from '../model';
+import { entry, nodeFile } from './examples';
+import { changing, here, see } from './helpers';
 
 const example = (port: number): string =>
   `#- instances.yml\ncontroller_instances:\n  - hostname: hop1\n    listener_port: 27199\n    peers_from_control_nodes: true\n${nodeFile('hop1', entry('tcp-listener', `port: ${port}`))}`;
+
+/** Compares the port that AWX has for an instance with the ports in the node's own file. */
+function portDisagreement(name: string, instance: NodeFacts, own: NodeFacts): MeshFinding | undefined {
+  const declared = instance.listeners.items[0]?.port;
+  if (!declared?.value || !own.listeners.complete) return undefined;
+  const ports = own.listeners.items.map(({ port }) => port);
+  const mayAgree = ports.some(({ value }) => value === undefined || value === declared.value);
+  if (mayAgree) return undefined;
+
+  const [first] = ports;
+  const file = own.kind.name;
+  const numbers = ports.map(({ value }) => String(value));
+  const actual = first ? `listens on ${series(numbers, 'and')}` : 'has no listener';
+  return {
+    ...here(declared),
+    message: `AWX has port ${declared.value} for ${quote(name)}, but its ${file} ${actual}, so nobody can dial it. Make them agree, or install a new bundle.`,
+    related: see(first ?? own.id, `The ${file} ${actual}`),
+    fixes: first ? changing(first, declared.value, `Make the node listen on port ${declared.value}`) : [],
+  };
+}
 
 export const sourcesDisagree: MeshRule = {
   id: 'mesh/sources-disagree',
@@ -24,31 +45,10 @@ export const sourcesDisagree: MeshRule = {
       const file = own.kind.name;
       // A node with no backend at all has a finding of its own.
       if (own.obstacle?.isCertain && own.listeners.items.length + own.peers.items.length === 0) continue;
-      const ports = own.listeners.items.map(({ port }) => port);
-      const declared = instance.listeners.items[0]?.port;
-      if (
-        declared?.value &&
-        own.listeners.complete &&
-        ports.every(({ value }) => value !== undefined && value !== declared.value)
-      ) {
-        const actual =
-          ports.length > 0
-            ? `listens on ${series(
-                ports.map(({ value }) => String(value)),
-                'and',
-              )}`
-            : 'has no listener';
-        yield {
-          ...here(declared),
-          message: `AWX has port ${declared.value} for ${quote(name)}, but its ${file} ${actual}, so nobody can dial it. Make them agree, or install a new bundle.`,
-          related: see(ports[0] ?? own.id, `The ${file} ${actual}`),
-          fixes: ports
-            .slice(0, 1)
-            .flatMap((port) =>
-              changing(port, declared.value ?? null, `Make the node listen on port ${declared.value ?? 0}`),
-            ),
-        };
-      }
+
+      const disagreement = portDisagreement(name, instance, own);
+      if (disagreement) yield disagreement;
+
       if (!own.peers.complete || dialsOutside.has(own)) continue;
       for (const { to, peer, state } of linksBy.get(instance) ?? []) {
         if (state !== 'working' || linksBy.get(own)?.some((link) => link.to === to)) continue;

@@ -1,9 +1,34 @@
-import { bestBy, firstLabel, fix, gather, quote, series, sharing, type NodeFacts } from '../../core';
-
-import type { Link, MeshNode, MeshRule } from '../model';
-import { isRoot, networkOf } from '../reach';
-import { changing, dialling, entry, here, listening, nodeFile, pair, see } from './helpers';
+import { bestBy, firstLabel, gather, quote, series, sharing, type Fix, type NodeFacts } from '../../core';
 import { islandsOf, reachabilityOf } from '../../topology';
+import type { Link, MeshFinding, MeshNode, MeshRule } from '../model';
+import { isRoot, networkOf } from '../reach';
+import { dialling, listening, nodeFile, pair, SIGNING } from './examples';
+import { changing, here, removing, see } from './helpers';
+
+function describeDoubleLink(kept: Link, { from, to }: Link): string {
+  if (kept.from === from) return `${quote(from.name)} dials ${quote(to.name)} twice`;
+  return `${quote(from.name)} and ${quote(to.name)} dial each other`;
+}
+
+function doubleLinkFinding(kept: Link, extra: Link): MeshFinding {
+  const problem = describeDoubleLink(kept, extra);
+  const advice = 'One link carries both ways: remove the other.';
+  const keptHost = kept.peer.host;
+  const base = {
+    ...here(extra.peer.host),
+    related: see(keptHost, keptHost.written ? 'The other link' : 'The installer makes the other link by itself'),
+    fixes: removing(extra.peer, 'Remove this peer'),
+  };
+  const { declared } = extra.dialler;
+  if (declared?.refusesTwoWay) {
+    return { ...base, severity: 'error', message: `${problem}, which ${declared.refusesTwoWay} refuses. ${advice}` };
+  }
+  return {
+    ...base,
+    severity: declared ? 'information' : undefined,
+    message: `${problem}, so one of the two links is refused over and over. ${advice}`,
+  };
+}
 
 const doubleLink: MeshRule = {
   id: 'mesh/linked-twice',
@@ -14,41 +39,35 @@ const doubleLink: MeshRule = {
   good: pair(listening(), `${listening()}\n${dialling()}`),
   *check({ nodes, links }) {
     const numbers = new Map(nodes.map((node, index) => [node, index]));
-    const endsOf = ({ from, to, state }: Link): number | undefined => {
-      const [a, b] = [numbers.get(from) ?? 0, numbers.get(to) ?? 0];
-      return state === 'working' ? Math.min(a, b) * nodes.length + Math.max(a, b) : undefined;
+    // Each pair of nodes gets one number, whichever of them dials. That is faster than a string in a large mesh.
+    const pairNumber = ({ from, to, state }: Link): number | undefined => {
+      if (state !== 'working') return undefined;
+      const a = numbers.get(from) ?? 0;
+      const b = numbers.get(to) ?? 0;
+      return Math.min(a, b) * nodes.length + Math.max(a, b);
     };
-    for (const [one, ...others] of sharing(links, endsOf).flatMap((same) =>
-      sharing(same, ({ dialler }) => dialler.kind),
-    )) {
-      for (const other of one ? others : []) {
+    // Sources of different kinds may describe one link, so only a repeat within one kind counts.
+    const repeats = sharing(links, pairNumber).flatMap((same) => sharing(same, ({ dialler }) => dialler.kind));
+    for (const [first, ...others] of repeats) {
+      if (!first) continue;
+      for (const other of others) {
         // An installer's own link has no line to remove.
-        const [first, { from, to, dialler, peer }] = other.peer.host.written
-          ? [one ?? other, other]
-          : [other, one ?? other];
-        const refuser = dialler.declared?.refusesTwoWay;
-        const problem =
-          first.from === from
-            ? `${quote(from.name)} dials ${quote(to.name)} twice`
-            : `${quote(from.name)} and ${quote(to.name)} dial each other`;
-        const isTolerated = dialler.declared && !refuser;
-        yield {
-          ...here(peer.host),
-          severity: refuser ? 'error' : isTolerated ? 'information' : undefined,
-          message: `${problem}, ${refuser ? `which ${refuser} refuses` : 'so one of the two links is refused over and over'}. One link carries both ways: remove the other.`,
-          related: see(
-            first.peer.host,
-            first.peer.host.written ? 'The other link' : 'The installer makes the other link by itself',
-          ),
-          fixes: fix('Remove this peer', false, ...(peer.remove?.() ?? [undefined])),
-        };
+        yield other.peer.host.written ? doubleLinkFinding(first, other) : doubleLinkFinding(other, first);
       }
     }
   },
 };
 
-const fitsPlace = ({ id, placeName = '' }: NodeFacts): boolean =>
+const idMatchesPath = ({ id, placeName = '' }: NodeFacts): boolean =>
   firstLabel(id.value ?? '').toLowerCase() === firstLabel(placeName).toLowerCase();
+
+/** Offers the name that the file's path gives the node, in the domain of the ID that it has now. */
+function renameAfterPath({ id, placeName }: NodeFacts): Fix[] {
+  if (!placeName) return [];
+  const current = id.value ?? '';
+  const proposed = placeName.includes('.') ? placeName : current.replace(/^[^.]*/, placeName);
+  return proposed === current ? [] : changing(id, proposed, `Change to ${quote(proposed)}`);
+}
 
 const duplicateId: MeshRule = {
   id: 'mesh/duplicate-id',
@@ -60,19 +79,16 @@ const duplicateId: MeshRule = {
   *check({ groups }) {
     for (const group of groups) {
       const configs = group.filter(({ id }) => id !== undefined).map(({ sources: [facts] }) => facts);
-      for (const namesakes of sharing(configs, ({ kind, id }) => (kind.isNodeFile ? id.value : undefined))) {
-        const [owner] = bestBy(namesakes, (facts) => Number(fitsPlace(facts)));
-        for (const facts of namesakes) {
+      for (const withSameId of sharing(configs, ({ kind, id }) => (kind.isNodeFile ? id.value : undefined))) {
+        const [owner] = bestBy(withSameId, (facts) => Number(idMatchesPath(facts)));
+        for (const facts of withSameId) {
           if (!owner || facts.placeName === owner.placeName) continue;
           const id = facts.id.value ?? '';
-          const own =
-            facts.placeName &&
-            (facts.placeName.includes('.') ? facts.placeName : id.replace(/^[^.]*/, facts.placeName));
           yield {
             ...here(facts.id),
             message: `${owner.placeName ?? 'Another file'} has the ID ${quote(id)} too, so only one of the two can join the mesh. Give this node its own.`,
             related: see(owner.id, 'The other one'),
-            fixes: own && own !== id ? changing(facts.id, own, `Change to ${quote(own)}`) : [],
+            fixes: renameAfterPath(facts),
           };
         }
       }
@@ -80,7 +96,26 @@ const duplicateId: MeshRule = {
   },
 };
 
-const CONTROL = `${entry('work-signing', 'privatekey: key.pem\ntokenexpiration: 1m')}\n${listening()}`;
+function describeUnreachable(head: MeshNode, island: readonly MeshNode[]): string {
+  const behind = island.filter((node) => node !== head).map(({ name }) => quote(name));
+  if (behind.length === 0) return quote(head.name);
+  return `${quote(head.name)}, or to ${series(behind, 'and', 4)} behind it`;
+}
+
+function unreachableFinding(head: MeshNode, island: readonly MeshNode[]): MeshFinding {
+  const facts = head.sources.find(({ declared }) => declared) ?? head.sources[0];
+  const problem = `No link leads from a control node to ${describeUnreachable(head, island)}`;
+  if (facts.declared) {
+    const { severity, advice } = facts.declared.cutOff;
+    return { ...here(facts.id), severity, message: `${problem}, so it never joins the mesh. ${advice}` };
+  }
+  return {
+    ...here(facts.id),
+    message: `${problem}, so it may not join the mesh. That is fine if AWX, or a node whose file is not here, dials it.`,
+  };
+}
+
+const CONTROL = `${SIGNING}\n${listening()}`;
 
 const unreachable: MeshRule = {
   id: 'mesh/unreachable',
@@ -96,25 +131,17 @@ const unreachable: MeshRule = {
     const network = networkOf(mesh);
     const reachable = reachabilityOf(network);
     if (![...reachable.values()].includes(false)) return;
-    const explained = new Set(
+    const onDoubtfulLink = new Set(
       mesh.links.filter(({ state }) => state !== 'working').flatMap(({ from, to }) => [from, to]),
     );
     const diallers = new Set(mesh.links.map(({ from }) => from));
+    const isReachableOrExplained = (node: MeshNode): boolean =>
+      reachable.get(node) !== false || onDoubtfulLink.has(node) || node.obstacle !== undefined;
     for (const island of islandsOf(network)) {
-      const isSilent = (node: MeshNode): boolean =>
-        reachable.get(node) !== false || explained.has(node) || node.obstacle !== undefined;
+      if (island.some(isReachableOrExplained)) continue;
       // The node that the others dial is the one that lacks a way in.
       const head = island.find((node) => !diallers.has(node)) ?? island[0];
-      if (!head || island.some(isSilent)) continue;
-      const facts = head.sources.find(({ declared }) => declared) ?? head.sources[0];
-      const behind = island.filter((node) => node !== head).map(({ name }) => quote(name));
-      const { severity, advice = 'That is fine if AWX, or a node whose file is not here, dials it.' } =
-        facts.declared?.cutOff ?? {};
-      yield {
-        ...here(facts.id),
-        severity,
-        message: `No link leads from a control node to ${quote(head.name)}${behind.length > 0 ? `, or to ${series(behind, 'and', 4)} behind it` : ''}, so it ${severity ? 'never joins' : 'may not join'} the mesh. ${advice}`,
-      };
+      if (head) yield unreachableFinding(head, island);
     }
   },
 };
@@ -126,17 +153,17 @@ const noRedial: MeshRule = {
     'With `redial: false` there is one attempt ever. If it fails or the link drops, receptor stays up with no link.',
   bad: nodeFile('exec1', dialling('hop1:27199', 'redial: false')),
   good: nodeFile('exec1', dialling()),
-  check: ({ nodes }) =>
-    gather(
-      gather(nodes, ({ sources }) => sources),
-      ({ peers }) => peers.items,
-    )
-      .filter(({ redial }) => redial.value === false)
-      .map(({ redial }) => ({
+  *check({ nodes }) {
+    const sources = gather(nodes, (node) => node.sources);
+    for (const { redial } of gather(sources, ({ peers }) => peers.items)) {
+      if (redial.value !== false) continue;
+      yield {
         ...here(redial),
         message: 'This peer is dialled only once. After a failure or a restart of the other node, the link stays down.',
         fixes: changing(redial, null, 'Keep dialling'),
-      })),
+      };
+    }
+  },
 };
 
 export const topologyRules: readonly MeshRule[] = [doubleLink, duplicateId, unreachable, noRedial];

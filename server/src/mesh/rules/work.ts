@@ -1,41 +1,49 @@
-import { BREAKS_WORK, gather, quote, type NodeFacts, type WorkFacts } from '../../core';
-import type { Mesh, MeshNode, MeshRule } from '../model';
-import { distrust } from './certificates';
-import { changing, dialling, entry, here, listening, nodeFile, see, TLS_CLIENT, TLS_SERVER } from './helpers';
+import { BREAKS_WORK, gather, quote, type Fact, type NodeFacts, type TlsFacts, type WorkFacts } from '../../core';
+import type { Locator } from '../certificates/locate';
+import type { Mesh, MeshFinding, MeshNode, MeshRule } from '../model';
+import { untrustedFinding } from './certificate-links';
+import { controlExample, SIGNING, TLS_CLIENT, TLS_SERVER, workerExample } from './examples';
+import { changing, here, see } from './helpers';
 
-export interface Worker {
+export interface WorkNode {
   readonly node: MeshNode;
   readonly facts: NodeFacts;
   readonly work: WorkFacts;
 }
 
 /** For each group of joined nodes: those that send AWX's work, and those that take it. */
-export function* sendersAndTakers({ groups }: Mesh): Generator<{ senders: Worker[]; takers: Worker[] }> {
+export function* sendersAndReceivers({ groups }: Mesh): Generator<{ senders: WorkNode[]; receivers: WorkNode[] }> {
   for (const group of groups) {
-    const workers = gather(group, (node) => {
+    const workNodes = gather(group, (node) => {
       const facts = node.sources.find(({ work }) => work);
       return facts?.work ? [{ node, facts, work: facts.work }] : [];
     });
-    const senders = workers.filter(({ node }) => node.type === 'control');
-    if (senders.length > 0)
-      yield {
-        senders,
-        takers: workers.filter(({ node, work }) => node.type !== 'control' && work.verifies.value !== null),
-      };
+    const senders = workNodes.filter(({ node }) => node.type === 'control');
+    if (senders.length === 0) continue;
+    const receivers = workNodes.filter(({ node, work }) => node.type !== 'control' && work.verifies.value !== null);
+    yield { senders, receivers };
   }
 }
 
-const runner = (worktype: string, more = ''): string =>
-  entry(
-    'work-command',
-    `worktype: ${worktype}\ncommand: ansible-runner\nparams: worker\nallowruntimeparams: true${more}`,
-  );
-const SIGNING = entry('work-signing', 'privatekey: key.pem\ntokenexpiration: 1m');
+function signatureNotExpected(sender: WorkNode, verifies: Fact<boolean>): MeshFinding {
+  const name = quote(sender.node.name);
+  return {
+    ...here(verifies),
+    message: `${name} signs its work, but this work type has ${quote(verifies.setting)} off, so it refuses every job. Turn it on.`,
+    related: see(sender.work.signs, `${name} signs`),
+    fixes: changing(verifies, true, 'Verify signatures'),
+  };
+}
 
-export const controlExample = (...more: readonly string[]): string =>
-  nodeFile('control1', dialling('exec1:27199'), runner('local'), ...more);
-export const workerExample = (fields = '', ...more: readonly string[]): string =>
-  nodeFile('exec1', listening(), runner('ansible-runner', fields), ...more);
+function signatureMissing(sender: WorkNode, verifies: Fact<boolean>): MeshFinding {
+  const name = quote(sender.node.name);
+  return {
+    ...here(verifies),
+    message: `This work type has ${quote(verifies.setting)} on, but ${name} has no ${quote(sender.work.signs.setting)}, so every job is refused. Add it there.`,
+    related: see(sender.work.signs, `${name} does not sign`),
+    fixes: changing(verifies, false, 'Take unsigned work'),
+  };
+}
 
 const signing: MeshRule = {
   id: 'mesh/signing-mismatch',
@@ -47,25 +55,33 @@ const signing: MeshRule = {
   bad: controlExample(SIGNING) + workerExample(),
   good: controlExample(SIGNING) + workerExample('\nverifysignature: true', '- work-verification: public.pem'),
   *check(mesh) {
-    for (const { senders, takers } of sendersAndTakers(mesh)) {
+    for (const { senders, receivers } of sendersAndReceivers(mesh)) {
       const [sender] = senders;
       const signs = sender?.work.signs.value;
-      if (!sender || typeof signs !== 'boolean' || senders.some(({ work }) => work.signs.value !== signs)) continue;
-      for (const { verifies } of takers.map(({ work }) => work)) {
-        if (verifies.value !== !signs) continue;
-        const name = quote(sender.node.name);
-        yield {
-          ...here(verifies),
-          message: signs
-            ? `${name} signs its work, but this work type has ${quote(verifies.setting)} off, so it refuses every job. Turn it on.`
-            : `This work type has ${quote(verifies.setting)} on, but ${name} has no ${quote(sender.work.signs.setting)}, so every job is refused. Add it there.`,
-          related: see(sender.work.signs, signs ? `${name} signs` : `${name} does not sign`),
-          fixes: changing(verifies, signs, signs ? 'Verify signatures' : 'Take unsigned work'),
-        };
+      if (!sender || typeof signs !== 'boolean') continue;
+      const sendersAgree = senders.every(({ work }) => work.signs.value === signs);
+      if (!sendersAgree) continue;
+      for (const { work } of receivers) {
+        if (signs && work.verifies.value === false) yield signatureNotExpected(sender, work.verifies);
+        if (!signs && work.verifies.value === true) yield signatureMissing(sender, work.verifies);
       }
     }
   },
 };
+
+interface TlsEnd {
+  readonly facts: NodeFacts;
+  readonly tls: TlsFacts;
+}
+
+function* checkTrust(owner: TlsEnd, checker: TlsEnd, locate: Locator): Generator<MeshFinding> {
+  if (!checker.tls.verifies) return;
+  const file = locate(owner.facts, owner.tls.certificate);
+  if (!file) return;
+  const check = { owner: owner.facts, shown: owner.tls, file, checker: checker.facts, trust: checker.tls };
+  const finding = untrustedFinding(check, locate, 'no work can be sent');
+  if (finding) yield finding;
+}
 
 const WITH_TLS = workerExample('', TLS_SERVER).replace('    filename', '    tls: mesh\n    filename');
 
@@ -79,8 +95,8 @@ const serviceTls: MeshRule = {
   good: controlExample(TLS_CLIENT) + WITH_TLS,
   *check(mesh) {
     const broken = new Set(mesh.links.filter(({ state }) => state === 'broken').flatMap(({ from, to }) => [from, to]));
-    for (const { senders, takers } of sendersAndTakers(mesh)) {
-      for (const { node, facts, work } of takers) {
+    for (const { senders, receivers } of sendersAndReceivers(mesh)) {
+      for (const { node, facts, work } of receivers) {
         const server = work.serviceTls.value;
         const sender = senders.find((each) => each.work.sendsWith.value === null) ?? senders[0];
         if (!server || !sender || broken.has(node)) continue;
@@ -92,15 +108,11 @@ const serviceTls: MeshRule = {
             related: see(sender.work.sendsWith, `${quote(sender.node.name)} has none`),
           };
         }
-        const sides = client
-          ? [[facts, server, sender.facts, client] as const, [sender.facts, client, facts, server] as const]
-          : [];
-        for (const [owner, shown, checker, trust] of sides) {
-          const file = trust.verifies ? mesh.locate(owner, shown.certificate) : undefined;
-          yield* [
-            (file && distrust({ owner, shown, file, checker, trust }, mesh.locate, 'no work can be sent')) ?? [],
-          ].flat();
-        }
+        if (!client) continue;
+        const serverEnd = { facts, tls: server };
+        const clientEnd = { facts: sender.facts, tls: client };
+        yield* checkTrust(serverEnd, clientEnd, mesh.locate);
+        yield* checkTrust(clientEnd, serverEnd, mesh.locate);
       }
     }
   },

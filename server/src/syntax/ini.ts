@@ -1,9 +1,9 @@
 import { plainScalar, type Mapping, type Pair, type Scalar } from './tree';
 
-/** Python's `splitlines`, which both of Ansible's INI readers rest on. */
+/** Lines end where Python's `splitlines` ends them, since both of Ansible's INI readers use it. */
 // eslint-disable-next-line no-control-regex
 const LINE = /[^\n\r\f\v\x1c-\x1e\x85\u2028\u2029]+/g;
-/** Also takes an unclosed header, or one with a `;` comment, so that its lines stay under it. */
+/** This also matches an unclosed header, or one with a `;` comment, so that the section's lines stay under it. */
 const HEADER = /^\[(?:.*\]|[^\]]*(?:\]\s*[#;].*)?)$/;
 
 /**
@@ -14,9 +14,10 @@ export function parseIni(text: string): Mapping {
   const pairs: Pair[] = [];
   let key = plainScalar('', 0);
   let items: Scalar[] = [];
-  const close = (): void => {
+  const closeSection = (): void => {
     if (key.text === '' && items.length === 0) return;
-    const [start, end] = [items[0]?.start ?? key.end, items.at(-1)?.end ?? key.end];
+    const start = items[0]?.start ?? key.end;
+    const end = items.at(-1)?.end ?? key.end;
     pairs.push({ key, value: { kind: 'sequence', start, end, items, flow: false, tag: undefined } });
   };
   for (const match of text.matchAll(LINE)) {
@@ -24,12 +25,13 @@ export function parseIni(text: string): Mapping {
     if (content === '' || content.startsWith('#') || content.startsWith(';')) continue;
     const line = plainScalar(content, match.index + match[0].indexOf(content));
     if (HEADER.test(content)) {
-      close();
-      [key, items] = [line, []];
+      closeSection();
+      key = line;
+      items = [];
     } else {
       items.push(line);
     }
   }
-  close();
+  closeSection();
   return { kind: 'mapping', start: 0, end: text.length, pairs, flow: false, tag: undefined };
 }

@@ -6,14 +6,14 @@ export const LIMITS = {
   aliasExpansion: 5_000_000,
   /** Keys, values and collections in a YAML or JSON file. */
   yamlNodes: 2_200_000,
-  /** Line breaks and signs in the part of a YAML file that cannot be parsed in runs. */
+  /** Line breaks and punctuation marks in the part of a YAML file that cannot be parsed in runs. */
   yamlSignsInOnePiece: 400_000,
   /** Lines and variables in an INI inventory. */
   iniWords: 1_510_000,
   hosts: 250_000,
-  /** Of one rule in one file. */
+  /** Findings of one rule in one file. */
   findings: 10_000,
-  /** Folders below an inventory or a vars folder. Links can make them endless. */
+  /** Levels of folders below an inventory or a vars folder. Symbolic links can make them endless. */
   linkDepth: 16,
 } as const;
 

@@ -1,12 +1,12 @@
+import { HUGE } from './limits';
 import { lineAt, lineStart, lineText } from './lines';
 import type { Reader } from './readers';
-import { resolve, type DuplicateKey } from './resolve';
+import { resolve, type DuplicateKey, type Resolution } from './resolve';
 import { jsonTyping } from './scalars';
 import type { Value } from './value';
 import { refusedCharacters } from './yaml/characters';
 import type { YamlDocument, YamlFile } from './yaml/parse';
 import type { SyntaxProblem } from './yaml/problems';
-import { HUGE } from './limits';
 
 export interface Loaded {
   readonly value: Value;
@@ -23,30 +23,41 @@ const EMPTY: Loaded = { value: { type: 'null' }, problems: [], broken: false, du
 export function loadDocument(file: YamlFile, document: YamlDocument | undefined, reader: Reader): Loaded {
   if (!document) return EMPTY;
   const asJson = file.json && reader.language === 'python';
-  const resolution = document.root
-    ? resolve(
-        document.root,
-        asJson ? { ...reader, typing: jsonTyping } : reader,
-        reader.tags === 'ansible' && file.text.length > HUGE,
-      )
-    : EMPTY;
+  const resolution = resolveDocument(file, document, asJson ? { ...reader, typing: jsonTyping } : reader);
+
   // The first document also owns the comments above it.
   const extent = document === file.documents[0] ? { ...document, start: 0 } : document;
-  const characters = asJson ? [] : refusedCharacters(file.text, extent, reader.tabs);
-  const indentingTab = characters.find(({ at }) => /^[\s-]*\t\s*[^\s#]/.test(lineText(file.text, at.start)));
-  const misleading = indentingTab ?? characters.find(({ at }) => file.text[at.start] === '\0');
-  // What the parser makes of a line that a tab indents, or that has NUL bytes, is only a consequence of them.
-  const soundUntil = indentingTab?.at.start ?? (misleading ? lineStart(file.text, misleading.at.start) : Infinity);
-  const structure = document.problems.filter(({ at }) => at.end < soundUntil);
-  const broken = misleading !== undefined || structure.some(({ code }) => code !== 'unquoted-template');
-  const anchors = reader.language === 'python' ? document.repeatedAnchors : [];
-  const problems = [
-    ...characters,
-    ...structure,
-    ...anchors.map((at) => ({ code: 'invalid', at, message: 'This anchor is defined twice. Rename one.' }) as const),
-    ...(broken ? [] : resolution.problems),
-  ];
-  return { value: resolution.value, problems, broken, duplicates: broken ? [] : resolution.duplicates };
+  const characterProblems = asJson ? [] : refusedCharacters(file.text, extent, reader.tabs);
+  const misreadFrom = startOfMisreading(file.text, characterProblems);
+  const structureProblems = document.problems.filter(({ at }) => at.end < (misreadFrom ?? Infinity));
+  const anchorProblems = reader.language === 'python' ? repeatedAnchorProblems(document) : [];
+  const problems = [...characterProblems, ...structureProblems, ...anchorProblems];
+
+  const { value, duplicates } = resolution;
+  const broken = misreadFrom !== undefined || structureProblems.some(({ code }) => code !== 'unquoted-template');
+  if (broken) return { value, problems, broken, duplicates: [] };
+  return { value, problems: [...problems, ...resolution.problems], broken, duplicates };
+}
+
+function resolveDocument(file: YamlFile, { root }: YamlDocument, reader: Reader): Resolution {
+  if (!root) return EMPTY;
+  const saveMemory = reader.tags === 'ansible' && file.text.length > HUGE;
+  return resolve(root, reader, saveMemory);
+}
+
+/**
+ * The parser misreads a line that a tab indents, or that has NUL bytes. Its errors from this offset on are only
+ * consequences of those characters.
+ */
+function startOfMisreading(text: string, characterProblems: readonly SyntaxProblem[]): number | undefined {
+  const indentingTab = characterProblems.find(({ at }) => /^[\s-]*\t\s*[^\s#]/.test(lineText(text, at.start)));
+  if (indentingTab) return indentingTab.at.start;
+  const nulByte = characterProblems.find(({ at }) => text[at.start] === '\0');
+  return nulByte && lineStart(text, nulByte.at.start);
+}
+
+function repeatedAnchorProblems({ repeatedAnchors }: YamlDocument): SyntaxProblem[] {
+  return repeatedAnchors.map((at) => ({ code: 'invalid', at, message: 'This anchor is defined twice. Rename one.' }));
 }
 
 /** Reads a file that holds one document. A Go reader stops after the first; a Python reader refuses a second. */

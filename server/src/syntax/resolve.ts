@@ -1,5 +1,5 @@
 import type { Reader } from './readers';
-import type { Mapping, Node, Pair, Scalar } from './tree';
+import type { Mapping, Node, Scalar } from './tree';
 import { invalid, listOf, mapScalars, mapValue, stringValue, type Entry, type MapValue, type Value } from './value';
 import type { SyntaxProblem } from './yaml/problems';
 
@@ -20,11 +20,14 @@ interface Resolver {
   readonly problems: SyntaxProblem[];
   readonly duplicates: DuplicateKey[];
   readonly aliased: Map<Node, Value>;
-  readonly lean: boolean;
+  readonly saveMemory: boolean;
 }
 
-/** A mapping of scalars that is resolved anew at each look. In a huge inventory that saves a third of the memory. */
-class LeanMap implements MapValue {
+/**
+ * A mapping of scalars that stores no entries, and resolves them each time they are read.
+ * In a huge inventory that saves a third of the memory.
+ */
+class OnDemandMap implements MapValue {
   constructor(
     readonly node: Mapping,
     private readonly reader: Reader,
@@ -42,8 +45,8 @@ class LeanMap implements MapValue {
 const STANDARD_TAGS = /^!(?:!(?:str|int|float|bool|null|timestamp|binary|seq|map|set|omap|pairs))?$/;
 
 /** Gives a tree the meaning that `reader` gives it: types, tags, aliases, merges and repeated keys. */
-export function resolve(root: Node, reader: Reader, lean = false): Resolution {
-  const resolver: Resolver = { reader, problems: [], duplicates: [], aliased: new Map(), lean };
+export function resolve(root: Node, reader: Reader, saveMemory = false): Resolution {
+  const resolver: Resolver = { reader, problems: [], duplicates: [], aliased: new Map(), saveMemory };
   return { value: valueOf(root, resolver), problems: resolver.problems, duplicates: resolver.duplicates };
 }
 
@@ -89,8 +92,9 @@ function untagged(node: Exclude<Node, { kind: 'alias' }>, resolver: Resolver): V
 
 function typed(node: Scalar, resolver: Resolver): Value {
   const value = resolver.reader.typing(node.text, node);
-  const what = node.text === '=' ? 'A bare "=" is not a value' : 'This looks like a date, but no such date exists';
-  return value ?? refuse(node, `${what}. Put it in quotes.`, resolver);
+  if (value) return value;
+  if (node.text === '=') return refuse(node, 'A bare "=" is not a value. Put it in quotes.', resolver);
+  return refuse(node, 'This looks like a date, but no such date exists. Put it in quotes.', resolver);
 }
 
 function taggedScalar(node: Scalar, tag: string, resolver: Resolver): Value {
@@ -110,10 +114,11 @@ function mappingValue(node: Mapping, resolver: Resolver): Value {
   let merged: Set<Entry> | undefined;
   for (const pair of node.pairs) {
     const value = valueOf(pair.value, resolver);
-    if (pair.key.kind === 'scalar' && pair.key.style === 'plain' && pair.key.text === '<<') {
+    if (isMergeKey(pair.key)) {
       for (const entry of mergedEntries(value, pair.value, resolver)) {
-        // Deleted first, so that a mapping that is merged twice counts where it comes last.
-        (merged ??= new Set()).delete(entry);
+        merged ??= new Set();
+        // The entry is deleted first, so that a mapping that is merged twice counts where it comes last.
+        merged.delete(entry);
         merged.add(entry);
         if (resolver.reader.merge === 'in-order') entries.set(entry.name, entry);
       }
@@ -127,19 +132,25 @@ function mappingValue(node: Mapping, resolver: Resolver): Value {
     }
     const lost = entries.get(name);
     const kept = { name, key, value };
-    if (lost && !merged?.has(lost) && lost.key.type === key.type) resolver.duplicates.push({ name, lost, kept });
+    const isDuplicate = lost !== undefined && !merged?.has(lost) && lost.key.type === key.type;
+    if (isDuplicate) resolver.duplicates.push({ name, lost, kept });
     entries.set(name, kept);
   }
-  const isFlat = ({ value }: Pair): boolean => value.kind === 'scalar';
-  if (resolver.lean && node.tag === undefined && node.pairs.length < 32 && node.pairs.every(isFlat))
-    return new LeanMap(node, resolver.reader);
+  if (resolver.saveMemory && isSmallAndFlat(node)) return new OnDemandMap(node, resolver.reader);
   if (!merged || resolver.reader.merge === 'in-order') return { type: 'map', entries, node };
   return mapValue([...merged, ...entries.values()], node);
 }
 
-/** Weakest first: of several mappings, the first listed wins. */
+const isMergeKey = (key: Node): boolean => key.kind === 'scalar' && key.style === 'plain' && key.text === '<<';
+
+function isSmallAndFlat({ tag, pairs }: Mapping): boolean {
+  return tag === undefined && pairs.length < 32 && pairs.every(({ value }) => value.kind === 'scalar');
+}
+
+/** Of several merged mappings the first listed wins, so its entries come last and override the others. */
 function mergedEntries(value: Value, node: Node, resolver: Resolver): Entry[] {
-  return (value.type === 'list' ? listOf(value).toReversed() : [value]).flatMap((part) => {
+  const weakestFirst = value.type === 'list' ? listOf(value).toReversed() : [value];
+  return weakestFirst.flatMap((part) => {
     if (part.type === 'map') return [...part.entries.values()];
     if (part.type !== 'unknown') refuse(node, 'Only mappings can be merged with "<<".', resolver);
     return [];

@@ -26,7 +26,8 @@ function constant(text: string, node?: Node): ScalarValue | undefined {
   if (NULL.test(text)) return { type: 'null', node };
   if (TRUE.test(text) || FALSE.test(text)) return { type: 'boolean', value: TRUE.test(text), node };
   if (!SPECIAL_FLOAT.test(text)) return undefined;
-  return float(/nan/i.test(text) ? NaN : text.startsWith('-') ? -Infinity : Infinity, node);
+  if (/nan/i.test(text)) return float(NaN, node);
+  return float(text.startsWith('-') ? -Infinity : Infinity, node);
 }
 
 /** An integer with an optional sign, in base 60, or with a prefix; a bare leading zero means octal. */
@@ -43,17 +44,23 @@ function parsePythonFloat(text: string): number {
   return parts.reduce((sum, part) => sum * 60 + Number(part), 0) * (text.startsWith('-') ? -1 : 1);
 }
 
-/** As Python's `isoformat` prints it. */
+const twoDigits = (digits = '0'): string => digits.padStart(2, '0');
+
+/** A date or a timestamp, as Python's `isoformat` prints it. Gives nothing where no such date exists. */
 function timestamp(match: RegExpExecArray, node?: Node): ScalarValue | undefined {
   const [, year = '', month = '', day = '', hour, minute, second, fraction = '', zone, sign, zoneHour, zoneMinute] =
     match;
-  const two = (digits = '0'): string => digits.padStart(2, '0');
-  const [date, time] = [`${year}-${two(month)}-${two(day)}`, `${two(hour)}:${two(minute)}:${two(second)}`];
+  const date = `${year}-${twoDigits(month)}-${twoDigits(day)}`;
+  const time = `${twoDigits(hour)}:${twoDigits(minute)}:${twoDigits(second)}`;
   const parsed = new Date(`${date}T${time}Z`);
-  if (Number.isNaN(parsed.getTime()) || !parsed.toISOString().startsWith(date) || year === '0000') return undefined;
-  const micro = fraction.slice(0, 6).padEnd(6, '0');
-  const offset = zone === undefined ? '' : `${sign ?? '+'}${two(zoneHour)}:${two(zoneMinute)}`;
-  const value = hour === undefined ? date : `${date}T${time}${Number(micro) ? `.${micro}` : ''}${offset}`;
+  const exists = !Number.isNaN(parsed.getTime()) && parsed.toISOString().startsWith(date) && year !== '0000';
+  if (!exists) return undefined;
+  if (hour === undefined) return { type: 'string', value: date, mark: 'date', node };
+
+  let value = `${date}T${time}`;
+  const microseconds = fraction.slice(0, 6).padEnd(6, '0');
+  if (Number(microseconds) > 0) value += `.${microseconds}`;
+  if (zone !== undefined) value += `${sign ?? '+'}${twoDigits(zoneHour)}:${twoDigits(zoneMinute)}`;
   return { type: 'string', value, mark: 'date', node };
 }
 
@@ -61,11 +68,13 @@ function timestamp(match: RegExpExecArray, node?: Node): ScalarValue | undefined
 export const pythonTyping: Typing = (text, node) => {
   if (!MAY_BE_TYPED.test(text)) return stringValue(text, node);
   if (text === '=') return undefined;
+  // Addresses are common, and their several dots rule out a number before any pattern is tried.
   if (text.indexOf('.') !== text.lastIndexOf('.')) return stringValue(text, node);
   if (PYTHON_INTEGER.test(text)) return integerValue(parseInteger(text), node);
   if (PYTHON_FLOAT.test(text)) return float(parsePythonFloat(text), node);
   const date = DATE.exec(text) ?? TIMESTAMP.exec(text);
-  return date ? timestamp(date, node) : (constant(text, node) ?? stringValue(text, node));
+  if (date) return timestamp(date, node);
+  return constant(text, node) ?? stringValue(text, node);
 };
 
 /** A string as Go's `ParseInt` reads it when the prefix picks the base. */

@@ -23,27 +23,28 @@ const PIECE = /[^ \t\r\n'"\\#]+|'[^']*'|"(?:[^"\\]|\\[^])*"|\\[^]|[ \t\r\n]+|#/y
 export function splitWords(line: string, offset = 0, comments: 'anywhere' | 'between-words' = 'anywhere'): SplitLine {
   const words: Word[] = [];
   const escapes: Span[] = [];
-  let open: Word | undefined;
+  let current: Word | undefined;
   const finish = (extra?: Partial<SplitLine>): SplitLine => ({
-    words: open ? [...words, open] : words,
+    words: current ? [...words, current] : words,
     escapes,
     ...extra,
   });
-  for (let at = 0; at < line.length;) {
+  let at = 0;
+  while (at < line.length) {
     PIECE.lastIndex = at;
     const piece = PIECE.exec(line)?.[0];
     const start = offset + at;
     if (piece === undefined) return finish({ unclosed: span(start, offset + line.length) });
-    if (piece === '#' && (comments === 'anywhere' || !open))
-      return finish({ comment: span(start, offset + line.length) });
+    const startsComment = piece === '#' && (comments === 'anywhere' || !current);
+    if (startsComment) return finish({ comment: span(start, offset + line.length) });
     at += piece.length;
     if (/^[ \t\r\n]/.test(piece)) {
-      if (open) words.push(open);
-      open = undefined;
+      if (current) words.push(current);
+      current = undefined;
       continue;
     }
     if (piece.startsWith('\\')) escapes.push(span(start, offset + at));
-    open = { start: open?.start ?? start, end: offset + at, text: (open?.text ?? '') + unquote(piece) };
+    current = { start: current?.start ?? start, end: offset + at, text: (current?.text ?? '') + unquote(piece) };
   }
   return finish();
 }

@@ -48,7 +48,10 @@ export const contains = (outer: Span, offset: number): boolean => outer.start <=
 
 export const overlaps = (a: Span, b: Span): boolean => a.start <= b.end && b.start <= a.end;
 
-/** Nearly every node of a large file is one, so what they all share is not stored in each. Never spread a node. */
+/**
+ * Nearly every node of a large file is a plain scalar, so the fields that are the same in all of them are getters,
+ * which take no memory. Never copy a node with `...`: that would lose the getters.
+ */
 class PlainScalar implements Scalar {
   constructor(
     readonly start: number,
@@ -80,11 +83,13 @@ export const scalar = (text: string, start: number, end: number, style: ScalarSt
 /** Visits `root` and all below it, in the order of the text. Aliases are not followed. */
 export function walk(root: Node, visit: (node: Node) => void): void {
   visit(root);
-  if (root.kind === 'sequence') for (const item of root.items) walk(item, visit);
-  if (root.kind !== 'mapping') return;
-  for (const { key, value } of root.pairs) {
-    walk(key, visit);
-    walk(value, visit);
+  if (root.kind === 'sequence') {
+    for (const item of root.items) walk(item, visit);
+  } else if (root.kind === 'mapping') {
+    for (const { key, value } of root.pairs) {
+      walk(key, visit);
+      walk(value, visit);
+    }
   }
 }
 
@@ -119,7 +124,7 @@ export const itemsOf = (node: Node | undefined): readonly Node[] => (node?.kind 
 
 export const pairsOf = (node: Node | undefined): readonly Pair[] => (node?.kind === 'mapping' ? node.pairs : []);
 
-/** The copy of a text that is held already, if there is one. Only the first few thousand are remembered. */
+/** Gives an equal string from `texts` if there is one, so that a repeated key is held in memory only once. */
 export function shared(texts: Map<string, string>, text: string): string {
   const old = texts.get(text);
   if (old === undefined && texts.size < 4096) texts.set(text, text);

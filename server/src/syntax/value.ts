@@ -29,7 +29,7 @@ export interface NullValue extends Sourced {
   readonly type: 'null';
 }
 
-/** Not wrong, only out of sight: rules stay silent on it. `invalid` has been reported already. */
+/** A value that the files do not show. Rules stay silent on it, and an `invalid` one has been reported already. */
 export interface UnknownValue extends Sourced {
   readonly type: 'unknown';
   readonly why: 'template' | 'vault' | 'invalid';
@@ -98,8 +98,11 @@ export const booleanOf = (value: Value | undefined): boolean | undefined =>
 /** Visits a value and every value inside it. Keys are not visited. */
 export function visitValues(value: Value, visit: (part: Value) => void): void {
   visit(value);
-  if (value.type === 'list') for (const item of value.items) visitValues(item, visit);
-  if (value.type === 'map') for (const entry of value.entries.values()) visitValues(entry.value, visit);
+  if (value.type === 'list') {
+    for (const item of value.items) visitValues(item, visit);
+  } else if (value.type === 'map') {
+    for (const entry of value.entries.values()) visitValues(entry.value, visit);
+  }
 }
 
 /** A copy with each scalar passed through `change`. */
@@ -154,10 +157,10 @@ export function relocated(value: Value, node: Node | undefined): Value {
   );
 }
 
-/** Strings that match become unknown. */
-export const unknownWhere = (value: Value, pattern: RegExp): Value =>
-  mapScalars(value, (part) =>
-    part.type === 'string' && part.mark !== 'unsafe' && pattern.test(part.value)
-      ? { type: 'unknown', why: 'template', text: part.value, node: part.node }
-      : part,
-  );
+/** A copy in which each string that matches `pattern` is an unknown template, unless it is marked `!unsafe`. */
+export function unknownWhere(value: Value, pattern: RegExp): Value {
+  return mapScalars(value, (part) => {
+    if (part.type !== 'string' || part.mark === 'unsafe' || !pattern.test(part.value)) return part;
+    return { type: 'unknown', why: 'template', text: part.value, node: part.node };
+  });
+}

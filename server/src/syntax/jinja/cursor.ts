@@ -63,6 +63,7 @@ export class TokenCursor {
 
   fail(wanted: string): never {
     const token = this.peek();
-    throw new TemplateError(token ?? this.tag, `${wanted} is expected ${token ? 'here' : 'at the end'}`);
+    if (token) throw new TemplateError(token, `${wanted} is expected here`);
+    throw new TemplateError(this.tag, `${wanted} is expected at the end`);
   }
 }

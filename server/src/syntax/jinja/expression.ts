@@ -26,7 +26,7 @@ const COMPARISON_LEVEL = 2;
 /** After a test's name, any other word is its argument: `x is divisibleby three`. */
 const ENDS_TEST = new Set(['else', 'or', 'and']);
 
-/** Jinja itself runs out of stack on a lower tree. The bound keeps each walk of ours within its own. */
+/** Jinja itself runs out of stack on a tree this high. The bound keeps our own walks from doing the same. */
 const MAX_HEIGHT = 500;
 
 /** Jinja's expression grammar, with its precedence. */
@@ -225,7 +225,8 @@ export class ExpressionParser extends TokenCursor {
   }
 
   private nested(parse: () => Expression): Expression {
-    if (++this.depth > LIMITS.nesting) this.fail('less nesting');
+    this.depth++;
+    if (this.depth > LIMITS.nesting) this.fail('less nesting');
     const result = parse();
     this.depth--;
     return result;

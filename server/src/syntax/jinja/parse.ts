@@ -18,7 +18,7 @@ import type {
 
 export const isTemplate = (text: string): boolean => /\{[{%#]/.test(text);
 
-/** Ansible takes Jinja's settings from a first line that starts so. Some of them change what a tag looks like. */
+/** Ansible takes Jinja's settings from a first line that starts with `#jinja2:`. Some of them change the delimiters. */
 function hasOwnDelimiters(text: string): boolean {
   return text.startsWith('#jinja2:') && /_(?:string|prefix)\s*:/.test(lineText(text, 0));
 }

@@ -5,7 +5,7 @@ import { rootsOf } from './walk';
 /** One use of a name that a template takes from outside, such as `a` in `a.b['c'] | lower`. */
 export interface NameUse extends Span {
   readonly name: string;
-  /** The literal keys that follow it: `b` and `c`. A method that is called is none. */
+  /** The literal keys that follow it: `b` and `c`. The name of a method that is called is not a key. */
   readonly keys: readonly Text[];
   /** Somewhere in the template it feeds `default`, or is tested with `is defined`. */
   readonly guarded: boolean;
@@ -55,7 +55,7 @@ function keysAfter(operand: Expression, parent: Expression, outer: readonly Text
   return key && outer !== CALLED ? [key, ...outer] : [];
 }
 
-/** Stands for the keys after something that is called. Its own name is a method's, and so no key. */
+/** This list marks an expression that is called. In `a.b()`, `b` is then known to be a method and not a key. */
 const CALLED: readonly Text[] = [];
 
 function isTested(operand: Expression, parent: Expression): boolean {

@@ -5,7 +5,8 @@ export function pythonFloat(value: number): string {
   if (!Number.isFinite(value)) return String(value);
   const size = Math.abs(value);
   if (size !== 0 && (size >= 1e16 || size < 1e-4)) return value.toExponential().replace(/(?<=e[-+])(\d)$/, '0$1');
-  return Number.isInteger(value) ? `${Object.is(value, -0) ? '-' : ''}${value.toFixed(1)}` : String(value);
+  if (Object.is(value, -0)) return '-0.0';
+  return Number.isInteger(value) ? value.toFixed(1) : String(value);
 }
 
 /** Python's order of strings. JavaScript's own goes by UTF-16 unit, which misplaces emoji. */
@@ -21,8 +22,11 @@ function byKey(a: Entry, b: Entry): number {
   return a.key.type === 'number' && b.key.type === 'number' ? a.key.value - b.key.value : byCodePoint(a.name, b.name);
 }
 
-const block = (open: string, parts: readonly string[], close: string, indent: string): string =>
-  parts.length === 0 ? open + close : `${open}\n${indent}    ${parts.join(`,\n${indent}    `)}\n${indent}${close}`;
+function block(open: string, parts: readonly string[], close: string, indent: string): string {
+  if (parts.length === 0) return open + close;
+  const inner = `${indent}    `;
+  return `${open}\n${inner}${parts.join(`,\n${inner}`)}\n${indent}${close}`;
+}
 
 /** An object whose values are printed one at a time, so that a large one is never built whole. */
 export function pythonObject<T extends { readonly name: string }>(
@@ -34,7 +38,9 @@ export function pythonObject<T extends { readonly name: string }>(
   let json = '';
   for (const member of Array.from(members).sort(byName)) {
     const text = print(member, inner);
-    if (text !== undefined) json += `${json ? ',' : '{'}\n${inner}${JSON.stringify(member.name)}: ${text}`;
+    if (text === undefined) continue;
+    const before = json === '' ? '{' : ',';
+    json += `${before}\n${inner}${JSON.stringify(member.name)}: ${text}`;
   }
   return json ? `${json}\n${indent}}` : '{}';
 }

@@ -9,12 +9,13 @@ export type PythonLiteral = Value | 'unhashable' | undefined;
 
 /** Most text can be told from a literal by its first character. */
 const MAY_BE_LITERAL = /^\s*(?:[-+\d.'"([{]|True|False|None|set\s*\(|[a-zA-Z]{1,2}['"])/;
-/** An address or a version. */
+/** An address or a version is common in an inventory, and is never a literal. */
 const DOTTED = /^\d+\.\d+\.\d[\d.]*$/;
 
 /** Python's `ast.literal_eval`. Gives nothing where the text is no literal. Every part is placed at `node`. */
 export function pythonLiteral(text: string, node?: Node): PythonLiteral {
-  const tokens = MAY_BE_LITERAL.test(text) && !DOTTED.test(text) ? pythonTokens(text) : undefined;
+  if (!MAY_BE_LITERAL.test(text) || DOTTED.test(text)) return undefined;
+  const tokens = pythonTokens(text);
   if (!tokens) return undefined;
   const parser = new LiteralParser(tokens, node);
   const value = parser.tuple(undefined, 0);
@@ -35,7 +36,8 @@ class LiteralParser {
   tuple(closer: string | undefined, depth: number): Value | undefined {
     const items = this.commaList(closer, () => this.value(depth));
     if (!items) return undefined;
-    if (items.length === 1 && this.tokens[this.at - (closer ? 2 : 1)]?.text !== ',') return items[0];
+    const lastInside = this.tokens[this.at - (closer ? 2 : 1)];
+    if (items.length === 1 && lastInside?.text !== ',') return items[0];
     const tuple: Value = { type: 'list', items, node: this.node };
     this.tuples.add(tuple);
     return tuple;
@@ -76,13 +78,17 @@ class LiteralParser {
     if (token.text === 'set') return this.take('(') && this.take(')') ? { type: 'list', items: [], node } : undefined;
     if (token.text === '(') return this.tuple(')', depth + 1);
     if (token.text === '{') return this.braces(depth + 1);
-    const items = token.text === '[' ? this.commaList(']', () => this.value(depth + 1)) : undefined;
+    if (token.text !== '[') return undefined;
+    const items = this.commaList(']', () => this.value(depth + 1));
     return items && { type: 'list', items, node };
   }
 
   private strings(): Value | undefined {
     const parts = [];
-    while (this.tokens[this.at]?.type === 'string') parts.push(pythonString(this.tokens[this.at++]?.text ?? ''));
+    while (this.tokens[this.at]?.type === 'string') {
+      parts.push(pythonString(this.peek() ?? ''));
+      this.at++;
+    }
     const bytes = parts[0]?.bytes;
     if (parts.some((part) => !part || part.bytes !== bytes)) return undefined;
     const value = stringValue(parts.map((part) => part?.text).join(''), this.node);
@@ -97,33 +103,53 @@ class LiteralParser {
     const text = token.text.replaceAll('_', '');
     if (isImaginary(text)) return stringValue(sign > 0 ? imaginary(text) : `(-0-${imaginary(text)})`, this.node);
     const real = this.real(text, sign);
-    const [operator, rest = ''] = [this.peek(), this.peek(1)];
-    if (!real || (operator !== '+' && operator !== '-') || !isImaginary(rest)) return real;
+    return real && (this.complex(real) ?? real);
+  }
+
+  /** Takes the `+2j` that may follow a real number, and gives the sum as Python prints it. */
+  private complex(real: NumberValue): Value | undefined {
+    const operator = this.peek();
+    const operand = this.peek(1) ?? '';
+    if ((operator !== '+' && operator !== '-') || !isImaginary(operand)) return undefined;
     this.at += 2;
-    return stringValue(`(${shortFloat(real.value)}${operator}${imaginary(rest)})`, this.node);
+    return stringValue(`(${shortFloat(real.value)}${operator}${imaginary(operand)})`, this.node);
   }
 
   private real(text: string, sign: number): NumberValue | undefined {
+    // Python refuses an integer with a leading zero.
     if (/^0\d*[1-9]\d*$/.test(text)) return undefined;
     if (/^(?:\d+|0[xob].*)$/i.test(text)) return integerValue(BigInt(text) * BigInt(sign), this.node);
     return { type: 'number', value: Number(text) * sign, float: true, node: this.node };
   }
 
+  /** A dictionary or a set. A set becomes a list. */
   private braces(depth: number): Value | undefined {
-    const pairs = this.commaList('}', () => {
-      const key = this.value(depth);
-      if (!key || !this.take(':')) return key && { key, value: undefined };
-      const value = this.value(depth);
-      return value && { key, value };
-    });
-    if (!pairs) return undefined;
-    const entries = pairs.flatMap(({ key, value }): Entry[] => (value ? [{ name: keyName(key), key, value }] : []));
-    if (entries.length > 0 && entries.length < pairs.length) return undefined;
-    if (pairs.some(({ key }) => (key.type === 'list' || key.type === 'map') && !this.tuples.has(key))) {
-      this.unhashable = true;
+    const members = this.commaList('}', () => this.member(depth));
+    if (!members) return undefined;
+    const entries: Entry[] = [];
+    for (const { key, value } of members) {
+      if (value) entries.push({ name: keyName(key), key, value });
     }
-    if (entries.length === pairs.length) return mapValue(entries, this.node);
-    return { type: 'list', items: [...new Map(pairs.map(({ key }) => [keyName(key), key])).values()], node: this.node };
+    const isDictionary = entries.length === members.length;
+    const isSet = entries.length === 0;
+    if (!isDictionary && !isSet) return undefined;
+    if (members.some(({ key }) => !this.isHashable(key))) this.unhashable = true;
+    if (isDictionary) return mapValue(entries, this.node);
+    const distinct = new Map(members.map(({ key }) => [keyName(key), key]));
+    return { type: 'list', items: [...distinct.values()], node: this.node };
+  }
+
+  /** The `key: value` of a dictionary, or the bare key of a set. */
+  private member(depth: number): { key: Value; value?: Value } | undefined {
+    const key = this.value(depth);
+    if (!key) return undefined;
+    if (!this.take(':')) return { key };
+    const value = this.value(depth);
+    return value && { key, value };
+  }
+
+  private isHashable(key: Value): boolean {
+    return (key.type !== 'list' && key.type !== 'map') || this.tuples.has(key);
   }
 }
 

@@ -17,7 +17,7 @@ const TOKEN = new RegExp(
 );
 const TYPES = ['string', 'number', 'name', 'symbol'] as const;
 
-/** The tokens of one Python expression, without comments. Nothing if the text holds a character that starts none. */
+/** The tokens of one Python expression, without comments. Gives nothing if a character cannot start any token. */
 export function pythonTokens(text: string): PythonToken[] | undefined {
   const tokens: PythonToken[] = [];
   TOKEN.lastIndex = 0;
@@ -66,7 +66,11 @@ export function pythonString(token: string): { text: string; bytes: boolean } | 
 
 function unescape([whole, octal, hex, short, long, named, other]: RegExpExecArray, bytes: boolean): string | undefined {
   if (octal !== undefined) return String.fromCodePoint(parseInt(octal, 8));
-  if (other !== undefined) return (bytes ? /x/ : /[xuUN]/).test(other) ? undefined : (SIMPLE_ESCAPES[other] ?? whole);
+  if (other !== undefined) {
+    const lacksDigits = bytes ? other === 'x' : /[xuUN]/.test(other);
+    if (lacksDigits) return undefined;
+    return SIMPLE_ESCAPES[other] ?? whole;
+  }
   // Resolving \N{NAME} would take Unicode's table of names.
   if (named !== undefined || (bytes && hex === undefined)) return whole;
   const code = parseInt(hex ?? short ?? long ?? '', 16);

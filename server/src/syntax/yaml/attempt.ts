@@ -1,12 +1,12 @@
 import { parseAllDocuments, type Document, type YAMLError } from 'yaml';
 import { LIMITS } from '../limits';
 import { span, type Node, type Span } from '../tree';
-import { convert, LimitExceeded, newConversion, OPTIONS, tooDeep, type Conversion, type Hole } from './convert';
+import { convert, LimitExceeded, newConversion, OPTIONS, tooDeep, type Conversion, type StandIn } from './convert';
 import { isTolerated, type SyntaxProblem } from './problems';
 import { outlineOf } from './runs';
 
 const MAX_RETRIES = 3;
-/** Only a document's first error is shown, so the stand-ins near its later ones can stay. */
+/** Only a document's first error is shown, so a stand-in that touches a much later error does no harm. */
 const ERRORS_HEEDED = 12;
 
 export function limitProblem(error: unknown): SyntaxProblem {
@@ -31,26 +31,36 @@ function expectRoom(outline: string): void {
   }
 }
 
-/** A run counts only if the parser takes its stand-in for an entry, with no complaint. Others get their text back. */
+/**
+ * Parses each document, with a stand-in in place of each run. A run is used only if the parser takes its stand-in for
+ * an entry, with no error. Otherwise the text is parsed again, with that run's own text put back.
+ */
 export function attemptAll(
   original: string,
   parsed: string,
-  holes: Map<number, Hole>,
+  standIns: Map<number, StandIn>,
   retries = MAX_RETRIES,
 ): Attempt[] {
-  const outline = outlineOf(parsed, holes.values());
-  const unparsed = [...holes.values()].reduce((rest, { start, end }) => rest - (end - start), parsed.length);
-  if (unparsed > LIMITS.yamlSignsInOnePiece) expectRoom(outline);
+  const outline = outlineOf(parsed, standIns.values());
+  const lengthInRuns = [...standIns.values()].reduce((sum, { start, end }) => sum + (end - start), 0);
+  if (parsed.length - lengthInRuns > LIMITS.yamlSignsInOnePiece) expectRoom(outline);
   const attempts = parseAllDocuments(outline, OPTIONS).map((document) =>
-    attempt(document, newConversion(original, parsed, holes)),
+    attempt(document, newConversion(original, parsed, standIns)),
   );
-  if (holes.size === 0 || attempts.some(({ state }) => state.problems[0]?.code === 'limit')) return attempts;
+  const isPastLimit = attempts.some(({ state }) => state.problems[0]?.code === 'limit');
+  if (standIns.size === 0 || isPastLimit) return attempts;
+
+  const accepted = acceptedStandIns(attempts);
+  if (accepted.length === standIns.size) return attempts;
+  // The last try uses no runs, and so cannot fail in this way.
+  const kept = retries > 0 ? accepted : [];
+  return attemptAll(original, parsed, new Map(kept.map((standIn) => [standIn.start, standIn])), retries - 1);
+}
+
+function acceptedStandIns(attempts: readonly Attempt[]): StandIn[] {
   const errors = attempts.flatMap((each) => each.errors.slice(0, ERRORS_HEEDED));
-  const sound = attempts
-    .flatMap(({ state }) => state.filled)
-    .filter(({ start, end }) => !errors.some(({ pos }) => pos[0] <= end && pos[1] >= start));
-  if (sound.length === holes.size) return attempts;
-  return attemptAll(original, parsed, new Map(retries > 0 ? sound.map((hole) => [hole.start, hole]) : []), retries - 1);
+  const touchesError = ({ start, end }: StandIn): boolean => errors.some(({ pos }) => pos[0] <= end && pos[1] >= start);
+  return attempts.flatMap(({ state }) => state.filled).filter((standIn) => !touchesError(standIn));
 }
 
 function attempt({ contents, errors, range }: Document.Parsed, state: Conversion): Attempt {

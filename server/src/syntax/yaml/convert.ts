@@ -5,6 +5,7 @@ import {
   pairsOf,
   plainScalar,
   scalar,
+  shared,
   span,
   type Mapping,
   type Node,
@@ -15,27 +16,27 @@ import {
   type Span,
 } from '../tree';
 import type { SyntaxProblem } from './problems';
-import { shared } from '..';
 
 export const OPTIONS = { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, resolveKnownTags: false } as const;
 
 /** Some entries of a block collection, parsed on their own. */
 export interface Run {
-  /** Where it was last put, so that the nodes above an edit are shared with the version before. */
+  /** The nodes keep the offsets of their last use, so that a run above an edit needs no copy. */
   node: Mapping | Sequence;
   readonly size: number;
   readonly hasAliases: boolean;
 }
 
-/** Where the parser was shown a stand-in for a run. */
-export interface Hole extends Span {
+/** The place where the parser was shown one short entry instead of a run. */
+export interface StandIn extends Span {
   readonly run: Run;
 }
 
 /** What one document's conversion reads and collects. */
 export interface Conversion {
-  /** The user's text, and the same-length text that was parsed. */
+  /** The user's text. */
   readonly original: string;
+  /** The same text with patches applied. It has the same length, so every offset is true of both. */
   readonly parsed: string;
   readonly problems: SyntaxProblem[];
   /** Quoted strings and flow collections that stand directly in block context. */
@@ -43,19 +44,32 @@ export interface Conversion {
   readonly templates: { start: number; inFlow: boolean }[];
   readonly repeatedAnchors: Span[];
   readonly anchors: Map<string, { node: Node; size: number }>;
-  /** Nodes so far, and how many of them came through aliases. */
+  /** The number of nodes so far. */
   size: number;
+  /** How many of those nodes came through aliases. */
   aliased: number;
   /** One copy of each text, since a long file repeats its keys. */
   readonly texts: Map<string, string>;
-  readonly holes: ReadonlyMap<number, Hole>;
-  /** Those whose stand-in proved to be an entry of a block collection. */
-  readonly filled: Hole[];
+  readonly standIns: ReadonlyMap<number, StandIn>;
+  /** The stand-ins that the parser took for an entry of a block collection. */
+  readonly filled: StandIn[];
 }
 
-export function newConversion(original: string, parsed: string, holes = new Map<number, Hole>()): Conversion {
-  const lists = { problems: [], delimited: [], templates: [], repeatedAnchors: [], filled: [] };
-  return { original, parsed, holes, ...lists, anchors: new Map(), texts: new Map(), size: 0, aliased: 0 };
+export function newConversion(original: string, parsed: string, standIns = new Map<number, StandIn>()): Conversion {
+  return {
+    original,
+    parsed,
+    problems: [],
+    delimited: [],
+    templates: [],
+    repeatedAnchors: [],
+    anchors: new Map(),
+    size: 0,
+    aliased: 0,
+    texts: new Map(),
+    standIns,
+    filled: [],
+  };
 }
 
 export class LimitExceeded extends Error {
@@ -78,6 +92,7 @@ const TOKEN_TYPES = { plain: 'scalar', single: 'single-quoted-scalar', double: '
 
 const shortTag = (tag: string | undefined): string | undefined => tag?.replace('tag:yaml.org,2002:', '!!');
 
+/** Turns a node of the `yaml` package into one of ours. */
 export function convert(node: ParsedNode, state: Conversion, depth = 0, inFlow = false): Node {
   const [start, end] = node.range;
   if (depth > LIMITS.nesting) throw new LimitExceeded(span(start, start + 1), tooDeep);
@@ -95,8 +110,10 @@ export function convert(node: ParsedNode, state: Conversion, depth = 0, inFlow =
   return result;
 }
 
-const isDelimited = (node: Node): boolean =>
-  node.kind === 'scalar' ? node.style === 'single' || node.style === 'double' : node.kind !== 'alias' && node.flow;
+function isDelimited(node: Node): boolean {
+  if (node.kind === 'scalar') return node.style === 'single' || node.style === 'double';
+  return node.kind !== 'alias' && node.flow;
+}
 
 export const tooDeep = `Values are nested more than ${LIMITS.nesting} levels deep.`;
 
@@ -129,9 +146,10 @@ function convertScalar(node: Extract<ParsedNode, { value: unknown }>, state: Con
   let text = node.source;
   if (style === 'literal' || style === 'folded') {
     end = start + parsed.slice(start, end).trimEnd().length;
-  } else {
-    const source = original === parsed ? undefined : original.slice(start, end);
-    if (source !== undefined && source !== parsed.slice(start, end)) {
+  } else if (original !== parsed) {
+    // A patch may have changed this scalar, and the tree must hold what the user wrote.
+    const source = original.slice(start, end);
+    if (source !== parsed.slice(start, end)) {
       const token = { type: TOKEN_TYPES[style], offset: start, indent: 0, source };
       text = CST.resolveAsScalar(token, false, () => undefined).value;
     }
@@ -149,46 +167,56 @@ function convertCollection(
   const flow = node.flow === true;
   const tag = shortTag(node.tag);
   if (flow && state.parsed.startsWith('{{', start)) state.templates.push({ start, inFlow });
-  const next = (item: ParsedNode): Node => convert(item, state, depth + 1, inFlow || flow);
-  const pair = ({ key, value }: YamlPair<ParsedNode, ParsedNode | null>): Pair => {
-    const converted = next(key);
-    return { key: converted, value: value ? next(value) : plainScalar('', converted.end) };
+  const convertChild = (item: ParsedNode): Node => convert(item, state, depth + 1, inFlow || flow);
+  const convertPair = ({ key, value }: YamlPair<ParsedNode, ParsedNode | null>): Pair => {
+    const convertedKey = convertChild(key);
+    return { key: convertedKey, value: value ? convertChild(value) : plainScalar('', convertedKey.end) };
   };
-  const mayFill = !inFlow && !flow && state.holes.size > 0 && depth < LIMITS.nesting / 2;
+  // A run may itself nest half as deep as the limit allows.
+  const mayHoldRuns = !inFlow && !flow && state.standIns.size > 0 && depth < LIMITS.nesting / 2;
   if (isMap(node)) {
-    const pairs = mayFill
-      ? node.items.flatMap((item) => pairsIn(fill(item.key.range[0], 'mapping', state)) ?? pair(item))
-      : node.items.map(pair);
+    const pairs = mayHoldRuns
+      ? node.items.flatMap((item) => pairsOfRun(item.key, state) ?? convertPair(item))
+      : node.items.map(convertPair);
     return { kind: 'mapping', start, end: flow ? flowEnd : (pairs.at(-1)?.value.end ?? start), pairs, flow, tag };
   }
-  const element = (item: unknown): Node => {
-    if (!isPair(item)) return next(item as ParsedNode);
-    const only = pair(item as YamlPair<ParsedNode, ParsedNode | null>);
+  const convertItem = (item: unknown): Node => {
+    if (!isPair(item)) return convertChild(item as ParsedNode);
+    // In `[a: 1]` the item is a mapping of one pair.
+    const only = convertPair(item as YamlPair<ParsedNode, ParsedNode | null>);
     return { kind: 'mapping', start: only.key.start, end: only.value.end, pairs: [only], flow, tag: undefined };
   };
-  const standsFor = (item: ParsedNode): Node | undefined =>
-    isScalar(item) ? fill(item.range[0] - '- '.length, 'sequence', state) : undefined;
-  const items = mayFill
-    ? node.items.flatMap((item) => itemsIn(standsFor(item)) ?? element(item))
-    : node.items.map(element);
+  const items = mayHoldRuns
+    ? node.items.flatMap((item) => itemsOfRun(item, state) ?? convertItem(item))
+    : node.items.map(convertItem);
   return { kind: 'sequence', start, end: flow ? flowEnd : (items.at(-1)?.end ?? start), items, flow, tag };
 }
 
-const pairsIn = (node: Node | undefined): readonly Pair[] | undefined => node && pairsOf(node);
-const itemsIn = (node: Node | undefined): readonly Node[] | undefined => node && itemsOf(node);
+/** The pairs of the run that this key stands in for, if it is a stand-in. */
+function pairsOfRun(key: ParsedNode, state: Conversion): readonly Pair[] | undefined {
+  const run = placeRun(key.range[0], 'mapping', state);
+  return run && pairsOf(run);
+}
 
-/** The run whose stand-in starts here, in its place. */
-function fill(start: number, kind: Node['kind'], state: Conversion): Node | undefined {
-  const hole = state.holes.get(start);
-  if (hole?.run.node.kind !== kind) return undefined;
-  const { run } = hole;
-  state.filled.push(hole);
+/** The items of the run that this item stands in for, if it is a stand-in. */
+function itemsOfRun(item: ParsedNode, state: Conversion): readonly Node[] | undefined {
+  if (!isScalar(item)) return undefined;
+  const run = placeRun(item.range[0] - '- '.length, 'sequence', state);
+  return run && itemsOf(run);
+}
+
+/** Gives the nodes of the run whose stand-in starts at `start`, moved to that offset. */
+function placeRun(start: number, kind: Node['kind'], state: Conversion): Node | undefined {
+  const standIn = state.standIns.get(start);
+  if (standIn?.run.node.kind !== kind) return undefined;
+  const { run } = standIn;
+  state.filled.push(standIn);
   state.size += run.size;
   if (run.hasAliases || run.node.start !== start) run.node = moved(run.node, start - run.node.start, state);
   return run.node;
 }
 
-/** A copy at another offset, with its aliases tied to the anchors above that. */
+/** A copy at another offset. Its aliases point to the anchors that are defined above its new place. */
 function moved<T extends Node>(node: T, by: number, state: Conversion): T;
 function moved(node: Node, by: number, state: Conversion): Node {
   const start = node.start + by;

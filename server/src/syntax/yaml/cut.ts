@@ -7,6 +7,9 @@ const OPENS_BLOCK_SCALAR = /[^\n]*?\s[|>][-+\d]*\s*(?:#|$)/my;
 const LONG = 6000;
 const ENTRIES_IN_A_RUN = 64;
 const MAX_DEPTH = 16;
+const SPACE = 32;
+const LINE_FEED = 10;
+const FNV_PRIME = 0x01000193;
 
 /** The lines that are neither blank nor a comment: where each one's content starts, and in which column. */
 interface Lines {
@@ -18,9 +21,9 @@ interface Lines {
 function linesOf(text: string): Lines {
   const starts: number[] = [];
   const indents: number[] = [];
-  for (let line = 0; line < text.length; line = text.indexOf('\n', line) + 1 || text.length) {
+  for (let line = 0; line < text.length; line = afterLineFeed(text, line)) {
     let start = line;
-    while (text.charCodeAt(start) === 32) start++;
+    while (text.charCodeAt(start) === SPACE) start++;
     const first = text.charAt(start);
     if (first === '\n' || first === '\r' || first === '#') continue;
     starts.push(start);
@@ -29,46 +32,66 @@ function linesOf(text: string): Lines {
   return { text, starts, indents };
 }
 
-/** The end of the dash or key at `start`, or 0. */
-function endOf(pattern: RegExp, text: string, start = text.length): number {
-  pattern.lastIndex = start;
-  return pattern.test(text) ? pattern.lastIndex : 0;
+function afterLineFeed(text: string, offset: number): number {
+  const lineFeed = text.indexOf('\n', offset);
+  return lineFeed < 0 ? text.length : lineFeed + 1;
 }
 
-/** Decided by the line itself, so that an edit moves no cut beyond its own run. */
-function isCut(text: string, start: number): boolean {
+function matchesAt(pattern: RegExp, text: string, start: number): boolean {
+  pattern.lastIndex = start;
+  return pattern.test(text);
+}
+
+/** A hash of the line alone decides whether a run ends after it, so an edit moves no cut beyond its own run. */
+function endsRun(text: string, start: number): boolean {
   let hash = 0;
-  for (let at = start; at < text.length && text.charCodeAt(at) !== 10; at++)
-    hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  for (let at = start; at < text.length && text.charCodeAt(at) !== LINE_FEED; at++) {
+    hash = Math.imul(hash ^ text.charCodeAt(at), FNV_PRIME);
+  }
   return (hash >>> 16) % ENTRIES_IN_A_RUN === 0;
 }
 
+const contentStart = ({ text, starts }: Lines, line: number): number => starts[line] ?? text.length;
+const startOfLine = ({ starts, indents }: Lines, line: number): number => (starts[line] ?? 0) - (indents[line] ?? 0);
+const startsWithDash = (lines: Lines, line: number): boolean => lines.text.charAt(contentStart(lines, line)) === '-';
+const startsEntry = (lines: Lines, line: number): boolean => matchesAt(ENTRY, lines.text, contentStart(lines, line));
+
+/** Whether `line` is a part of the entry that starts at the line `entry`. */
+function isInEntry(lines: Lines, entry: number, line: number): boolean {
+  const entryIndent = lines.indents[entry] ?? 0;
+  const indent = lines.indents[line] ?? 0;
+  if (indent !== entryIndent) return indent > entryIndent;
+  // A list may stand in the column of its key.
+  return !startsWithDash(lines, entry) && startsWithDash(lines, line) && startsEntry(lines, line);
+}
+
+/** Adds to `runs` the runs among the lines `from` up to `to`, one entry at a time. */
 function cutLines(lines: Lines, from: number, to: number, depth: number, runs: Span[]): void {
-  const { text, starts, indents } = lines;
-  const lineStart = (line: number): number => (starts[line] ?? 0) - (indents[line] ?? 0);
-  const isDash = (line: number): boolean => text.charAt(starts[line] ?? 0) === '-';
-  const isEntry = (line: number): boolean => endOf(ENTRY, text, starts[line]) > 0;
-  let first = from;
-  const close = (next: number): void => {
-    if (next > first) runs.push(span(lineStart(first), lineStart(next)));
-    first = next;
+  const { text, indents } = lines;
+  let firstOfRun = from;
+  const closeRunBefore = (line: number): void => {
+    if (line > firstOfRun) runs.push(span(startOfLine(lines, firstOfRun), startOfLine(lines, line)));
+    firstOfRun = line;
   };
-  for (let line = from, next; line < to; line = next) {
-    const indent = indents[line] ?? 0;
-    const start = starts[line] ?? 0;
-    // A list may stand in the column of its key.
-    const belongs = (other: number): boolean =>
-      (indents[other] ?? 0) > indent || (indents[other] === indent && !isDash(line) && isDash(other) && isEntry(other));
-    next = line + 1;
-    while (next < to && belongs(next)) next++;
-    const isLong = (starts[next] ?? text.length) - start > LONG;
-    if (isLong || !isEntry(line) || !isEntry(next)) {
-      close(line);
-      if (isLong && depth < MAX_DEPTH && !endOf(OPENS_BLOCK_SCALAR, text, start))
-        cutLines(lines, line + 1, next, depth + 1, runs);
-      first = next;
-    } else if (next === to || indents[next] !== indent || start - lineStart(first) > LONG || isCut(text, start))
-      close(next);
+
+  let entry = from;
+  while (entry < to) {
+    let next = entry + 1;
+    while (next < to && isInEntry(lines, entry, next)) next++;
+    const start = contentStart(lines, entry);
+    const isLong = contentStart(lines, next) - start > LONG;
+    const fitsInRun = !isLong && startsEntry(lines, entry) && startsEntry(lines, next);
+    if (fitsInRun) {
+      const isLastOfCollection = next === to || indents[next] !== indents[entry];
+      const isRunFull = start - startOfLine(lines, firstOfRun) > LONG;
+      if (isLastOfCollection || isRunFull || endsRun(text, start)) closeRunBefore(next);
+    } else {
+      closeRunBefore(entry);
+      const shouldCutInside = isLong && depth < MAX_DEPTH && !matchesAt(OPENS_BLOCK_SCALAR, text, start);
+      if (shouldCutInside) cutLines(lines, entry + 1, next, depth + 1, runs);
+      firstOfRun = next;
+    }
+    entry = next;
   }
 }
 

@@ -19,7 +19,8 @@ export function parseJson(text: string): Node | undefined {
   const texts = new Map<string, string>();
   let size = 0;
   const add = (node: Node): void => {
-    if (++size > LIMITS.yamlNodes) throw tooMany(node.start);
+    size++;
+    if (size > LIMITS.yamlNodes) throw tooMany(node.start);
     open.at(-1)?.parts.push(node);
   };
   const quoted = (value: string, start: number, length: number): Scalar =>
@@ -32,23 +33,25 @@ export function parseJson(text: string): Node | undefined {
     onObjectBegin: begin,
     onArrayBegin: begin,
     onObjectProperty: (name, start, length) => add(quoted(name, start, length)),
-    onLiteralValue: (value: unknown, start, length) =>
-      add(
-        typeof value === 'string'
-          ? quoted(value, start, length)
-          : plainScalar(text.slice(start, start + length), start),
-      ),
+    onLiteralValue(value: unknown, start, length) {
+      if (typeof value === 'string') add(quoted(value, start, length));
+      else add(plainScalar(text.slice(start, start + length), start));
+    },
     onObjectEnd(last) {
       const { start = 0, parts = [] } = open.pop() ?? {};
-      const pair = (_: unknown, index: number): Pair =>
-        ({ key: parts[2 * index], value: parts[2 * index + 1] }) as Pair;
-      const pairs = Array.from({ length: parts.length / 2 }, pair);
-      add({ kind: 'mapping', start, end: last + 1, pairs, flow: true, tag: undefined });
+      add({ kind: 'mapping', start, end: last + 1, pairs: pairUp(parts), flow: true, tag: undefined });
     },
     onArrayEnd(last) {
       const { start = 0, parts = [] } = open.pop() ?? {};
+      // The copy has no spare capacity, which an array that grew by `push` has.
       add({ kind: 'sequence', start, end: last + 1, items: parts.slice(), flow: true, tag: undefined });
     },
   });
   return open[0]?.parts[0];
+}
+
+function pairUp(keysAndValues: readonly Node[]): Pair[] {
+  const pairAt = (index: number): Pair =>
+    ({ key: keysAndValues[2 * index], value: keysAndValues[2 * index + 1] }) as Pair;
+  return Array.from({ length: keysAndValues.length / 2 }, (_, index) => pairAt(index));
 }

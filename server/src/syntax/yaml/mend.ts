@@ -21,13 +21,15 @@ function matchAt(pattern: RegExp, text: string, start: number): string | undefin
 function flowAt(text: string, start: number): string | undefined {
   let depth = 0;
   let result = '';
+  // `matchAll` starts at the `lastIndex` of its pattern.
   FLOW_TOKEN.lastIndex = start;
-  for (let match; (match = FLOW_TOKEN.exec(text));) {
+  for (const match of text.matchAll(FLOW_TOKEN)) {
     const token = match[0];
     result += text.slice(start + result.length, match.index);
     result += token.startsWith('#') ? ' '.repeat(token.length) : token;
     if (token === '[' || token === '{') depth++;
-    if ((token === ']' || token === '}') && --depth === 0) return result;
+    if (token === ']' || token === '}') depth--;
+    if (depth === 0 && (token === ']' || token === '}')) return result;
   }
   return undefined;
 }
@@ -37,7 +39,8 @@ function flowAt(text: string, start: number): string | undefined {
  * indent, which `yaml` refuses. Gives nothing where it is truly unclosed.
  */
 export function joinLines(text: string, start: number): Patch | undefined {
-  const whole = '"\''.includes(text.charAt(start)) ? matchAt(QUOTED, text, start) : flowAt(text, start);
+  const isQuoted = '"\''.includes(text.charAt(start));
+  const whole = isQuoted ? matchAt(QUOTED, text, start) : flowAt(text, start);
   if (whole === undefined || !whole.includes('\n') || DOCUMENT_MARKER.test(whole)) return undefined;
   if (matchAt(ENDS_VALUE, text, start + whole.length) === undefined) return undefined;
   return { start, text: whole.replace(/[\r\n]/g, ' ') };
@@ -46,8 +49,10 @@ export function joinLines(text: string, start: number): Patch | undefined {
 /** The value that starts with an unquoted `{{` at `start`. */
 export function templateAt(text: string, start: number, inFlow: boolean): Span {
   const line = text.slice(start, lineEnd(text, start));
-  const closed = (inFlow ? line.indexOf('}}') : line.lastIndexOf('}}')) + 2;
-  const rest = inFlow ? '' : line.slice(closed).replace(/\s+#.*/, '');
+  // In a flow collection another item may follow on the line. Elsewhere the value runs up to any comment.
+  if (inFlow) return span(start, start + line.indexOf('}}') + 2);
+  const closed = line.lastIndexOf('}}') + 2;
+  const rest = line.slice(closed).replace(/\s+#.*/, '');
   return span(start, start + closed + rest.trimEnd().length);
 }
 
@@ -55,10 +60,11 @@ export const mask = ({ start, end }: Span, filler = '_'): Patch => ({ start, tex
 
 /** Turns each Jinja expression into a plain word, and each Jinja comment into spaces. */
 export function maskTemplates(text: string): string {
-  // Bounded, since each opener that is never closed would be followed to the end.
-  return text.replace(/\{\{.{0,4000}?\}\}+|\{#(?:(?!\{#)[^])*?#\}/g, (tag) =>
-    tag.replace(/[^\r\n]/g, tag[1] === '#' ? ' ' : '_'),
-  );
+  // The length is bounded, since each `{{` that is never closed would be followed to the end of its line.
+  return text.replace(/\{\{.{0,4000}?\}\}+|\{#(?:(?!\{#)[^])*?#\}/g, (tag) => {
+    const filler = tag.startsWith('{#') ? ' ' : '_';
+    return tag.replace(/[^\r\n]/g, filler);
+  });
 }
 
 /** Applies patches in order, skipping any that starts inside the one before. */

@@ -2,17 +2,17 @@ import { type YAMLError } from 'yaml';
 import { lineEnd } from '../lines';
 import { span, type Node, type Span } from '../tree';
 import { attemptAll, limitProblem, type Attempt } from './attempt';
-import { LimitExceeded, tooDeep, type Conversion, type Hole } from './convert';
+import { LimitExceeded, tooDeep, type Conversion, type StandIn } from './convert';
 import { isJson, parseJson } from './json';
 import { applyPatches, joinLines, mask, maskTemplates, templateAt, type Patch } from './mend';
-import { describe, type SyntaxProblem } from './problems';
-import { holesIn } from './runs';
+import { describe, isUnclosedBracket, isUnclosedQuote, type SyntaxProblem } from './problems';
+import { standInsFor } from './runs';
 
-/** Its span starts at its `---`, where it has one. */
+/** One document of a file. Its span starts at its `---`, where it has one. */
 export interface YamlDocument extends Span {
   /** Absent in an empty document. */
   readonly root: Node | undefined;
-  /** After a fault the parser is guessing, so only the first one of the structure is kept. */
+  /** After a fault in the structure the parser is guessing, so only the first such fault is kept. */
   readonly problems: readonly SyntaxProblem[];
   /** Some readers refuse an anchor that is defined twice. */
   readonly repeatedAnchors: readonly Span[];
@@ -23,14 +23,14 @@ export interface YamlFile {
   readonly documents: readonly YamlDocument[];
   /** The text is strict JSON, which Python programs try first and type differently. */
   readonly json: boolean;
-  /** Held so that the next version of the text finds them parsed. */
-  readonly runs?: readonly Hole[];
+  /** The file holds its runs, so that they are still cached when the next version of the text is parsed. */
+  readonly runs?: readonly StandIn[];
 }
 
 export interface YamlOptions {
   /** The text is rendered by Jinja before it is read, so `{{ x }}` may stand anywhere unquoted. */
   readonly templates?: boolean;
-  /** Whether to parse in cached runs, which gives the same tree. By default a long text is. */
+  /** Whether to parse in cached runs, which gives the same tree. The default is to do so for a long text. */
   readonly inRuns?: boolean;
 }
 
@@ -44,40 +44,45 @@ export function parseYaml(
 ): YamlFile {
   const json = isJson(text);
   const whole = { start: text.search(/\S/), end: text.length };
-  const only = (root: Node | undefined, problems: SyntaxProblem[]): YamlFile => ({
+  const oneDocument = (root: Node | undefined, problems: SyntaxProblem[]): YamlFile => ({
     text,
     documents: [{ ...whole, root, problems, repeatedAnchors: [] }],
     json,
   });
   try {
-    return json && inRuns ? only(parseJson(text), []) : { text, json, ...parseMending(text, templates, inRuns) };
+    if (json && inRuns) return oneDocument(parseJson(text), []);
+    return { text, json, ...parseMending(text, templates, inRuns) };
   } catch (error) {
-    // `yaml` recurses once for each level.
+    // `yaml` recurses once for each level of nesting, so very deep text overflows the stack.
     const cause = error instanceof RangeError ? new LimitExceeded(span(whole.start, whole.start + 1), tooDeep) : error;
-    return only(undefined, [limitProblem(cause)]);
+    return oneDocument(undefined, [limitProblem(cause)]);
   }
 }
 
+/** Parses the text, patches what stopped the parser, and parses again, until nothing is left to patch. */
 function parseMending(text: string, templates: boolean, inRuns: boolean): Pick<YamlFile, 'documents' | 'runs'> {
   // The real readers take a lone CR as a line break.
   const original = text.replace(/\r(?!\n)/g, '\n');
   let parsed = templates ? maskTemplates(original) : original;
-  const hidden: SyntaxProblem[] = [];
+  const masked: SyntaxProblem[] = [];
   for (let round = 0; ; round++) {
-    const attempts = attemptAll(original, parsed, inRuns ? holesIn(original, parsed) : new Map<number, Hole>());
-    const patches = round < MAX_MENDS ? attempts.flatMap((each) => patchesFor(each, hidden)) : [];
-    const runs = attempts.flatMap(({ state }) => state.filled);
-    if (patches.length === 0) return { documents: attempts.map((each) => finish(each, hidden)), runs };
+    const standIns = inRuns ? standInsFor(original, parsed) : new Map<number, StandIn>();
+    const attempts = attemptAll(original, parsed, standIns);
+    const patches = round < MAX_MENDS ? attempts.flatMap((each) => patchesFor(each, masked)) : [];
+    if (patches.length === 0) {
+      const documents = attempts.map((each) => documentOf(each, masked));
+      return { documents, runs: attempts.flatMap(({ state }) => state.filled) };
+    }
     parsed = applyPatches(parsed, patches);
   }
 }
 
-const isUnclosed = (error: YAMLError): boolean => /^Missing closing|end with a [\]}]/.test(error.message);
-
+/** The quoted string or flow collection that an error says is never closed. */
 function openerOf(error: YAMLError, { delimited }: Conversion): Span | undefined {
-  if (!isUnclosed(error)) return undefined;
-  // They are in order, and a file may have an error on each of thousands.
-  let [low, high] = [0, delimited.length];
+  if (!isUnclosedQuote(error) && !isUnclosedBracket(error)) return undefined;
+  // This is a binary search, because a file may have thousands of strings and an error on each.
+  let low = 0;
+  let high = delimited.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if ((delimited[middle]?.start ?? 0) < error.pos[0]) low = middle + 1;
@@ -86,46 +91,67 @@ function openerOf(error: YAMLError, { delimited }: Conversion): Span | undefined
   return delimited[low - 1];
 }
 
-/** Patches that let the parser read on. What they hide, where it is a fault, is added to `hidden`. */
-function patchesFor({ errors, state }: Attempt, hidden: SyntaxProblem[]): Patch[] {
-  const openers = new Set(errors.map((error) => openerOf(error, state)));
-  const joins = [...openers].flatMap((opener) => (opener && joinLines(state.parsed, opener.start)) ?? []);
-  // What follows an unjoined string is misread, so a `{{` there may well be inside it.
-  if (joins.length > 0) return joins.sort((a, b) => a.start - b.start);
-  const message = 'A value that starts with "{{" needs quotes: YAML reads it as a mapping.';
-  const found = state.templates.map(({ start, inFlow }): SyntaxProblem => ({
-    code: 'unquoted-template',
-    at: templateAt(state.parsed, start, inFlow),
-    message,
-  }));
-  // An open quote would swallow the rest of the file.
-  const quote =
-    found.length === 0 && errors.find((error) => error.message.startsWith('Missing closing') && openerOf(error, state));
-  if (quote) found.push(describe(quote, placeOf(quote, state)));
-  for (const problem of found) hidden.push(problem);
-  return found.map(({ at }) => mask(at));
+/** Patches that let the parser read on. Each fault that a patch covers up is added to `masked`. */
+function patchesFor(attempt: Attempt, masked: SyntaxProblem[]): Patch[] {
+  // Lines are joined first. The parser misreads what follows an unjoined string, so a `{{` there may be inside it.
+  const joins = joinPatches(attempt);
+  if (joins.length > 0) return joins;
+  const problems = problemsToMask(attempt);
+  for (const problem of problems) masked.push(problem);
+  return problems.map(({ at }) => mask(at));
 }
 
-function finish({ start, end, root, errors, state }: Attempt, hidden: readonly SyntaxProblem[]): YamlDocument {
-  const own = hidden.filter(({ at }) => at.start >= start && at.start < end);
-  const startOf = (error: YAMLError): number => openerOf(error, state)?.start ?? error.pos[0];
-  const earliest = errors.toSorted((a, b) => startOf(a) - startOf(b)).slice(0, 1);
-  const structural = [
-    ...own.filter(({ code }) => code === 'invalid'),
-    ...earliest.map((error) => describe(error, placeOf(error, state))),
-  ];
+function joinPatches({ errors, state }: Attempt): Patch[] {
+  const openers = new Set(errors.map((error) => openerOf(error, state)));
+  const patches: Patch[] = [];
+  for (const opener of openers) {
+    const patch = opener && joinLines(state.parsed, opener.start);
+    if (patch) patches.push(patch);
+  }
+  return patches.sort((a, b) => a.start - b.start);
+}
+
+function problemsToMask({ errors, state }: Attempt): SyntaxProblem[] {
+  if (state.templates.length > 0) {
+    return state.templates.map(({ start, inFlow }) => ({
+      code: 'unquoted-template',
+      at: templateAt(state.parsed, start, inFlow),
+      message: 'A value that starts with "{{" needs quotes: YAML reads it as a mapping.',
+    }));
+  }
+  // An open quote would swallow the rest of the file.
+  const openQuote = errors.find((error) => isUnclosedQuote(error) && openerOf(error, state) !== undefined);
+  return openQuote ? [describe(openQuote, placeOf(openQuote, state))] : [];
+}
+
+function documentOf(attempt: Attempt, masked: readonly SyntaxProblem[]): YamlDocument {
+  const { start, end, root, state } = attempt;
+  const maskedHere = masked.filter(({ at }) => at.start >= start && at.start < end);
+  const structural = maskedHere.filter(({ code }) => code === 'invalid');
+  const others = maskedHere.filter(({ code }) => code !== 'invalid');
+  const parserError = earliestError(attempt);
+  if (parserError) structural.push(describe(parserError, placeOf(parserError, state)));
+
   const first = structural.sort((a, b) => a.at.start - b.at.start)[0] ?? state.problems[0];
-  const problems = [...(first ? [first] : []), ...own.filter(({ code }) => code !== 'invalid')];
+  const problems = first ? [first, ...others] : others;
   return { start, end, root, problems, repeatedAnchors: state.repeatedAnchors };
 }
 
-/** One line at most; an unclosed quote or bracket is shown where it opens. */
+function earliestError({ errors, state }: Attempt): YAMLError | undefined {
+  const startOf = (error: YAMLError): number => openerOf(error, state)?.start ?? error.pos[0];
+  return errors.toSorted((a, b) => startOf(a) - startOf(b))[0];
+}
+
+/** What to underline, which is one line at most. An unclosed quote or bracket is shown where it opens. */
 function placeOf(error: YAMLError, state: Conversion): Span {
   const text = state.parsed;
+  const [errorStart, errorEnd] = error.pos;
   const opener = openerOf(error, state);
   // For a misaligned line, `yaml` points at the end of the entry before.
-  const gap = error.code === 'BAD_INDENT' ? Math.max(0, text.slice(error.pos[0]).search(/\S/)) : 0;
-  const start = Math.min(opener?.start ?? error.pos[0] + gap, text.length);
-  const restOfLine = lineEnd(text, start);
-  return span(start, opener || error.pos[1] - start <= 1 ? restOfLine : Math.min(error.pos[1], restOfLine));
+  const blanks = error.code === 'BAD_INDENT' ? Math.max(0, text.slice(errorStart).search(/\S/)) : 0;
+  const start = Math.min(opener?.start ?? errorStart + blanks, text.length);
+  const endOfLine = lineEnd(text, start);
+  const isTooShortToSee = errorEnd - start <= 1;
+  if (opener || isTooShortToSee) return span(start, endOfLine);
+  return span(start, Math.min(errorEnd, endOfLine));
 }

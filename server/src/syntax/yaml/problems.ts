@@ -8,13 +8,12 @@ export interface SyntaxProblem {
   readonly message: string;
 }
 
-const MISALIGNED = 'This line is not indented like its neighbours.';
 const BY_CODE: Partial<Record<YAMLError['code'], string>> = {
   ALIAS_PROPS: 'An alias cannot have a tag or an anchor.',
   BAD_ALIAS: 'An anchor or alias needs a name.',
   BAD_DIRECTIVE: 'This is not a valid directive.',
   BAD_DQ_ESCAPE: 'This backslash starts no valid escape. Double it, or use single quotes.',
-  BAD_INDENT: MISALIGNED,
+  BAD_INDENT: 'This line is not indented like its neighbours.',
   BAD_SCALAR_START: 'A value that starts with this character needs quotes.',
   BLOCK_AS_IMPLICIT_KEY: 'A key cannot start here. Check the indentation, and quote any value that holds ": ".',
   BLOCK_IN_FLOW: 'A comma or a closing bracket is missing here.',
@@ -24,13 +23,21 @@ const BY_CODE: Partial<Record<YAMLError['code'], string>> = {
   MULTIPLE_TAGS: 'A value can have only one tag.',
   TAG_RESOLVE_FAILED: 'A value that starts with "!" needs quotes.',
 };
+
+// The `yaml` package gives several faults one code, so only its wording tells them apart.
+const UNCLOSED_QUOTE = /^Missing closing/;
+const UNCLOSED_BRACKET = /end with a [\]}]/;
 const BY_TEXT: readonly (readonly [RegExp, string])[] = [
-  [/^Missing closing/, 'This quote is never closed.'],
-  [/end with a [\]}]/, 'This bracket is never closed.'],
+  [UNCLOSED_QUOTE, 'This quote is never closed.'],
+  [UNCLOSED_BRACKET, 'This bracket is never closed.'],
   [/^Implicit map keys need/, 'This line has no colon after its key.'],
   [/^Missing , /, 'A comma or a colon is missing here.'],
   [/^Sequence item without/, 'This line needs a dash, or more indentation.'],
 ];
+
+export const isUnclosedQuote = (error: YAMLError): boolean => UNCLOSED_QUOTE.test(error.message);
+
+export const isUnclosedBracket = (error: YAMLError): boolean => UNCLOSED_BRACKET.test(error.message);
 
 export function describe(error: YAMLError, at: Span): SyntaxProblem {
   const message =

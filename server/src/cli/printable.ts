@@ -1,4 +1,4 @@
-// Text from a file or a server must steer neither the terminal nor the CI runner that reads the log.
+// Text from a file or a server must not be able to control the terminal, or the CI runner that reads the log.
 
 /** Control characters, Unicode's own line breaks, and the marks that reverse the direction of text. */
 const STEERING = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -21,12 +21,12 @@ export function printableData<T extends object>(data: T): T {
   return JSON.parse(json) as T;
 }
 
-/** The last guard for a text of whole lines. */
+/** Makes lines safe to print. All text passes through this last, in case a caller did not use `printable`. */
 export function harmlessText(text: string, hasColours: boolean): string {
   return harmlessLines(text, hasColours).replace(LINE_COMMAND, '$1\\');
 }
 
-/** The same for lines that may be workflow commands of our own. */
+/** As `harmlessText`, but a line may start with `::`, as our own commands to GitHub Actions do. */
 export function harmlessLines(text: string, hasColours: boolean): string {
   const keepingLines = (part: string): string => part.split('\n').map(printable).join('\n');
   // Splitting at a group puts each colour code at an odd index.
@@ -35,7 +35,7 @@ export function harmlessLines(text: string, hasColours: boolean): string {
   return cleaned.join('').replace(INLINE_COMMAND, '##\\');
 }
 
-/** JSON, or YAML whose odd strings are in double quotes. Both read an escape as the character itself. */
+/** Makes JSON or YAML safe to print. It writes escapes, so a string that needs any must be in double quotes. */
 export function harmlessData(text: string): string {
   const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
   const withoutControls = text.replace(STEERING, (char) => (char === '\n' ? char : escaped(char)));

@@ -17,9 +17,14 @@ import { CannotRun } from './terminal';
 
 export const cwd = (): string => normalize(process.cwd());
 
-export const shownPath = (path: string): string => (path === stdinPath() ? '-' : relative(cwd(), path) || '.');
-
 const stdinPath = (): string => join(cwd(), '<stdin>');
+
+export const isStdin = (path: string): boolean => path === stdinPath();
+
+export function shownPath(path: string): string {
+  if (isStdin(path)) return '-';
+  return relative(cwd(), path) || '.';
+}
 
 const REASONS: Record<Unreadable, string> = {
   missing: 'no such file or folder',
@@ -31,16 +36,21 @@ const REASONS: Record<Unreadable, string> = {
 
 export const unreadable = (path: string, why: Unreadable): string => `cannot read ${shownPath(path)}: ${REASONS[why]}`;
 
-function nearest(folder: string, name: string): string | undefined {
+/** The nearest folder, from `folder` upwards, that has an entry of this name. */
+function nearestFolderWith(name: string, folder: string): string | undefined {
   if (existsSync(join(folder, name))) return folder;
-  return dirname(folder) === folder ? undefined : nearest(dirname(folder), name);
+  return dirname(folder) === folder ? undefined : nearestFolderWith(name, dirname(folder));
 }
 
-/** The git root. Outside git, the working directory, unless that is as wide as a home folder. */
+/** A home folder, or any folder above it, holds far more than one project. */
+const isTooWide = (path: string): boolean => isWithin(path, normalize(homedir())) || dirname(path) === path;
+
+/** The root of a folder's project: the git root, else the folder of the settings file, else the working directory. */
 function rootOf(folder: string): string {
-  const marked = nearest(folder, '.git') ?? nearest(folder, SETTINGS_FILE);
-  const isWide = (path: string): boolean => isWithin(path, normalize(homedir())) || dirname(path) === path;
-  return [marked, cwd()].find((root) => root !== undefined && isWithin(root, folder) && !isWide(root)) ?? folder;
+  const marked = nearestFolderWith('.git', folder) ?? nearestFolderWith(SETTINGS_FILE, folder);
+  const canBeRoot = (root: string): boolean => isWithin(root, folder) && !isTooWide(root);
+  if (marked !== undefined && canBeRoot(marked)) return marked;
+  return canBeRoot(cwd()) ? cwd() : folder;
 }
 
 /** One PATH argument, in the project that encloses it. */
@@ -54,13 +64,12 @@ function inspect(argument: string): { path: string; isFolder: boolean } {
   const typed = pathFrom(cwd(), argument);
   try {
     const isFolder = statSync(typed).isDirectory();
+    // This throws if the folder cannot be listed.
     if (isFolder) readdirSync(typed);
-    // A link that the user names is followed, wherever it leads.
+    // A link that the user names is followed, even out of the project.
     const real = normalize(realpathSync(typed));
-    return {
-      path: isWithin(normalize(realpathSync(rootOf(isFolder ? typed : dirname(typed)))), real) ? typed : real,
-      isFolder,
-    };
+    const realRoot = normalize(realpathSync(rootOf(isFolder ? typed : dirname(typed))));
+    return { path: isWithin(realRoot, real) ? typed : real, isFolder };
   } catch (error) {
     throw new CannotRun(unreadable(typed, meansAbsent(error) ? 'missing' : 'denied'));
   }
@@ -69,26 +78,40 @@ function inspect(argument: string): { path: string; isFolder: boolean } {
 export async function openTargets(args: readonly string[]): Promise<Target[]> {
   const input = args.includes('-') ? await buffer(process.stdin) : undefined;
   const workspaces = new Map<string, Workspace>();
-  return (args.length > 0 ? args : ['.']).map((argument) => {
+  const paths = args.length > 0 ? args : ['.'];
+  return paths.map((argument) => {
     const { path, isFolder } = argument === '-' ? { path: stdinPath(), isFolder: false } : inspect(argument);
     const root = rootOf(isFolder ? path : dirname(path));
-    const real = nodeDisk(root);
-    const disk: Disk = { ...real, read: (file) => (input && file === stdinPath() ? input : real.read(file)) };
-    const workspace = workspaces.get(root) ?? new Workspace(disk, root);
+    const workspace = workspaces.get(root) ?? new Workspace(diskWithStdin(root, input), root);
     workspaces.set(root, workspace);
-    if (isFolder) {
-      // A named folder that git ignores whole is indexed: installers' repositories ignore the user's inventory.
-      const isIgnored = path !== root && workspace.ask(filesBelow, path).length === 0;
-      for (const file of isIgnored ? workspace.ask(allFilesBelow, path) : [])
-        workspace.setText(file, workspace.file(file)?.text);
-      return { workspace, path, isFolder };
-    }
-    const why = workspace.whyUnreadable(path);
-    if (why && why !== 'too-large') throw new CannotRun(unreadable(path, why));
-    // A file that is named is indexed even if git ignores it.
-    workspace.setText(path, workspace.file(path)?.text);
+    if (isFolder) indexNamedFolder(workspace, path);
+    else indexNamedFile(workspace, path);
     return { workspace, path, isFolder };
   });
+}
+
+function diskWithStdin(root: string, input: Uint8Array | undefined): Disk {
+  const disk = nodeDisk(root);
+  return { ...disk, read: (path) => (input && isStdin(path) ? input : disk.read(path)) };
+}
+
+/** A workspace indexes each file that is open, even one that git ignores. */
+function addToIndex(workspace: Workspace, path: string): void {
+  workspace.setText(path, workspace.file(path)?.text);
+}
+
+/** A named folder is checked even if git ignores all of it, as installers' repositories do with the user's inventory. */
+function indexNamedFolder(workspace: Workspace, folder: string): void {
+  const isIgnored = folder !== workspace.root && workspace.ask(filesBelow, folder).length === 0;
+  if (!isIgnored) return;
+  for (const path of workspace.ask(allFilesBelow, folder)) addToIndex(workspace, path);
+}
+
+function indexNamedFile(workspace: Workspace, path: string): void {
+  const why = workspace.whyUnreadable(path);
+  // A file that is too large gets a finding instead.
+  if (why && why !== 'too-large') throw new CannotRun(unreadable(path, why));
+  addToIndex(workspace, path);
 }
 
 /** A folder as a project of its own, whatever encloses it. */
@@ -100,23 +123,16 @@ export function openFolder(argument: string): Target {
 
 export function filesOf({ workspace, path, isFolder }: Target): readonly string[] {
   if (!isFolder) return [path];
-  return [
-    ...new Set([
-      ...workspace.ask(filesBelow, path),
-      ...workspace.paths().filter((each) => isWithin(path, each) && !isStdin(each)),
-    ]),
-  ];
+  const onDisk = workspace.ask(filesBelow, path);
+  const indexed = workspace.paths().filter((each) => isWithin(path, each) && !isStdin(each));
+  return [...new Set([...onDisk, ...indexed])];
 }
-
-export const isStdin = (path: string): boolean => path === stdinPath();
 
 /** One file, or standard input, on its own. */
 export async function readSource(argument: string): Promise<Source> {
   const path = argument === '-' ? stdinPath() : pathFrom(cwd(), argument);
   const bytes = argument === '-' ? await buffer(process.stdin) : nodeDisk().read(path);
-  if (typeof bytes === 'string')
-    throw new CannotRun(
-      existsSync(path) && bytes === 'missing' ? `${argument} is not a file` : unreadable(path, bytes),
-    );
-  return { path, ...decode(bytes) };
+  if (typeof bytes !== 'string') return { path, ...decode(bytes) };
+  if (bytes === 'missing' && existsSync(path)) throw new CannotRun(`${argument} is not a file`);
+  throw new CannotRun(unreadable(path, bytes));
 }

@@ -1,4 +1,5 @@
-// As little as can be: all else comes from a file that has its compiled code beside it.
+// Keep this entry point small. It loads the rest with V8's code cache.
 import { loadLate } from '../core/late';
 
-loadLate(process.argv.slice(2).join(' ') === 'lsp --stdio' ? 'server-main.js' : 'cli-main.js');
+const isLanguageServer = process.argv.slice(2).join(' ') === 'lsp --stdio';
+loadLate(isLanguageServer ? 'server-main.js' : 'cli-main.js');

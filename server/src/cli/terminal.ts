@@ -25,7 +25,7 @@ export const warn = (text: string): void => printError(`meshwright: ${printable(
 /** Makes a failure of standard output the failure of the command. */
 export function watchOutput(): void {
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    // A reader such as `head` may leave early, which changes nothing of the verdict.
+    // A reader such as `head` may close the pipe early. The exit code must still be the command's own.
     if (error.code === 'EPIPE' || error.code === 'ECONNRESET') process.exit();
     warn(cannotWrite(error));
     process.exit(2);
@@ -37,7 +37,7 @@ export function watchOutput(): void {
 function writeOut(text: string): void {
   const { fd } = process.stdout;
   try {
-    // Node's stream takes a partial write to a file for a whole one, so a disk that fills up would go unnoticed.
+    // Node's stream does not notice a partial write to a file, so it would miss a disk that fills up.
     if (fstatSync(fd).isFile()) writeFileSync(fd, text);
     else process.stdout.write(text);
   } catch (error) {

@@ -9,17 +9,21 @@ export interface HostPort {
 export function splitHostPort(address: string): HostPort | 'no-port' | 'too-many-colons' {
   const match = /^\[([^[\]]*)\]:([^:[\]]*)$/.exec(address) ?? /^([^:[\]]*):([^:[\]]*)$/.exec(address);
   if (match) return { host: match[1] ?? '', port: match[2] ?? '' };
-  return !address.includes(':') || /^\[[^[\]]*\]$/.test(address) ? 'no-port' : 'too-many-colons';
+  const isBracketedHost = /^\[[^[\]]*\]$/.test(address);
+  return isBracketedHost || !address.includes(':') ? 'no-port' : 'too-many-colons';
 }
 
-export const joinHostPort = (host: string, port: string | number): string =>
-  `${host.includes(':') ? `[${host}]` : host}:${port}`;
+export function joinHostPort(host: string, port: string | number): string {
+  const isIpv6 = host.includes(':');
+  return isIpv6 ? `[${host}]:${port}` : `${host}:${port}`;
+}
 
-/** The parts of a URL as written. WHATWG's parser would fold case and drop a default port. */
+/** The groups are the scheme, the user, the host, the port and the path. */
+const URL_PARTS = /^([a-z][a-z\d+.-]*):\/\/(?:([^/?#]*)@)?(\[[^\]]*\]|[^/?#]*?)(?::([^:/?#]*))?(?=[/?#]|$)([^?#]*)/i;
+
+/** The parts of a URL as written. The standard `URL` class would change the host's case and drop a default port. */
 export function splitUrl(url: string): (HostPort & { scheme: string; user: string; path: string }) | undefined {
-  const match = /^([a-z][a-z\d+.-]*):\/\/(?:([^/?#]*)@)?(\[[^\]]*\]|[^/?#]*?)(?::([^:/?#]*))?(?=[/?#]|$)([^?#]*)/i.exec(
-    url,
-  );
+  const match = URL_PARTS.exec(url);
   if (!match) return undefined;
   const [, scheme = '', user = '', host = '', port = '', path = ''] = match;
   return { scheme: scheme.toLowerCase(), user, host: host.replace(/^\[|\]$/g, ''), port, path };

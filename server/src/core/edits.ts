@@ -19,8 +19,8 @@ export const insert = (offset: number, text: string): Edit => ({ at: span(offset
 /** A string as YAML text: plain where every reader takes it for that string, else in quotes. */
 export function yamlString(text: string): string {
   const isPlain = /^[\w/.][\w/.:@=+-]*$/.test(text) && !text.endsWith(':');
-  const stays = pythonTyping(text)?.type === 'string' && goTyping(text).type === 'string';
-  return isPlain && stays ? text : JSON.stringify(text);
+  const isReadAsString = pythonTyping(text)?.type === 'string' && goTyping(text).type === 'string';
+  return isPlain && isReadAsString ? text : JSON.stringify(text);
 }
 
 /** Gives a scalar new content, keeping its quotes. Any other span is replaced as it is. */
@@ -33,11 +33,14 @@ export function replace(at: Span | Node, text: string): Edit {
 
 /** Writes `value` as the value of a key, adding the space that an empty value lacks. */
 export function setValue(text: string, node: Node, value: string): Edit {
-  return { at: node, text: node.start === node.end && text[node.start - 1] !== ' ' ? ` ${value}` : value };
+  const lacksSpace = node.start === node.end && text[node.start - 1] !== ' ';
+  return { at: node, text: lacksSpace ? ` ${value}` : value };
 }
 
-export const fix = (title: string, safe: boolean, ...edits: readonly (Edit | undefined)[]): Fix[] =>
-  edits.every((edit) => edit !== undefined) ? [{ title, safe, edits }] : [];
+/** A list of one fix, or an empty list if any of its edits could not be made. */
+export function fix(title: string, safe: boolean, ...edits: readonly (Edit | undefined)[]): Fix[] {
+  return edits.every((edit) => edit !== undefined) ? [{ title, safe, edits }] : [];
+}
 
 export function changeTo(at: Span | Node, text: string, safe = false): Fix[] {
   return fix(`Change to ${quote(text)}`, safe, replace(at, text));
@@ -48,7 +51,7 @@ export function didYouMean(word: string, at: Span | Node, candidates: Iterable<s
   const names = [...candidates];
   const meant = closest(word, names);
   if (meant === undefined) return { meant, advice: undefined, fixes: [] };
-  // To choose between "dmz-nodes" and "dmz_nodes" is a guess.
+  // The fix is safe only if one name alone has this spelling: to choose between "dmz-nodes" and "dmz_nodes" is a guess.
   const isCertain = new Set(names.filter((name) => sameSpelling(word, name))).size === 1;
   return { meant, advice: `Did you mean ${quote(meant)}?`, fixes: changeTo(at, meant, isCertain) };
 }
@@ -65,7 +68,8 @@ export function didYouMeanKey(
 ): Suggestion {
   const suggestion = didYouMean(word, at, candidates);
   const { meant } = suggestion;
-  return meant !== undefined && siblings.has(meant) ? { meant, advice: setAlready(meant), fixes: [] } : suggestion;
+  if (meant === undefined || !siblings.has(meant)) return suggestion;
+  return { meant, advice: setAlready(meant), fixes: [] };
 }
 
 export interface Suggestion extends Required<Pick<Finding, 'fixes'>> {
@@ -94,15 +98,20 @@ export function addPair(text: string, mapping: Node | undefined, key: string, va
     return insert(lineEnd(text, mapping.end), `\n${indent}${key}: ${value}`);
   }
   const isJson = last?.key.kind === 'scalar' && last.key.style === 'double';
-  const literal = /^(?:true|false|-?[\d.]+|["[{].*)$/.test(value);
-  const pair = isJson ? `"${key}": ${literal ? value : JSON.stringify(value)}` : `${key}: ${value}`;
+  const pair = isJson ? jsonPair(key, value) : `${key}: ${value}`;
   return last ? insert(last.value.end, `, ${pair}`) : insert(mapping.start + 1, pair);
+}
+
+function jsonPair(key: string, value: string): string {
+  const isJsonAlready = /^(?:true|false|-?[\d.]+|["[{].*)$/.test(value);
+  return `"${key}": ${isJsonAlready ? value : JSON.stringify(value)}`;
 }
 
 /** Adds an item, given as block YAML without its dash, to the end of a block list. */
 export function addItem(text: string, list: Node | undefined, item: string, gap = ''): Edit | undefined {
-  const first = list?.kind === 'sequence' && !list.flow ? list.items[0] : undefined;
-  if (!list || !first) return undefined;
+  if (list?.kind !== 'sequence' || list.flow) return undefined;
+  const [first] = list.items;
+  if (!first) return undefined;
   const indent = ' '.repeat(columnOf(text, itemSpan(text, first).start));
   return insert(lineEnd(text, list.end), `${gap}\n${indent}- ${item.replaceAll('\n', `\n${indent}  `)}`);
 }
@@ -114,13 +123,17 @@ export function shiftLines(text: string, at: Span, columns: number): Edit {
   return { at: lines, text: slice(text, lines).replace(/^ *(?=\S)/gm, shift) };
 }
 
-/** What to underline for a value: a scalar itself, else its key, since a block is too much and an empty value too little. */
+/**
+ * What to underline for a value. A scalar is underlined itself. A collection is too large to underline and an empty
+ * value too small, so their key stands for them. A block mapping that has no key is shown by its own first key.
+ */
 export function anchor(value: Value, key?: Value): Span {
   const { node } = value;
-  if (node && node.end > node.start && (node.kind === 'scalar' || !key?.node)) {
-    return node.kind === 'mapping' && !node.flow ? (node.pairs[0]?.key ?? node) : node;
-  }
-  return key?.node ?? node ?? span(0, 0);
+  if (!node || node.end <= node.start) return key?.node ?? node ?? span(0, 0);
+  if (node.kind === 'scalar') return node;
+  if (key?.node) return key.node;
+  if (node.kind === 'mapping' && !node.flow) return node.pairs[0]?.key ?? node;
+  return node;
 }
 
 /** Applies edits that do not overlap. */

@@ -3,10 +3,14 @@ import type { Embedding, Source, TextEdit } from './source';
 
 /** The document that a string holds, with every character tied to its place in the host. */
 export function embedString(host: Source, scalar: Scalar): Source {
-  const { text, offsets } = scalar.style === 'literal' ? literalContent(host.text, scalar) : aligned(host.text, scalar);
+  const read = scalar.style === 'literal' ? literalContent : flowingContent;
+  const { text, offsets } = read(host.text, scalar);
   const at = (offset: number): number => offsets[Math.min(offset, text.length)] ?? scalar.start;
-  const toHost = ({ start, end }: Span): Span =>
-    span(at(start), end > start && scalar.style !== 'double' ? at(end - 1) + 1 : at(end));
+  const toHost = ({ start, end }: Span): Span => {
+    // In double quotes the last character may be a long escape, so the span runs up to the next character.
+    if (end <= start || scalar.style === 'double') return span(at(start), at(end));
+    return span(at(start), at(end - 1) + 1);
+  };
   const embedding: Embedding = {
     host,
     node: scalar,
@@ -18,7 +22,8 @@ export function embedString(host: Source, scalar: Scalar): Source {
     editHost(edit) {
       if (scalar.style === 'literal') return editLiteral(host.text, scalar, text, at, edit);
       if (scalar.style === 'double') return { at: toHost(edit.at), text: JSON.stringify(edit.text).slice(1, -1) };
-      if (`${edit.text}${slice(text, edit.at)}`.includes('\n')) return undefined;
+      const touchesLineBreak = edit.text.includes('\n') || slice(text, edit.at).includes('\n');
+      if (touchesLineBreak) return undefined;
       return { at: toHost(edit.at), text: scalar.style === 'single' ? edit.text.replaceAll("'", "''") : edit.text };
     },
   };
@@ -49,14 +54,15 @@ function literalIndent(host: string, scalar: Scalar): number {
   return indentOf(body) - indentOf(scalar.text);
 }
 
-/** Keeps the indented blank lines at the end, which the string itself drops: the cursor is often there. */
+/** The content of a `|` block. It keeps the indented blank lines at the end, since the cursor is often there. */
 function literalContent(host: string, scalar: Scalar): Content {
   const indent = literalIndent(host, scalar);
   const offsets: number[] = [];
   const lines: string[] = [];
   for (let start = nextLineStart(host, scalar.start); start < host.length; start = nextLineStart(host, start)) {
     const end = lineEnd(host, start);
-    if (start > scalar.end && (end - start < Math.max(indent, 1) || host.slice(start, end).trim() !== '')) break;
+    const isIndentedBlank = end - start >= Math.max(indent, 1) && host.slice(start, end).trim() === '';
+    if (start > scalar.end && !isIndentedBlank) break;
     const from = Math.min(start + indent, end);
     lines.push(host.slice(from, end));
     for (let offset = from; offset <= end; offset++) offsets.push(offset);
@@ -64,10 +70,19 @@ function literalContent(host: string, scalar: Scalar): Content {
   return { text: lines.join('\n'), offsets };
 }
 
-/** Walks the string and its source side by side. They differ only in white space, escapes and doubled quotes. */
-function aligned(host: string, { text, start, end, style }: Scalar): Content {
+function contentStart(host: string, { start, style }: Scalar): number {
+  if (style === 'folded') return nextLineStart(host, start);
+  return style === 'plain' ? start : start + 1;
+}
+
+/**
+ * The content of a plain, quoted or folded string. It walks the string and its source side by side, since they differ
+ * only in white space, escapes and doubled quotes.
+ */
+function flowingContent(host: string, scalar: Scalar): Content {
+  const { text, end, style } = scalar;
   const offsets: number[] = [];
-  let at = style === 'folded' ? nextLineStart(host, start) : style === 'plain' ? start : start + 1;
+  let at = contentStart(host, scalar);
   const skip = (pattern: RegExp): void => {
     pattern.lastIndex = at;
     at += pattern.exec(host)?.[0].length ?? 0;
@@ -78,11 +93,16 @@ function aligned(host: string, { text, start, end, style }: Scalar): Content {
     if (!/\s/.test(char)) skip(/\s*/y);
     offsets.push(Math.min(at, end));
     if (style === 'double' && host[at] === '\\') {
-      if (host[at + 1] === 'U' && (text.codePointAt(offsets.length - 1) ?? 0) > 0xffff) offsets.push(at);
+      const isSurrogatePair = host[at + 1] === 'U' && (text.codePointAt(offsets.length - 1) ?? 0) > 0xffff;
+      if (isSurrogatePair) offsets.push(at);
       skip(/\\(?:x..|u.{4}|U.{8}|.)/y);
-    } else if (style === 'single' && char === "'") at += 2;
-    else if (/[\r\n]/.test(host.charAt(at))) skip(/\r?\n[ \t]*/y);
-    else if (host[at] === char) at++;
+    } else if (style === 'single' && char === "'") {
+      at += 2;
+    } else if (/[\r\n]/.test(host.charAt(at))) {
+      skip(/\r?\n[ \t]*/y);
+    } else if (host[at] === char) {
+      at++;
+    }
   }
   offsets.push(Math.min(at, end));
   return { text, offsets };
@@ -100,8 +120,13 @@ function editLiteral(
   const { start, end } = edit.at;
   const lines = text.slice(lineStart(text, start), start) + edit.text + text.slice(end, lineEnd(text, end));
   const target = span(lineStart(host, at(start)), lineEnd(host, at(end)));
-  const [before, after] = [slice(host, target), lines.replace(/^(?=.)/gm, indent)];
-  // A shared prefix that stops at a line break cannot split a CRLF.
+  return smallestEdit(host, target, lines.replace(/^(?=.)/gm, indent));
+}
+
+/** An edit that turns the text at `target` into `after`, and leaves out what the two share at their start and end. */
+function smallestEdit(host: string, target: Span, after: string): TextEdit {
+  const before = slice(host, target);
+  // Both searches stop at a line break, so that the edit cannot split a CRLF.
   let head = 0;
   while (head < before.length && before[head] === after[head] && before[head] !== '\n') head++;
   let tail = 0;
@@ -127,6 +152,10 @@ export function placeInString(text: string, node: Span, value: string, part: Spa
 /** Each offset at which a text holds a word, which must not be empty. */
 export function startsOf(word: string, text: string): number[] {
   const starts: number[] = [];
-  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) starts.push(at);
+  let at = text.indexOf(word);
+  while (at >= 0) {
+    starts.push(at);
+    at = text.indexOf(word, at + 1);
+  }
   return starts;
 }

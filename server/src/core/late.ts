@@ -14,6 +14,7 @@ export const codeCacheOf = (path: string): string => `${path}.${process.versions
 function load(path: string): unknown {
   if (!existsSync(codeCacheOf(path))) return require(path);
   const cachedData = readFileSync(codeCacheOf(path));
+  // `require` cannot be given a code cache, so the module is wrapped and run here as Node would do it.
   const source = `(function (exports, require, module, __filename) {${readFileSync(path, 'utf8')}\n})`;
   const script = new Script(source, { filename: path, cachedData });
   const module = { exports: {} };
@@ -21,7 +22,7 @@ function load(path: string): unknown {
   return module.exports;
 }
 
-/** Loads a file that the build wrote to `dist`. What only some files need stays out of start-up this way. */
+/** Loads a file that the build wrote to `dist`, on first use. This keeps code that few runs need out of start-up. */
 export function loadLate(name: string): unknown {
   if (!loaded.has(name)) loaded.set(name, load(distPath(name)));
   return loaded.get(name);

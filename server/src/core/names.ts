@@ -17,15 +17,14 @@ export interface Mention extends Place {
   readonly scope?: object;
 }
 
-/** A string value as a mention. None for a value that is templated, or no string. */
+/** A string value as a mention. The list is empty for a value that is templated, empty or not a string. */
 export function mention(
   source: Source,
   value: Value | undefined,
   rest: Pick<Mention, 'kind' | 'defines' | 'scope'>,
 ): Mention[] {
-  return value?.type === 'string' && value.node && value.value
-    ? [{ source, at: anchor(value), name: value.value, ...rest }]
-    : [];
+  if (value?.type !== 'string' || !value.node || value.value === '') return [];
+  return [{ source, at: anchor(value), name: value.value, ...rest }];
 }
 
 /** A place as `path:line`, for a message. */
@@ -59,19 +58,19 @@ export interface Doubt extends Place {
 
 export interface RenameRequest {
   readonly mention: Mention;
-  /** The present name, where the editor only asks whether it can be renamed. */
+  /** The new name. It is the present name where the editor only asks whether a rename is possible. */
   readonly next: string;
   readonly tree: Tree;
 }
 
 export interface RenameChanges {
   readonly moves: readonly Move[];
-  /** Each place whose text is the name. Where it is absent, the name's mentions are all of them. */
+  /** Each place whose text is the name. If this is absent, the name's mentions are renamed. */
   readonly places?: readonly Place[];
   readonly doubts?: readonly Doubt[];
 }
 
-/** A format's word on a rename: why it cannot be done, or else what it changes. */
+/** A format's answer to a rename: why it cannot be done, or else what it changes. */
 export type RenamePlan = Refused | RenameChanges;
 
 export interface OutlineItem {

@@ -12,10 +12,14 @@ export const CURSOR = 'meshwrightcursor';
 
 /** Where a name is being typed. */
 export interface Slot {
-  /** The line, before and after the word at the cursor. */
+  /** The line before the word at the cursor. */
   readonly before: string;
+  /** The line after that word. */
   readonly after: string;
-  /** The way to it, with a dot between steps, and without list indexes. For a key, to its mapping. Empty in INI. */
+  /**
+   * The keys that lead here, joined by dots, without list indexes. For a key, they lead to its mapping.
+   * In an INI inventory it is the kind of section: `hosts`, `vars` or `children`.
+   */
   readonly path: string;
   readonly isKey: boolean;
   /** The tree around it, mended so that it parses, outermost first. */
@@ -33,18 +37,22 @@ export interface Offer {
 }
 
 export function* offersOf(names: Iterable<string | undefined>, detail: string): Generator<Offer> {
-  for (const label of names) if (label && !label.includes('*')) yield { label, detail };
+  for (const label of names) {
+    if (label && !label.includes('*')) yield { label, detail };
+  }
 }
 
 export const namesIn = (project: Project, kind: SymbolKind, detail: string): Iterable<Offer> =>
   offersOf(namesOf(project, kind), detail);
 
-/** The other nodes that a file may mean. */
-export const nodesNear = (project: Project, source: Pick<Source, 'path'>): NodeFacts[] =>
-  project
+/** The nodes that a file may refer to: those that may be in its mesh, except the one that the file itself configures. */
+export function nodesNear(project: Project, source: Pick<Source, 'path'>): NodeFacts[] {
+  const isOwnNode = (facts: NodeFacts): boolean => facts.kind.isNodeFile === true && facts.source === source;
+  return project
     .all('nodes')
-    .filter((facts) => facts.id.value && !(facts.kind.isNodeFile && facts.source === source))
+    .filter((facts) => facts.id.value && !isOwnNode(facts))
     .filter((facts) => mayShareMesh(project, facts.source.path, source.path));
+}
 
 /** A listener, as another machine dials it. */
 export interface Endpoint {
@@ -55,22 +63,25 @@ export interface Endpoint {
 }
 
 export function endpointsOf(nodes: readonly NodeFacts[]): Endpoint[] {
-  const all = nodes.flatMap((node) =>
-    node.listeners.items.flatMap((listener): Endpoint[] => {
-      const { port, path, secure, frontedBy } = listener;
-      const protocol = listener.protocol.value ?? 'tcp';
-      // A mesh ingress's other listener answers only inside its cluster.
-      if (!port.value || !node.id.value || (node.kind.runsInCluster && !frontedBy)) return [];
-      const target = joinHostPort(frontedBy?.host ?? node.id.value, port.value);
-      const url = `${secure.value ? 'wss' : 'ws'}://${target}${path.value === '/' ? '' : (path.value ?? '')}`;
-      return [{ node, listener, protocol, address: protocol === 'ws' ? url : target }];
-    }),
-  );
+  const all = nodes.flatMap((node) => node.listeners.items.flatMap((listener) => endpointOf(node, listener) ?? []));
   return uniqueBy(all, ({ protocol, address }) => `${protocol} ${address}`);
 }
 
-export const addressOffer = ({ address, protocol, node, listener }: Endpoint): Offer => ({
-  label: address,
-  detail: `${node.type ?? 'node'} ${node.id.value ?? ''}, ${protocol}${listener.secure.value ? ' with TLS' : ''}`,
-  whole: true,
-});
+function endpointOf(node: NodeFacts, listener: ListenerFacts): Endpoint | undefined {
+  const { port, path, secure, frontedBy } = listener;
+  if (!port.value || !node.id.value) return undefined;
+  // From outside its cluster, a mesh ingress answers only on the listener that an Ingress or a Route leads to.
+  if (node.kind.runsInCluster && !frontedBy) return undefined;
+  const protocol = listener.protocol.value ?? 'tcp';
+  const hostPort = joinHostPort(frontedBy?.host ?? node.id.value, port.value);
+  if (protocol !== 'ws') return { node, listener, protocol, address: hostPort };
+
+  const scheme = secure.value ? 'wss' : 'ws';
+  const urlPath = path.value === '/' ? '' : (path.value ?? '');
+  return { node, listener, protocol, address: `${scheme}://${hostPort}${urlPath}` };
+}
+
+export function addressOffer({ address, protocol, node, listener }: Endpoint): Offer {
+  const transport = listener.secure.value ? `${protocol} with TLS` : protocol;
+  return { label: address, detail: `${node.type ?? 'node'} ${node.id.value ?? ''}, ${transport}`, whole: true };
+}

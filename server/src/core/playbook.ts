@@ -30,26 +30,30 @@ const NESTED = ['pre_tasks', 'roles', 'tasks', 'post_tasks', 'handlers', 'block'
 
 /** Everything in a playbook or a file of tasks that can carry keywords, in the order in which it runs. */
 export function tasksOf(list: Value | undefined, parents: readonly MapValue[] = []): Task[] {
-  return listOf(list).flatMap((value) =>
-    value.type === 'map'
-      ? [{ value, parents }, ...NESTED.flatMap((key) => tasksOf(get(value, key), [...parents, value]))]
-      : [],
-  );
+  return listOf(list).flatMap((value) => {
+    if (value.type !== 'map') return [];
+    const nested = NESTED.flatMap((key) => tasksOf(get(value, key), [...parents, value]));
+    return [{ value, parents }, ...nested];
+  });
 }
 
 /** A module's options, from a mapping or `key=value` words, laid over the task's `args`. */
 export function optionsOf(task: Value, action: Value): MapValue {
-  const words =
-    action.type === 'string'
-      ? splitWords(action.value.replace(/\{\{.*?\}\}/g, (tag) => tag.replace(/[\s'"#]/g, '\\$&'))).words
-      : [];
-  const written = words.flatMap(({ text }): Entry[] => {
+  return mapValue([...entriesOf(get(task, 'args')), ...entriesOf(action), ...inlineOptionsOf(action)], action.node);
+}
+
+/** The options of an action that is written as `key=value` words. */
+function inlineOptionsOf(action: Value): Entry[] {
+  if (action.type !== 'string') return [];
+  // Ansible keeps a `{{ }}` in one word, whatever spaces and quotes it holds.
+  const escaped = action.value.replace(/\{\{.*?\}\}/g, (tag) => tag.replace(/[\s'"#]/g, '\\$&'));
+  const options: Entry[] = [];
+  for (const { text } of splitWords(escaped).words) {
     const [, name, value = ''] = /^(\w+)=(.*)$/s.exec(text) ?? [];
-    return name === undefined
-      ? []
-      : [{ name, key: stringValue(name, action.node), value: stringValue(value, action.node) }];
-  });
-  return mapValue([...entriesOf(get(task, 'args')), ...entriesOf(action), ...written], action.node);
+    if (name === undefined) continue;
+    options.push({ name, key: stringValue(name, action.node), value: stringValue(value, action.node) });
+  }
+  return options;
 }
 
 /** The folder of the role that a file belongs to. */

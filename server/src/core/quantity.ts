@@ -1,7 +1,8 @@
 import type { Value } from '../syntax';
 
 const QUANTITY = /^([-+]?(?:\d+\.?\d*|\.\d*))(Ki|Mi|Gi|Ti|Pi|Ei|[numkMGTPE]|[eE][-+]?\d+)?$/;
-const DECIMAL: Record<string, number> = { n: -9, u: -6, m: -3, k: 3, M: 6, G: 9, T: 12, P: 15, E: 18 };
+const POWERS_OF_TEN: Record<string, number> = { n: -9, u: -6, m: -3, k: 3, M: 6, G: 9, T: 12, P: 15, E: 18 };
+const BINARY_SUFFIXES = ['Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
 
 export interface Quantity {
   readonly amount: number;
@@ -9,16 +10,25 @@ export interface Quantity {
   readonly text: string;
 }
 
-/** Nothing for what Kubernetes does not take as a quantity. */
+/** Gives nothing for a value that Kubernetes does not take as a quantity. */
 export function quantityOf(value: Value | undefined): Quantity | undefined {
   if (value?.type === 'number') return { amount: value.value, suffix: '', text: String(value.value) };
-  const [text, digits, suffix = ''] = (value?.type === 'string' && QUANTITY.exec(value.value.trim())) || [];
-  if (text === undefined || digits === undefined) return undefined;
+  if (value?.type !== 'string') return undefined;
+  const match = QUANTITY.exec(value.value.trim());
+  if (!match) return undefined;
+  const [text, digits = '', suffix = ''] = match;
+  // Kubernetes reads a lone "." as zero.
   const number = /\d/.test(digits) ? digits : '0';
-  if (suffix.endsWith('i'))
-    return { amount: Number(number) * 1024 ** ('KMGTPE'.indexOf(suffix.charAt(0)) + 1), suffix, text };
-  // Scaling in the text keeps 1500m equal to 1.5.
-  return { amount: Number(`${number}e${DECIMAL[suffix] ?? (suffix.slice(1) || 0)}`), suffix, text };
+  return { amount: scaled(number, suffix), suffix, text };
+}
+
+function scaled(number: string, suffix: string): number {
+  if (suffix === '') return Number(number);
+  if (BINARY_SUFFIXES.includes(suffix)) return Number(number) * 1024 ** (BINARY_SUFFIXES.indexOf(suffix) + 1);
+  // Any other suffix is an exponent itself, such as "e3".
+  const exponent = POWERS_OF_TEN[suffix] ?? suffix.slice(1);
+  // Writing the exponent into the text avoids rounding errors, so that 1500m equals 1.5.
+  return Number(`${number}e${exponent}`);
 }
 
 /** What a quantity with a wrong unit was meant to be: `512MB` and `512 mi` give `512Mi`, but as CPU `512m`. */
@@ -29,6 +39,6 @@ export function repairQuantity(text: string, resource: string | undefined): stri
   const countsBytes = resource !== 'cpu' && !resource?.includes('/');
   if (countsBytes) return letter && `${digits}${letter}i`;
   if (letter === undefined) return digits;
-  // Only a CPU comes in thousandths, and nothing that is counted comes in millions.
+  // On a CPU, "M" must have meant thousandths. On a device such as a GPU, no letter makes sense.
   return resource === 'cpu' && letter === 'M' ? `${digits}m` : undefined;
 }

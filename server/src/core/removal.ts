@@ -17,13 +17,14 @@ import { cached, templatedYamlOf, type Source } from './source';
 
 // A removal keeps the comments of what it removes, since only their author knows whether they still matter.
 
-/** Removes the lines that hold only `nodes`, which lie in `at`. Nothing if they hold more, as inside brackets. */
+/** Removes the lines of `nodes`, which lie in `at`. Gives nothing if those lines hold more, as inside brackets. */
 export function removeLines(text: string, at: Span, nodes: readonly Node[]): Edit | undefined {
   const start = lineStart(text, at.start);
   const end = lineEnd(text, at.end);
   const indent = text.slice(start, at.start);
   const rest = text.slice(at.end, end).trim();
-  if (indent.trim() !== '' || (rest !== '' && !rest.startsWith('#'))) return undefined;
+  const isAlone = indent.trim() === '' && (rest === '' || rest.startsWith('#'));
+  if (!isAlone) return undefined;
   const comments = commentsIn(text, span(at.start, end), nodes);
   return { at: span(start, nextLineStart(text, end)), text: comments.map((each) => `${indent}${each}\n`).join('') };
 }
@@ -64,7 +65,7 @@ export function removePair(source: Source, mapping: Node | undefined, key: Node 
   return cut(span(previous?.value.end ?? own.start, own.end), ' ');
 }
 
-/** Writes `value` on the line of a key, in place of the block below it. Nothing for a block that has no key. */
+/** Writes `value` on the line of a key, in place of the block below it. Gives nothing for a block that has no key. */
 export function replaceBlock(source: Source, block: Mapping | Sequence, value: string): Edit | undefined {
   const { text } = source;
   const key = keysOfBlocks(source).get(block.start);
@@ -79,16 +80,19 @@ export function replaceBlock(source: Source, block: Mapping | Sequence, value: s
 /** The key of each block list and block mapping, by the block's offset. */
 const keysOfBlocks = cached((source: Source): ReadonlyMap<number, Span> => {
   const keys = new Map<number, Span>();
-  for (const root of templatedYamlOf(source).documents.flatMap((document) => document.root ?? [])) {
+  for (const { root } of templatedYamlOf(source).documents) {
+    if (!root) continue;
     walk(root, (node) => {
       if (node.kind !== 'mapping') return;
-      for (const { key, value } of node.pairs) if ('flow' in value && !value.flow) keys.set(value.start, key);
+      for (const { key, value } of node.pairs) {
+        if ('flow' in value && !value.flow) keys.set(value.start, key);
+      }
     });
   }
   return keys;
 });
 
-/** The comments in a stretch of YAML. `nodes` are all that it holds, since a "#" in a scalar starts none. */
+/** The comments in a stretch of YAML. `nodes` must be all the nodes in it, since a "#" in a scalar is no comment. */
 function commentsIn(text: string, at: Span, nodes: readonly Node[]): string[] {
   const gaps: Span[] = [];
   let start = at.start;

@@ -1,4 +1,4 @@
-// What can be told of secrets from a text alone. For a file, `workspace/disclosure` has its tree and its format too.
+// These functions find secrets from a text alone. `workspace/disclosure` does better for a file, since it has its tree.
 import { span, type Span } from '../syntax';
 
 const SECRET_WORD = String.raw`(?:pass(?:word|wd|phrase|code)?s?|pwd?|psk|pin|salt|creds|secrets?|tokens?|(?:api|access|private|secret|license|encryption|signing)_?key|credentials?|auth(?:orization)?|extraheader)`;
@@ -7,23 +7,27 @@ const SECRET_NAME = new RegExp(
   'i',
 );
 
-/** A hint only: a name that does not match may hold a secret all the same. */
+/** This is only a hint: a name that does not match may hold a secret all the same. */
 export const isSecretName = (name: string): boolean => SECRET_NAME.test(name.replace(/(?<=[a-z])(?=[A-Z])/g, '_'));
 
 /** Hides a text, and keeps every column in place. */
 export const bullets = (text: string): string => text.replace(/\S/g, '•');
 
-/** From the start of an address, or the end of its scheme, to its last `@`. A password may hold any sign. */
+/** From the start of an address, or the end of its scheme, to its last `@`. A password may hold any character. */
 const USER_INFO = /^((?:[^@]*?:\/\/)?)(.+)@(?!sha\d+:)/s;
 const QUERY_VALUE = /([?&][\w.-]+=)([^&]+)/g;
 
 /** The user and password of an address, and the values of a URL's query. An image's digest is neither. */
 export function credentialsIn(address: string): Span[] {
   const found: Span[] = [];
-  const [, scheme = '', user] = (address.includes('@') ? USER_INFO.exec(address) : undefined) ?? [];
-  if (user !== undefined) found.push(span(scheme.length, scheme.length + user.length));
-  for (const { 1: name = '', 2: value = '', index } of address.matchAll(QUERY_VALUE)) {
-    found.push(span(index + name.length, index + name.length + value.length));
+  const userInfo = address.includes('@') ? USER_INFO.exec(address) : null;
+  if (userInfo) {
+    const [, scheme = '', user = ''] = userInfo;
+    found.push(span(scheme.length, scheme.length + user.length));
+  }
+  for (const match of address.matchAll(QUERY_VALUE)) {
+    const [whole, name = ''] = match;
+    found.push(span(match.index + name.length, match.index + whole.length));
   }
   return found;
 }
@@ -34,7 +38,8 @@ export const withoutCredentials = (address: string): string => hideAll(address, 
 export function maskAddresses(text: string): string {
   if (!/[@?]/.test(text)) return text;
   return text.replace(/[^\s"'<>]+/g, (word) => {
-    const hasCredentials = word.includes('://') || word.slice(0, Math.max(0, word.lastIndexOf('@'))).includes(':');
+    const beforeAtSign = word.slice(0, Math.max(0, word.lastIndexOf('@')));
+    const hasCredentials = word.includes('://') || beforeAtSign.includes(':');
     return hasCredentials ? withoutCredentials(word) : word;
   });
 }
@@ -42,10 +47,13 @@ export function maskAddresses(text: string): string {
 /** The bodies of the private keys in a text. One that is never closed ends with the first line that is no base64. */
 export function privateKeysIn(text: string): Span[] {
   const keys = text.matchAll(/(-----BEGIN [A-Z ]*PRIVATE KEY-----)((?:\s+[\w+/=]+(?=["']?[ \t]*(?:[\r\n]|$)))+)/g);
-  return [...keys].map(({ 0: whole, 1: armour = '', index }) => span(index + armour.length, index + whole.length));
+  return [...keys].map((match) => {
+    const [whole, beginLine = ''] = match;
+    return span(match.index + beginLine.length, match.index + whole.length);
+  });
 }
 
-/** `name=`, `name: `, `"name":` and `--name `. */
+/** What stands before a value: `name=`, `name: `, `"name":` or `--name `. */
 const LABEL = /(?<![\w.-])(?:(--[\w-]+)[ \t]+|([\w.-]+)(\\?["']|)[ \t]*([=:])[ \t]*)(?=\S)/g;
 /** A quoted string, a flat list or mapping, or one word with the scheme of an HTTP login before it. */
 const VALUE = /\\".*?\\"|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|\[[^\]\n]*\]|\{[^}\n]*\}|(?:(?:Bearer|Basic|Token) +)?\S+/y;
@@ -57,9 +65,9 @@ export function maskSecrets(text: string): string {
   // In a list of variables the name comes before its value: {name: API_TOKEN, value: …}.
   let isValueSecret = false;
   for (const label of text.matchAll(LABEL)) {
-    const { 0: whole, 1: option, 2: key = '', index } = label;
-    if (index < done) continue;
-    const start = index + whole.length;
+    if (label.index < done) continue;
+    const [whole, option, key = ''] = label;
+    const start = label.index + whole.length;
     // In a path such as `v1.Secret.Data`, only the last name is that of the value.
     const name = option ?? key.slice(key.lastIndexOf('.') + 1);
     const isSecret = isSecretName(name) || (key === 'value' && isValueSecret);
@@ -74,12 +82,10 @@ export function maskSecrets(text: string): string {
   return maskAddresses(hideAll(text, secrets));
 }
 
-/** Nothing where the label is a word of a sentence, and what follows is the error: "cannot read token: not found". */
-function valueAfter(
-  { 0: label, 2: key = '', 3: closingQuote, 4: sign, index }: RegExpExecArray,
-  text: string,
-): Span | undefined {
-  const start = index + label.length;
+/** The value that a label names. Gives nothing where the label is a word of a sentence: "cannot read token: not found". */
+function valueAfter(label: RegExpExecArray, text: string): Span | undefined {
+  const [whole, , key = '', closingQuote, sign] = label;
+  const start = label.index + whole.length;
   VALUE.lastIndex = start;
   const value = VALUE.exec(text)?.[0] ?? '';
   // A template only names where the secret is kept.
@@ -90,7 +96,7 @@ function valueAfter(
 
   // Go and Python join the causes of an error with colons.
   if (value.endsWith(':')) return undefined;
-  const before = text.slice(Math.max(0, index - 100), index);
+  const before = text.slice(Math.max(0, label.index - 100), label.index);
   const startsLine = /(?:^|\n)[\s>-]*$/.test(before);
   if (startsLine) {
     const lineBreak = text.indexOf('\n', start);
@@ -98,8 +104,10 @@ function valueAfter(
   }
   const isPlainWord = (word: string): boolean => /^[A-Z]?[a-z']+[.,;]?$|^EOF$|^\d{3}$/.test(word);
   const isSentence = /[\w"'] $/.test(before) && isPlainWord(key) && isPlainWord(value);
+  if (!isSentence) return token;
+  // A sentence that ends with "password: word" may well end with the password.
   const isLastWord = !/^ +\S/.test(text.slice(token.end, token.end + 10));
-  return isSentence && !(isLastWord && /^pass/i.test(key)) ? undefined : token;
+  return isLastWord && /^pass/i.test(key) ? token : undefined;
 }
 
 function hideAll(text: string, secrets: readonly Span[]): string {

@@ -11,7 +11,7 @@ export function quote(text: string): string {
   return `"${short.replace(/\p{Cc}/gu, (char) => JSON.stringify(char).slice(1, -1))}"`;
 }
 
-/** A quote ends where the sentence goes on, since the text in it may hold quotes of its own. */
+/** A quoted text may hold quotes of its own, so it ends only at a quote that a space or punctuation follows. */
 const QUOTED = /(?<=^|[\s(])"(.*?)…?(?<!\\)"(?=[.,:;?)]*(?:\s|$))/g;
 
 /** A message with each text that `quote` put into it passed through `change`. */
@@ -22,18 +22,19 @@ export function mapQuoted(message: string, change: (text: string) => string): st
 /** `a, b or c`, cut short after `most`. */
 export function series(words: readonly string[], conjunction: 'and' | 'or', most = 8): string {
   const shown = words.length > most ? [...words.slice(0, most), `${words.length - most} more`] : words;
-  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} ${conjunction} ${shown.at(-1) ?? ''}`;
+  if (shown.length < 2) return shown.join('');
+  return `${shown.slice(0, -1).join(', ')} ${conjunction} ${shown.at(-1) ?? ''}`;
 }
 
 export const withArticle = (noun: string): string => `${/^[aeiou]/i.test(noun) ? 'an' : 'a'} ${noun}`;
 
 export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 
-/** Up to three minutes in seconds, since heartbeats are judged by them. */
-export const duration = (milliseconds: number): string =>
-  milliseconds < 180_000
-    ? count(Math.round(Math.max(0, milliseconds) / 1000), 'second')
-    : ms(milliseconds, { long: true });
+/** A time of under three minutes is given in seconds, since a heartbeat's age is judged in seconds. */
+export function duration(milliseconds: number): string {
+  if (milliseconds < 180_000) return count(Math.round(Math.max(0, milliseconds) / 1000), 'second');
+  return ms(milliseconds, { long: true });
+}
 
 const TYPE_NAMES = {
   string: 'a string',
@@ -50,6 +51,8 @@ export const typeName = (value: Value): string => TYPE_NAMES[value.type];
 /** Text as a Markdown code span, which nothing in it can break out of. */
 export function code(text: string): string {
   const line = text.replace(/\s*[\r\n]\s*/g, ' ');
-  const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return fence.length > 1 || line === '' ? `${fence} ${line} ${fence}` : fence + line + fence;
+  const backtickRuns = line.match(/`+/g) ?? [];
+  if (backtickRuns.length === 0 && line !== '') return `\`${line}\``;
+  const fence = '`'.repeat(Math.max(0, ...backtickRuns.map((run) => run.length)) + 1);
+  return `${fence} ${line} ${fence}`;
 }

@@ -34,18 +34,22 @@ export const toLocation = (place: Place, projects: Projects): lsp.Location => ({
 
 export function toDiagnostic(diagnostic: Diagnostic, projects: Projects): lsp.Diagnostic {
   const { rule, severity, message, related, unnecessary } = diagnostic;
-  return {
+  const converted: lsp.Diagnostic = {
     range: rangeOf(diagnostic),
     severity: SEVERITIES[severity],
     source: 'meshwright',
     code: rule,
     codeDescription: { href: pageOf(rule) },
     message,
-    ...(unnecessary && { tags: [lsp.DiagnosticTag.Unnecessary] }),
-    ...(related.length > 0 && {
-      relatedInformation: related.map((each) => ({ location: toLocation(each, projects), message: each.message })),
-    }),
   };
+  if (unnecessary) converted.tags = [lsp.DiagnosticTag.Unnecessary];
+  if (related.length > 0) {
+    converted.relatedInformation = related.map((each) => ({
+      location: toLocation(each, projects),
+      message: each.message,
+    }));
+  }
+  return converted;
 }
 
 type Changes = Pick<FileFix, 'edits' | 'rename' | 'create'> & Partial<Pick<Renamed, 'moves' | 'doubtful'>>;
@@ -61,7 +65,9 @@ export function toWorkspaceEdit(changes: Changes, projects: Projects): lsp.Works
   const moves = changes.moves ?? (rename ? [rename] : []);
   const byFile = groupBy([...edits, ...doubtful], ({ source }) => projects.uriOf(source.path));
   const textEdits = [...byFile].map(([uri, own]) => [uri, own.map(toTextEdit)] as const);
-  if (moves.length === 0 && !create && doubtful.length === 0) return { changes: Object.fromEntries(textEdits) };
+  // Every editor understands `changes`, so `documentChanges` is used only where it is needed.
+  const isTextOnly = moves.length === 0 && !create && doubtful.length === 0;
+  if (isTextOnly) return { changes: Object.fromEntries(textEdits) };
 
   const change = (uri: string, own: lsp.TextEdit[]): lsp.TextDocumentEdit =>
     lsp.TextDocumentEdit.create({ uri, version: null }, own);
@@ -71,25 +77,28 @@ export function toWorkspaceEdit(changes: Changes, projects: Projects): lsp.Works
     const content = lsp.TextEdit.insert({ line: 0, character: 0 }, create.text);
     documentChanges.push(lsp.CreateFile.create(uri), change(uri, [content]));
   }
-  for (const { from, to } of moves)
+  for (const { from, to } of moves) {
     documentChanges.push(lsp.RenameFile.create(projects.uriOf(from), projects.uriOf(to)));
+  }
   if (doubtful.length === 0) return { documentChanges };
   const annotations = doubtful.map(({ reason }) => [reason, lsp.ChangeAnnotation.create(reason, true)] as const);
   return { documentChanges, changeAnnotations: Object.fromEntries(annotations) };
 }
 
-const withoutStops = (snippet: string): string => snippet.replace(/\\(.)|\$\d+|\$\{\d+:((?:\\.|[^}])*)\}/g, '$1$2');
+/** A snippet as plain text: escapes are resolved, and each tab stop gives way to its placeholder. */
+const asPlainText = (snippet: string): string => snippet.replace(/\\(.)|\$\d+|\$\{\d+:((?:\\.|[^}])*)\}/g, '$1$2');
 
 export function toCompletionItem(completion: Completion, takesSnippets: boolean): lsp.CompletionItem {
   const { label, kind, detail, documentation, snippet, rank } = completion;
-  return {
+  const item: lsp.CompletionItem = {
     label,
     detail,
     kind: COMPLETION_KINDS[kind],
     sortText: `${rank}${label}`,
     insertTextMode: lsp.InsertTextMode.asIs,
     insertTextFormat: takesSnippets ? lsp.InsertTextFormat.Snippet : lsp.InsertTextFormat.PlainText,
-    textEdit: lsp.TextEdit.replace(rangeOf(completion), takesSnippets ? snippet : withoutStops(snippet)),
-    ...(documentation && { documentation: { kind: lsp.MarkupKind.Markdown, value: documentation } }),
+    textEdit: lsp.TextEdit.replace(rangeOf(completion), takesSnippets ? snippet : asPlainText(snippet)),
   };
+  if (documentation) item.documentation = { kind: lsp.MarkupKind.Markdown, value: documentation };
+  return item;
 }

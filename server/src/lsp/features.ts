@@ -1,5 +1,5 @@
 import * as lsp from 'vscode-languageserver/node';
-import { inFile, type NameKind, type Source } from '../core';
+import { inFile, type NameKind, type Place, type Source } from '../core';
 import {
   complete,
   definitions,
@@ -18,6 +18,7 @@ import type { Refused } from '../protocol';
 import { rangeOf } from '../workspace';
 import { codeActions, FIX_ALL } from './code-actions';
 import { toCompletionItem, toLocation, toWorkspaceEdit } from './convert';
+import type { Projects } from './projects';
 import type { Session } from './session';
 
 export const PROVIDERS: lsp.ServerCapabilities = {
@@ -54,17 +55,26 @@ const toSymbol = ({ name, detail, kind, at, whole, children }: Outlined, source:
 const refuse = ({ refusal }: Refused): lsp.ResponseError =>
   new lsp.ResponseError(lsp.LSPErrorCodes.RequestFailed, refusal);
 
+const toLocations = (places: readonly Place[] | undefined, projects: Projects): lsp.Location[] =>
+  (places ?? []).map((place) => toLocation(place, projects));
+
 /** Answers the protocol's own requests. */
 export function serveFeatures(session: Session): void {
-  const { connection, projects } = session;
-  const locations = (places: readonly Parameters<typeof toLocation>[0][] = []): lsp.Location[] =>
-    places.map((place) => toLocation(place, projects));
+  serveEditing(session);
+  serveNavigation(session);
+  serveRename(session);
+  serveSymbols(session);
+}
+
+function serveEditing(session: Session): void {
+  const { connection } = session;
 
   connection.onCompletion((params) => {
-    const takesSnippets = session.capabilities.textDocument?.completion?.completionItem?.snippetSupport ?? false;
     const found = session.at(params, ({ workspace, path }, offset) => complete(workspace, path, offset));
-    const items = found?.items.map((each) => toCompletionItem(each, takesSnippets));
-    return items && found?.isPartial ? { isIncomplete: true, items } : items;
+    if (!found) return undefined;
+    const takesSnippets = session.capabilities.textDocument?.completion?.completionItem?.snippetSupport ?? false;
+    const items = found.items.map((each) => toCompletionItem(each, takesSnippets));
+    return found.isPartial ? { isIncomplete: true, items } : items;
   });
 
   connection.onHover((params) => {
@@ -73,40 +83,70 @@ export function serveFeatures(session: Session): void {
   });
 
   connection.onCodeAction((params) => codeActions(session, params));
+}
 
-  connection.onDefinition((params) =>
-    locations(session.at(params, ({ workspace, path }, offset) => definitions(workspace, path, offset))),
-  );
+function serveNavigation(session: Session): void {
+  const { connection, projects } = session;
 
-  connection.onReferences((params) =>
-    locations(
-      session.at(params, ({ workspace, path }, offset) =>
-        references(workspace, path, offset, params.context.includeDeclaration),
-      ),
-    ),
-  );
-
-  connection.onPrepareRename((params) => {
-    // A file that is not ours is left to other servers.
-    const found = session.at(params, ({ workspace, path }, offset) =>
-      workspace.documents(path).length > 0 ? prepareRename(workspace, path, offset) : undefined,
-    );
-    return found && ('refusal' in found ? refuse(found) : { range: rangeOf(found), placeholder: found.name });
+  connection.onDefinition((params) => {
+    const places = session.at(params, ({ workspace, path }, offset) => definitions(workspace, path, offset));
+    return toLocations(places, projects);
   });
+
+  connection.onReferences((params) => {
+    const { includeDeclaration } = params.context;
+    const places = session.at(params, ({ workspace, path }, offset) =>
+      references(workspace, path, offset, includeDeclaration),
+    );
+    return toLocations(places, projects);
+  });
+
+  connection.onDocumentLinks(({ textDocument }) => {
+    const { workspace, path } = projects.locate(textDocument.uri);
+    return fileLinks(workspace, path).map((link) => ({ range: rangeOf(link), target: projects.uriOf(link.target) }));
+  });
+
+  connection.onCodeLens(({ textDocument: { uri } }) => {
+    const { workspace, path } = projects.locate(uri);
+    return lenses(workspace, path).map((lens) => {
+      const range = rangeOf(lens);
+      const ends = toLocations(lens.ends, projects);
+      // A lens with an empty command is shown as text that cannot be clicked.
+      const command = ends.length > 0 ? (session.linksCommand ?? '') : '';
+      return { range, command: { title: lens.title, command, arguments: [uri, range.start, ends] } };
+    });
+  });
+}
+
+function serveRename(session: Session): void {
+  const { connection, projects } = session;
+
+  connection.onPrepareRename((params) =>
+    session.at(params, ({ workspace, path }, offset) => {
+      // A file that is not ours is left to other servers.
+      if (workspace.documents(path).length === 0) return undefined;
+      const found = prepareRename(workspace, path, offset);
+      return 'refusal' in found ? refuse(found) : { range: rangeOf(found), placeholder: found.name };
+    }),
+  );
 
   connection.onRenameRequest((params) =>
     session.at(params, ({ workspace, path }, offset) => {
       const renamed = rename(workspace, path, offset, params.newName);
       if ('refusal' in renamed) return refuse(renamed);
       const editor = session.capabilities.workspace?.workspaceEdit;
-      if (renamed.moves.length > 0 && !editor?.resourceOperations?.includes('rename'))
+      if (renamed.moves.length > 0 && !editor?.resourceOperations?.includes('rename')) {
         return refuse({ refusal: 'The group has group_vars, and this editor cannot rename files.' });
-      if (renamed.doubtful.length > 0 && !editor?.changeAnnotationSupport)
+      }
+      if (renamed.doubtful.length > 0 && !editor?.changeAnnotationSupport) {
         return refuse(refusalForDoubts(workspace, renamed.doubtful));
+      }
       return toWorkspaceEdit(renamed, projects);
     }),
   );
+}
 
+function serveSymbols({ connection, projects }: Session): void {
   connection.onDocumentSymbol(({ textDocument }) => {
     const { workspace, path } = projects.locate(textDocument.uri);
     const source = workspace.file(path);
@@ -124,18 +164,4 @@ export function serveFeatures(session: Session): void {
         location: toLocation(inFile(each), projects),
       })),
   );
-
-  connection.onDocumentLinks(({ textDocument }) => {
-    const { workspace, path } = projects.locate(textDocument.uri);
-    return fileLinks(workspace, path).map((link) => ({ range: rangeOf(link), target: projects.uriOf(link.target) }));
-  });
-
-  connection.onCodeLens(({ textDocument: { uri } }) => {
-    const { workspace, path } = projects.locate(uri);
-    return lenses(workspace, path).map((lens) => {
-      const range = rangeOf(lens);
-      const command = lens.ends.length > 0 ? (session.linksCommand ?? '') : '';
-      return { range, command: { title: lens.title, command, arguments: [uri, range.start, locations(lens.ends)] } };
-    });
-  });
 }

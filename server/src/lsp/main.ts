@@ -17,7 +17,8 @@ let folders: string[] = [];
 connection.onInitialize(({ capabilities, workspaceFolders, rootUri, initializationOptions }): InitializeResult => {
   session.capabilities = capabilities;
   session.linksCommand = (initializationOptions as { linksCommand?: string } | null | undefined)?.linksCommand;
-  folders = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
+  if (workspaceFolders) folders = workspaceFolders.map(({ uri }) => uri);
+  else if (rootUri) folders = [rootUri];
   return {
     serverInfo: { name: 'meshwright', version },
     capabilities: {
@@ -36,10 +37,8 @@ connection.onInitialized(() => {
   }
   if (!workspace?.workspaceFolders) return;
   connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
-    folders = [
-      ...folders.filter((folder) => !removed.some(({ uri }) => uri === folder)),
-      ...added.map(({ uri }) => uri),
-    ];
+    const kept = folders.filter((folder) => !removed.some(({ uri }) => uri === folder));
+    folders = [...kept, ...added.map(({ uri }) => uri)];
     session.setFolders(folders);
   });
 });

@@ -7,10 +7,10 @@ const SLICE_MS = 20;
 
 /** Keeps the editor's diagnostics current: edited files first, then the rest, in slices that let requests through. */
 export class Publisher {
-  /** What the editor shows now. Empty lists are left out. Weak, since a finding holds its version of the file. */
+  /** What the editor shows now, without empty lists. The references are weak, since a finding holds its file's text. */
   private readonly shown = new Map<string, WeakRef<readonly Diagnostic[]>>();
-  /** Files whose version has had no answer yet. They get one even if it is empty. */
-  private readonly owed = new Set<string>();
+  /** The URIs whose latest version has had no answer yet. They get one even if it is empty or unchanged. */
+  private readonly unanswered = new Set<string>();
   private work: Iterator<unknown> | undefined;
   private scheduled = false;
 
@@ -23,7 +23,7 @@ export class Publisher {
 
   /** Starts over. Answers that nothing has affected come from the cache. */
   refresh(editedUri?: string): void {
-    if (editedUri !== undefined) this.owed.add(editedUri);
+    if (editedUri !== undefined) this.unanswered.add(editedUri);
     this.work = this.steps();
     this.schedule();
   }
@@ -47,20 +47,34 @@ export class Publisher {
       if (!seen.has(location.path)) this.publish(location.path, location.workspace.diagnostics(location.path));
       seen.add(location.path);
     };
-    for (const uri of [...this.owed, ...this.versions.keys()])
-      if (this.versions.has(uri)) yield visit(this.projects.locate(uri));
-    for (const workspace of this.projects.all()) for (const path of workspace.paths()) yield visit({ workspace, path });
+    for (const uri of [...this.unanswered, ...this.versions.keys()]) {
+      if (!this.versions.has(uri)) continue;
+      visit(this.projects.locate(uri));
+      yield;
+    }
+    for (const workspace of this.projects.all()) {
+      for (const path of workspace.paths()) {
+        visit({ workspace, path });
+        yield;
+      }
+    }
+    // Checking one file can bring to light a crash in another, which may have been published already.
     for (const workspace of this.projects.all()) {
       for (const path of workspace.crashedPaths()) this.publish(path, workspace.diagnostics(path));
     }
-    for (const path of this.shown.keys()) if (!seen.has(path)) this.publish(path, []);
+    // A file that was deleted or closed loses its findings.
+    for (const path of this.shown.keys()) {
+      if (!seen.has(path)) this.publish(path, []);
+    }
   }
 
   private publish(path: string, found: readonly Diagnostic[]): void {
     const isSame = found.length === 0 ? !this.shown.has(path) : this.shown.get(path)?.deref() === found;
-    if (isSame && this.owed.size === 0) return;
+    // Most files are unchanged, and this spares making a URI for each.
+    if (isSame && this.unanswered.size === 0) return;
     const uri = this.projects.uriOf(path);
-    if (!this.owed.delete(uri) && isSame) return;
+    const wasUnanswered = this.unanswered.delete(uri);
+    if (isSame && !wasUnanswered) return;
     if (found.length > 0) this.shown.set(path, new WeakRef(found));
     else this.shown.delete(path);
     for (const { message, stack } of found) {

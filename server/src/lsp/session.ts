@@ -17,9 +17,10 @@ export class Session {
   constructor(readonly connection: Connection) {
     this.publisher = new Publisher(connection, this.projects, this.documents, () => {
       void connection.sendNotification('meshwright/checked' satisfies Checked);
-      // A lens counts links in other files.
-      if (this.capabilities.workspace?.codeLens?.refreshSupport)
+      // A lens counts links in other files, so an edit anywhere may change it.
+      if (this.capabilities.workspace?.codeLens?.refreshSupport) {
         connection.sendRequest('workspace/codeLens/refresh').catch(() => undefined);
+      }
     });
     connection.onDidOpenTextDocument(({ textDocument: { uri, languageId, version, text } }) => {
       this.sync(TextDocument.create(uri, languageId, version, text));
@@ -46,7 +47,7 @@ export class Session {
     this.publisher.refresh();
   }
 
-  /** Runs a feature at a position. Nothing where the file cannot be read. */
+  /** Runs a feature at a position. Gives nothing where the file cannot be read. */
   at<T>(
     { textDocument, position }: TextDocumentPositionParams,
     feature: (location: Location, offset: number) => T,

@@ -1,4 +1,4 @@
-// As little as can be: all else comes from a file that has its compiled code beside it.
+// Keep this entry point small. It loads the rest with V8's code cache.
 import { loadLate } from '../core/late';
 
 loadLate('server-main.js');

@@ -32,9 +32,11 @@ export class Files {
   denied(): string[] {
     const paths = new Set<string>();
     for (const inputs of [this.contents, this.listings]) {
-      for (const [path, answer] of inputs) if (answer.peek() === 'denied') paths.add(path);
+      for (const [path, answer] of inputs) {
+        if (answer.peek() === 'denied') paths.add(path);
+      }
     }
-    // A closed folder stands for all that was looked for in it.
+    // A folder that cannot be opened is listed alone, without the paths that were looked for in it.
     const isInClosedFolder = (path: string): boolean =>
       foldersAbove(path, this.root).some((each) => each !== path && paths.has(each));
     return [...paths].filter((path) => !isInClosedFolder(path)).sort();
@@ -64,17 +66,26 @@ export class Files {
     const wasFolder = this.listings.get(path)?.peek() !== undefined;
     const isFolder = wasFolder || this.disk.list(path) !== undefined;
     // Watchers report a moved or deleted folder, but not what it held.
-    const below = (known: Iterable<string>): string[] =>
+    const affected = (known: Iterable<string>): string[] =>
       isFolder ? [...known].filter((each) => isWithin(path, each)) : [path];
-    for (const file of below(this.contents.keys())) {
+    for (const file of affected(this.contents.keys())) {
       if (this.contents.has(file)) update(this.contents.get(file), this.load(file), sameContent);
     }
-    const folders = below(this.listings.keys());
-    for (let folder = path; folder !== this.root && folder !== dirname(folder);)
-      folders.push((folder = dirname(folder)));
+    const folders = [...affected(this.listings.keys()), ...this.ancestorsOf(path)];
     for (const folder of folders) {
       if (this.listings.has(folder)) update(this.listings.get(folder), this.loadListing(folder), sameJson);
     }
+  }
+
+  /** The folders above a path, up to the project's root. Each may have gained or lost an entry with the path. */
+  private ancestorsOf(path: string): string[] {
+    const ancestors: string[] = [];
+    let current = path;
+    while (current !== this.root && current !== dirname(current)) {
+      current = dirname(current);
+      ancestors.push(current);
+    }
+    return ancestors;
   }
 
   private load(path: string): Content {
@@ -82,10 +93,10 @@ export class Files {
     const bytes = isWithin(this.root, path) ? this.disk.read(path) : 'outside';
     const stored = typeof bytes === 'string' ? bytes : { path, ...decode(bytes) };
     const text = this.unsaved.get(path);
-    // An editor hands over text alone, and will save it as the file was stored.
-    return text === undefined
-      ? stored
-      : this.withText(path, text, typeof stored === 'string' ? 'utf-8' : stored.encoding);
+    if (text === undefined) return stored;
+    // An editor hands over text alone, and will save it in the encoding that the file has now.
+    const encoding = typeof stored === 'string' ? 'utf-8' : stored.encoding;
+    return this.withText(path, text, encoding);
   }
 
   private withText(path: string, text: string, encoding: Source['encoding']): Content {
@@ -112,5 +123,7 @@ function update<T>(target: Signal<T> | undefined, next: T, same: (a: T, b: T) =>
   if (target && !same(target.peek(), next)) target.value = next;
 }
 
-const sameContent = (a: Content, b: Content): boolean =>
-  typeof a === 'string' || typeof b === 'string' ? a === b : a.text === b.text && a.encoding === b.encoding;
+function sameContent(a: Content, b: Content): boolean {
+  if (typeof a === 'string' || typeof b === 'string') return a === b;
+  return a.text === b.text && a.encoding === b.encoding;
+}

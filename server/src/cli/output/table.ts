@@ -1,9 +1,9 @@
 import stringWidth from 'string-width';
 
 export function table(rows: readonly (readonly string[])[]): string {
-  const widths = (rows[0] ?? []).map((_, column) =>
-    rows.reduce((most, row) => Math.max(most, stringWidth(row[column] ?? '')), 0),
-  );
+  const widthOf = (column: number): number =>
+    rows.reduce((widest, row) => Math.max(widest, stringWidth(row[column] ?? '')), 0);
+  const widths = (rows[0] ?? []).map((_, column) => widthOf(column));
   const pad = (cell: string, column: number): string => cell + ' '.repeat((widths[column] ?? 0) - stringWidth(cell));
   return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }

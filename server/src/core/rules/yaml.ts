@@ -10,11 +10,11 @@ import {
   type SyntaxProblem,
 } from '../../syntax';
 import { fix } from '../edits';
+import { UNKNOWN_EFFECT, type Effect } from '../effect';
 import { removeLines } from '../removal';
 import { defineRule, type Finding, type Fix, type Rule } from '../rule';
 import type { Source } from '../source';
 import { quote } from '../words';
-import { UNKNOWN_EFFECT, type Effect } from '../effect';
 
 /** What every model that is read from YAML has. */
 export interface YamlModel {
@@ -69,17 +69,18 @@ const tab = defineRule<YamlModel>({
 });
 
 function tabFix(text: string, at: Span): Fix[] {
-  const after = /^[ \t]*(.?)/.exec(text.slice(at.end, at.end + 200))?.[1];
-  if (!after) return fix('Remove the tab', true, { at, text: '' });
-  if (text.slice(lineStart(text, at.start), at.start).trim() !== '' || after === '#') {
-    return fix('Replace the tab with a space', true, { at, text: ' ' });
-  }
-  // How deep the tab was meant to indent is a guess from the line above.
-  const above = text.slice(0, lineStart(text, at.start)).trimEnd();
-  const keyColumn = /^[ -]*/.exec(above.slice(lineStart(above, above.length)))?.[0].length ?? 0;
+  const nextCharacter = /^[ \t]*(.?)/.exec(text.slice(at.end, at.end + 200))?.[1];
+  if (!nextCharacter) return fix('Remove the tab', true, { at, text: '' });
   const start = lineStart(text, at.start);
+  const indentsContent = text.slice(start, at.start).trim() === '' && nextCharacter !== '#';
+  if (!indentsContent) return fix('Replace the tab with a space', true, { at, text: ' ' });
+
+  // How deep the tab was meant to indent is a guess from the line above.
+  const above = text.slice(0, start).trimEnd();
+  const keyColumn = /^[ -]*/.exec(above.slice(lineStart(above, above.length)))?.[0].length ?? 0;
+  const column = above.endsWith(':') ? keyColumn + 2 : keyColumn;
   const indent = span(start, start + indentAt(text, start).length);
-  return fix('Indent with spaces', false, { at: indent, text: ' '.repeat(keyColumn + (above.endsWith(':') ? 2 : 0)) });
+  return fix('Indent with spaces', false, { at: indent, text: ' '.repeat(column) });
 }
 
 const unquotedTemplate = defineRule<YamlModel>({
@@ -121,27 +122,34 @@ const duplicateKey = defineRule<YamlModel>({
 - tcp-peer:
     address: hop2.example.com:27199
 `,
-  *check({ source, duplicates, refusal, refusalEffect, refusesDuplicates }) {
-    for (const { name, lost, kept } of duplicates) {
-      const [first, last, end] = [lost.key.node, kept.key.node, lost.value.node];
-      if (!first || !last || !end) continue;
-      const body = span(first.start, Math.max(end.end, first.end));
-      const repeats =
-        slice(source.text, body) === slice(source.text, span(last.start, kept.value.node?.end ?? last.end));
-      const spelling = textOf(first) === textOf(last) ? 'The first value is lost.' : 'Either value may win.';
-      const effect = refusesDuplicates ? refusal : repeats ? 'The second says nothing new.' : spelling;
-      const isBlock = columnOf(source.text, first.start) === columnOf(source.text, last.start) && end.end > first.end;
-      yield {
-        at: last,
-        effect: refusesDuplicates ? refusalEffect : undefined,
-        severity: refusesDuplicates ? 'error' : repeats ? 'hint' : undefined,
-        message: `${quote(name)} is set twice in this mapping. ${effect} Keep one, or merge them.`,
-        related: [{ source, at: first, message: 'First set here' }],
-        fixes: fix('Remove the first one', repeats, isBlock ? removeLines(source.text, body, [first, end]) : undefined),
-      };
-    }
-  },
+  check: (model) => model.duplicates.flatMap((duplicate) => duplicateKeyFinding(model, duplicate) ?? []),
 });
+
+function duplicateKeyFinding(model: YamlModel, { name, lost, kept }: DuplicateKey): Finding | undefined {
+  const { source } = model;
+  const { text } = source;
+  const firstKey = lost.key.node;
+  const firstValue = lost.value.node;
+  const lastKey = kept.key.node;
+  if (!firstKey || !firstValue || !lastKey) return undefined;
+
+  const firstPair = span(firstKey.start, Math.max(firstValue.end, firstKey.end));
+  const lastPair = span(lastKey.start, kept.value.node?.end ?? lastKey.end);
+  const isExactRepeat = slice(text, firstPair) === slice(text, lastPair);
+  const isBlock = columnOf(text, firstKey.start) === columnOf(text, lastKey.start) && firstValue.end > firstKey.end;
+  const removal = isBlock ? removeLines(text, firstPair, [firstKey, firstValue]) : undefined;
+  const finding = (consequence: string): Finding => ({
+    at: lastKey,
+    message: `${quote(name)} is set twice in this mapping. ${consequence} Keep one, or merge them.`,
+    related: [{ source, at: firstKey, message: 'First set here' }],
+    fixes: fix('Remove the first one', isExactRepeat, removal),
+  });
+
+  if (model.refusesDuplicates) return { ...finding(model.refusal), severity: 'error', effect: model.refusalEffect };
+  if (isExactRepeat) return { ...finding('The second says nothing new.'), severity: 'hint' };
+  const isSpeltAlike = textOf(firstKey) === textOf(lastKey);
+  return finding(isSpeltAlike ? 'The first value is lost.' : 'Either value may win.');
+}
 
 export const tooComplex: Rule<YamlModel> = defineRule<YamlModel>({
   id: 'limit/yaml',

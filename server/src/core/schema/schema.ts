@@ -36,28 +36,30 @@ export interface Schema {
   readonly 'x-syntax'?: string;
   /** Its keys are Ansible variables, beside which users keep their secrets. */
   readonly 'x-variables'?: boolean;
-  /** Receptor: the field that an entry's one-line form sets, and how often the entry may appear. */
+  /** In receptor's schema, the field that an entry's one-line form sets. */
   readonly 'x-main'?: string;
+  /** In receptor's schema, how often an entry may appear. */
   readonly 'x-count'?: 'once' | 'alone';
 }
 
 export interface Validator {
-  /** Without descriptions. */
+  /** This copy of the schema has no descriptions. */
   readonly schema: Schema;
   readonly validate: ValidateFunction;
 }
 
+/** A schema in which each `$ref` is replaced by what it refers to. */
 const link = cached((root: Schema): Schema => {
   const linked = cached((schema: Schema): Schema => {
     const target = schema.$ref === undefined ? undefined : root.definitions?.[schema.$ref.replace(/.*\//, '')];
     const { properties, items, additionalProperties: others, ...rest } = { ...target, ...schema };
     let fields: Record<string, Schema> | undefined;
-    // Getters, because a group's children are groups.
+    // The parts are linked on first use, because a schema may refer to itself: a group's children are groups.
     return {
       ...rest,
       get properties() {
-        fields ??=
-          properties && Object.fromEntries(Object.entries(properties).map(([key, part]) => [key, linked(part)]));
+        if (!properties) return undefined;
+        fields ??= Object.fromEntries(Object.entries(properties).map(([key, part]) => [key, linked(part)]));
         return fields;
       },
       get items() {
@@ -80,7 +82,10 @@ export function validatorFor(name: string): Validator {
 /** The same schema with its descriptions, which only completion and hover need. */
 export const describedSchema = (name: string): Schema => link(loadLate(`schemas/${name}.schema.json`) as Schema);
 
-export const typesOf = (schema: Schema | undefined): readonly JsonType[] => [schema?.type ?? []].flat();
+export function typesOf(schema: Schema | undefined): readonly JsonType[] {
+  const type = schema?.type;
+  return typeof type === 'string' ? [type] : (type ?? []);
+}
 
 export const keysOf = (schema: Schema | undefined): string[] => Object.keys(schema?.properties ?? {});
 

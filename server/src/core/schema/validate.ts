@@ -3,7 +3,7 @@ import { toJson, type Entry, type Value } from '../../syntax';
 import { closest } from '../suggest';
 import { keysOf, schemaBelow, type Schema, type Validator } from './schema';
 
-/** A value inside a document, with the way to it. */
+/** A value inside a document, with its schema and the values that enclose it. */
 export interface Site {
   readonly value: Value;
   readonly schema: Schema | undefined;
@@ -21,12 +21,15 @@ export interface UnknownKey {
   readonly twin?: string;
 }
 
+/** A fault of a value itself, and not of the keys in it. */
+type ValueFaultType = 'wrong-type' | 'not-allowed' | 'out-of-range' | 'bad-syntax';
+
 export type SchemaFault =
   | UnknownKey
   | { readonly type: 'missing-key'; readonly site: Site; readonly name: string }
-  | { readonly type: 'wrong-type' | 'not-allowed' | 'out-of-range' | 'bad-syntax'; readonly site: Site };
+  | { readonly type: ValueFaultType; readonly site: Site };
 
-const KEYWORDS: Partial<Record<string, 'wrong-type' | 'not-allowed' | 'out-of-range' | 'bad-syntax'>> = {
+const KEYWORDS: Partial<Record<string, ValueFaultType>> = {
   type: 'wrong-type',
   enum: 'not-allowed',
   minimum: 'out-of-range',
@@ -46,7 +49,8 @@ export function validate(value: Value, { schema, validate }: Validator): SchemaF
   const faulty = new Set<string>();
   for (const error of validate.errors ?? []) {
     const site = siteOf(root, error.instancePath);
-    const fault = site && site.value.type !== 'unknown' && !faulty.has(error.instancePath) && faultOf(error, site);
+    if (!site || site.value.type === 'unknown' || faulty.has(error.instancePath)) continue;
+    const fault = faultOf(error, site);
     if (!fault) continue;
     if (error.keyword in KEYWORDS) faulty.add(error.instancePath);
     faults.push(fault);
@@ -79,14 +83,15 @@ function faultOf({ keyword, params }: ErrorObject, site: Site): SchemaFault | un
     const hasUnknownKey = [...entries.values()].some(({ key }) => key.type === 'unknown');
     return hasUnknownKey ? undefined : { type: 'missing-key', site, name: String(params.missingProperty) };
   }
-  const entry = keyword === 'additionalProperties' ? entries.get(String(params.additionalProperty)) : undefined;
+  if (keyword !== 'additionalProperties') return undefined;
+  const entry = entries.get(String(params.additionalProperty));
   if (!entry || entry.key.type === 'unknown') return undefined;
   return unknownKey(site, entry, entries);
 }
 
 function unknownKey(site: Site, entry: Entry, siblings: ReadonlyMap<string, Entry>): UnknownKey {
   const keys = keysOf(site.schema);
-  // A key that only a default fills is as good as free.
+  // A key that only a default fills was not written, so the user may still have meant it.
   const written = keys.filter((key) => siblings.get(key)?.key.node);
   const free = keys.filter((key) => !written.includes(key));
   const nearest = closest(entry.name, [...free, ...written]);
@@ -99,10 +104,12 @@ export function* sitesOf(site: Site): Generator<Site> {
   yield site;
   const { value, schema } = site;
   if (value.type === 'list' && schema?.items) {
-    for (const item of value.items)
+    for (const item of value.items) {
       yield* sitesOf({ value: item, schema: schema.items, parent: site, entry: undefined });
+    }
   }
-  for (const entry of value.type === 'map' ? value.entries.values() : []) {
+  if (value.type !== 'map') return;
+  for (const entry of value.entries.values()) {
     const below = schemaBelow(schema, entry.name);
     if (below) yield* sitesOf({ value: entry.value, schema: below, parent: site, entry });
   }

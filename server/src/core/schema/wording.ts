@@ -1,4 +1,4 @@
-import { textOf, type Json, type Span, type Value } from '../../syntax';
+import { textOf, type Span, type Value } from '../../syntax';
 import { anchor, changeTo, didYouMean, fix, quoteFix, setAlready } from '../edits';
 import type { Finding, Fix } from '../rule';
 import { isSecretName } from '../secrets';
@@ -23,10 +23,17 @@ export function nameOf({ entry, parent }: Site): string {
   return parent ? `an item of ${nameOf(parent)}` : 'the top level';
 }
 
-export const placeOf = ({ value, entry, parent }: Site): Span =>
-  value.node || entry?.key.node || !parent ? anchor(value, entry?.key) : placeOf(parent);
+/** What to underline. A default that nobody wrote is shown at the nearest written value that encloses it. */
+export function placeOf({ value, entry, parent }: Site): Span {
+  const isWritten = value.node !== undefined || entry?.key.node !== undefined;
+  if (!isWritten && parent) return placeOf(parent);
+  return anchor(value, entry?.key);
+}
 
-const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+function subjectOf(site: Site): string {
+  const name = nameOf(site);
+  return name.charAt(0).toUpperCase() + name.slice(1);
+}
 
 /** A scalar as it was typed, unless its name says that it is a secret. */
 function shown({ value, entry }: Site): string {
@@ -37,43 +44,48 @@ function shown({ value, entry }: Site): string {
 /** Puts a schema's fault in plain words. `effect` is a clause that says what the real tool then does. */
 export function explainFault(fault: SchemaFault, effect: string): Finding {
   const { site } = fault;
-  const { schema = {}, value } = site;
+  const { schema = {} } = site;
   const at = placeOf(site);
-  const subject = capital(nameOf(site));
+  const subject = subjectOf(site);
   switch (fault.type) {
     case 'unknown-key':
       return explainUnknownKey(fault, effect);
     case 'missing-key':
       return { at: site.entry?.key.node ?? at, message: `${subject} needs ${quote(fault.name)}, or ${effect}.` };
-    case 'wrong-type': {
-      const expected = typesOf(schema).filter((type) => type !== 'null');
-      const fixes = typeFixes(value, expected);
-      const wanted = series(
-        expected.map((type) => describeType(type, schema)),
-        'or',
-      );
-      const advice = fixes[0] ? ` ${fixes[0].title}.` : '';
-      return { at, message: `${subject} must be ${wanted}, but is ${typeName(value)}, so ${effect}.${advice}`, fixes };
-    }
-    case 'not-allowed': {
-      const choices = (schema.enum ?? []).filter(
-        (choice): choice is string => typeof choice === 'string' && choice !== '',
-      );
-      const { advice, fixes } = didYouMean(textOf(value.node) ?? '', value.node ?? at, choices);
-      const next = advice ?? `Use ${series(choices, 'or')}.`;
-      return { at, message: `${subject} cannot be ${shown(site)}, so ${effect}. ${next}`, fixes };
-    }
+    case 'wrong-type':
+      return explainWrongType(site, effect);
+    case 'not-allowed':
+      return explainNotAllowed(site, effect);
     case 'out-of-range':
       return { at, message: `${subject} must be ${rangeOf(schema)}, not ${shown(site)}, or ${effect}.` };
-    case 'bad-syntax':
-      return {
-        at,
-        message: `${subject} cannot be ${shown(site)}, so ${effect}. ${schema.patternErrorMessage ?? ''}`.trim(),
-      };
+    case 'bad-syntax': {
+      const advice = schema.patternErrorMessage ?? '';
+      return { at, message: `${subject} cannot be ${shown(site)}, so ${effect}. ${advice}`.trim() };
+    }
   }
 }
 
-/** `advice` stands where no key is near, in place of the list of keys. */
+function explainWrongType(site: Site, effect: string): Finding {
+  const { schema = {}, value } = site;
+  const expected = typesOf(schema).filter((type) => type !== 'null');
+  const wanted = expected.map((type) => describeType(type, schema));
+  const problem = `${subjectOf(site)} must be ${series(wanted, 'or')}, but is ${typeName(value)}, so ${effect}.`;
+  const fixes = typeFixes(value, expected);
+  const [firstFix] = fixes;
+  return { at: placeOf(site), message: firstFix ? `${problem} ${firstFix.title}.` : problem, fixes };
+}
+
+function explainNotAllowed(site: Site, effect: string): Finding {
+  const { schema = {}, value } = site;
+  const at = placeOf(site);
+  const choices = (schema.enum ?? []).filter((choice): choice is string => typeof choice === 'string' && choice !== '');
+  const suggestion = didYouMean(textOf(value.node) ?? '', value.node ?? at, choices);
+  const advice = suggestion.advice ?? `Use ${series(choices, 'or')}.`;
+  const message = `${subjectOf(site)} cannot be ${shown(site)}, so ${effect}. ${advice}`;
+  return { at, message, fixes: suggestion.fixes };
+}
+
+/** Where no known key is near, the message gives `advice`, or else lists the known keys. */
 export function explainUnknownKey(fault: UnknownKey, effect: string, advice?: string): Finding {
   const { site, entry, meant } = fault;
   const at = entry.key.node ?? placeOf(site);
@@ -96,8 +108,9 @@ function adviceOnKey({ site, meant, twin }: UnknownKey, advice: string | undefin
 
 function describeType(type: JsonType, { items }: Schema): string {
   const itemType = typesOf(items)[0];
-  if (type !== 'array' || (itemType !== 'object' && itemType !== 'string')) return EXPECTED[type];
-  return `a list of ${itemType === 'object' ? 'mappings' : 'strings'}`;
+  if (type === 'array' && itemType === 'object') return 'a list of mappings';
+  if (type === 'array' && itemType === 'string') return 'a list of strings';
+  return EXPECTED[type];
 }
 
 function rangeOf({ minimum, exclusiveMinimum, maximum }: Schema): string {
@@ -110,22 +123,17 @@ function typeFixes(value: Value, expected: readonly JsonType[]): Fix[] {
   const { node } = value;
   if (node?.kind !== 'scalar' || value.type === 'null') return [];
   if (expected.includes('string')) return quoteFix(node);
-  const write = (title: string, json: Json | undefined, safe: boolean): Fix[] =>
-    json === undefined ? [] : fix(title, safe, { at: node, text: JSON.stringify(json) });
   if (expected.includes('boolean')) {
-    const meant = /^(?:1|y|yes|on|true)$/i.test(node.text)
-      ? true
-      : /^(?:0|n|no|off|false)$/i.test(node.text)
-        ? false
-        : undefined;
-    return write(`Write ${String(meant)}`, meant, true);
+    const meant = booleanMeantBy(node.text);
+    return meant ? fix(`Write ${meant}`, true, { at: node, text: meant }) : [];
   }
-  if (
-    (expected.includes('integer') || expected.includes('number')) &&
-    /^-?\d+$/.test(node.text) &&
-    node.style !== 'plain'
-  ) {
-    return fix('Remove the quotes', true, { at: node, text: node.text });
-  }
-  return [];
+  const expectsNumber = expected.includes('integer') || expected.includes('number');
+  const isQuotedInteger = node.style !== 'plain' && /^-?\d+$/.test(node.text);
+  return expectsNumber && isQuotedInteger ? fix('Remove the quotes', true, { at: node, text: node.text }) : [];
+}
+
+function booleanMeantBy(text: string): 'true' | 'false' | undefined {
+  if (/^(?:1|y|yes|on|true)$/i.test(text)) return 'true';
+  if (/^(?:0|n|no|off|false)$/i.test(text)) return 'false';
+  return undefined;
 }

@@ -6,11 +6,15 @@ import { isJson, settingsSection } from './settings-file';
 export function silencingFixes(project: Project, { source, rule, at }: Diagnostic): FileFix[] {
   const fixes = isJson(source)
     ? silenceInSettings(project, source, rule)
-    : [
-        ...fix(`Silence ${rule} on this line`, false, suppressLine(project, source, rule, at.start)),
-        ...fix(`Silence ${rule} in this file`, false, suppressFile(source, rule)),
-      ];
+    : silenceByComment(project, source, rule, at.start);
   return fixes.flatMap((each) => toFileFix(each, source) ?? []);
+}
+
+function silenceByComment(project: Project, source: Source, rule: string, offset: number): Fix[] {
+  return [
+    ...fix(`Silence ${rule} on this line`, false, suppressLine(project, source, rule, offset)),
+    ...fix(`Silence ${rule} in this file`, false, suppressFile(source, rule)),
+  ];
 }
 
 function silenceInSettings(project: Project, { path }: Source, rule: string): Fix[] {

@@ -1,13 +1,13 @@
 import type { Document, Format, Guide, Project, Source } from '../core';
 import { FORMATS } from '../workspace';
 
-/** A position, in the innermost document that holds it. */
+/** A position in one of the documents that hold it. */
 export interface Cursor {
   readonly source: Source;
   readonly offset: number;
   readonly format: Format;
   readonly guide: Guide | undefined;
-  /** Absent where only the file's name suggests the format. */
+  /** This is absent where only the file's name suggests the format. */
   readonly document: Document | undefined;
 }
 
@@ -17,19 +17,23 @@ function offsetIn({ embedding }: Source, fileOffset: number): number | undefined
   return outer === undefined ? undefined : embedding.fromHost(outer);
 }
 
-/** Each reading of a position, the innermost first. */
+/** A position in each document that holds it, the innermost first. */
 export function cursorsAt(project: Project, path: string, fileOffset: number): Cursor[] {
   const documents = project.documents(path);
-  const cursors = documents.toReversed().flatMap((document): Cursor[] => {
+  if (documents.length === 0) return cursorsByFileName(project, path, fileOffset);
+  return documents.toReversed().flatMap((document): Cursor[] => {
     const { source, format } = document;
     const offset = offsetIn(source, fileOffset);
     return offset === undefined ? [] : [{ source, offset, format, document, guide: format.guide?.(source, project) }];
   });
+}
+
+/** A file that is not recognised yet, such as an empty receptor.conf, is completed as its name suggests. */
+function cursorsByFileName(project: Project, path: string, offset: number): Cursor[] {
   const source = project.file(path);
   const { ignored, kind } = project.settings(path);
-  const format =
-    documents.length === 0 && !ignored && kind !== 'none' ? FORMATS.find((each) => each.likelyName?.(path)) : undefined;
-  return source && format
-    ? [{ source, offset: fileOffset, format, document: undefined, guide: format.guide?.(source, project) }]
-    : cursors;
+  if (!source || ignored || kind === 'none') return [];
+  const format = FORMATS.find((each) => each.likelyName?.(path));
+  if (!format) return [];
+  return [{ source, offset, format, document: undefined, guide: format.guide?.(source, project) }];
 }

@@ -23,17 +23,16 @@ export function typeText(schema: Schema): string {
 
 /** A key's meaning, type, default and first version, as Markdown. */
 export function describe(name: string, schema: Schema, required: boolean): string {
-  const facts = [
-    typeText(schema),
-    required ? 'required' : '',
-    schema.default === undefined ? '' : `default ${code(choiceText(schema.default))}`,
-    schema['x-since'] ? `since ${schema['x-since']}` : '',
-  ];
+  const facts = [`**${code(name)}**`];
+  const type = typeText(schema);
+  if (type) facts.push(type);
+  if (required) facts.push('required');
+  if (schema.default !== undefined) facts.push(`default ${code(choiceText(schema.default))}`);
+  if (schema['x-since']) facts.push(`since ${schema['x-since']}`);
+
+  const paragraphs = [facts.join(' · ')];
+  if (schema.description) paragraphs.push(schema.description);
   const choices = choicesOf(schema).map((choice) => code(choiceText(choice)));
-  const parts = [
-    [`**${code(name)}**`, ...facts.filter(Boolean)].join(' · '),
-    schema.description,
-    choices.length > 0 && `One of ${choices.join(', ')}.`,
-  ];
-  return parts.filter(Boolean).join('\n\n');
+  if (choices.length > 0) paragraphs.push(`One of ${choices.join(', ')}.`);
+  return paragraphs.join('\n\n');
 }

@@ -14,7 +14,7 @@ import {
 import type { Refused } from '../protocol';
 import { lineStart, slice, type Scalar } from '../syntax';
 import { toFileEdit, type FileEdit } from '../workspace';
-import { distinct, mentionsAt, occurrencesOf, type Spotted } from './navigation';
+import { distinct, mentionsAt, occurrencesOf, type DocumentMention } from './navigation';
 import { treeOf } from './tree';
 
 const ANY_WORD = [/^\w[\w.-]*$/, 'letters, digits, "_", "." and "-"'] as const;
@@ -27,17 +27,16 @@ const NAMES: Partial<Record<NameKind, readonly [RegExp, string]>> = {
   group: [/^[a-z_]\w*$/i, 'letters, digits and "_", and cannot start with a digit'],
 };
 
-function renameable(project: Project, path: string, offset: number): Spotted | Refused {
-  const all = mentionsAt(project, path, offset);
-  // A pattern's part is a group's name only if there is such a group.
-  const found = all.find(
-    (each) =>
-      NAMES[each.mention.kind] &&
-      (each.mention.kind !== 'group' || occurrencesOf(project, each).some(({ defines }) => defines)),
-  );
-  return (
-    found ?? { refusal: 'Meshwright renames TLS names, volumes and groups. Other names also live outside these files.' }
-  );
+function renameable(project: Project, path: string, offset: number): DocumentMention | Refused {
+  const isRenameable = (found: DocumentMention): boolean => {
+    const { kind } = found.mention;
+    // A part of a host pattern is a group's name only if there is such a group.
+    if (kind === 'group') return occurrencesOf(project, found).some(({ defines }) => defines);
+    return kind in NAMES;
+  };
+  const found = mentionsAt(project, path, offset).find(isRenameable);
+  if (found) return found;
+  return { refusal: 'Meshwright renames TLS names, volumes and groups. Other names also live outside these files.' };
 }
 
 export function prepareRename(project: Project, path: string, offset: number): (Place & { name: string }) | Refused {
@@ -45,12 +44,13 @@ export function prepareRename(project: Project, path: string, offset: number): (
   if ('refusal' in found) return found;
   const { mention, document } = found;
   const plan = document.planRename({ mention, next: mention.name, tree: treeOf(project) }, project);
-  return plan && 'refusal' in plan ? plan : { ...inFile(mention), name: mention.name };
+  if (plan && 'refusal' in plan) return plan;
+  return { ...inFile(mention), name: mention.name };
 }
 
 function editOf({ source, at, name }: Mention, next: string): FileEdit | undefined {
   const scalar = 'style' in at ? (at as Scalar) : undefined;
-  // An anchor may lend the text to something else.
+  // An alias may reuse an anchored text for something else, which would be renamed too.
   const isAnchored = /&\S+\s+$/.test(source.text.slice(lineStart(source.text, at.start), at.start));
   if (isAnchored || (scalar?.text ?? slice(source.text, at)) !== name) return undefined;
   return toFileEdit(replace(at, scalar?.style === 'plain' ? yamlString(next) : next), source);
@@ -68,7 +68,7 @@ export interface Renamed {
 }
 
 /** Why the new name cannot be taken, if it cannot. */
-function nameRefusal(project: Project, { mention, document }: Spotted, next: string): string | undefined {
+function nameRefusal(project: Project, { mention, document }: DocumentMention, next: string): string | undefined {
   const [pattern, allowed] = NAMES[mention.kind] ?? ANY_WORD;
   if (!pattern.test(next)) return `The name of a ${mention.kind} takes ${allowed}.`;
   // A host pattern cannot tell a group from a host of the same name.
@@ -79,7 +79,7 @@ function nameRefusal(project: Project, { mention, document }: Spotted, next: str
   return taken && `A ${taken.kind} is named ${quote(next)} already.`;
 }
 
-/** All of it, or a refusal that says why not. */
+/** Gives every change that the rename needs, or a refusal that says why not. It never gives only some of them. */
 export function rename(project: Project, path: string, offset: number, next: string): Renamed | Refused {
   const found = renameable(project, path, offset);
   if ('refusal' in found) return found;
@@ -98,7 +98,7 @@ export function rename(project: Project, path: string, offset: number, next: str
   return { edits, moves: plan.moves, doubtful };
 }
 
-function renameMentions(project: Project, found: Spotted, next: string): Renamed | Refused {
+function renameMentions(project: Project, found: DocumentMention, next: string): Renamed | Refused {
   const edits: FileEdit[] = [];
   for (const mention of distinct(occurrencesOf(project, found))) {
     const edit = editOf(mention, next);

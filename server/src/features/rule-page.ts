@@ -1,9 +1,13 @@
 import { extname } from 'pathe';
 import type { CatalogueEntry } from '../workspace';
 
+const LANGUAGES: Partial<Record<string, string>> = { '.ini': 'ini', '.cfg': 'ini', '.crt': 'text' };
+const FENCE = '```';
+
 function block([path, text]: readonly [string, string]): string {
-  const language = /^(?:\.ini|\.cfg)$/.test(extname(path)) ? 'ini' : extname(path) === '.crt' ? 'text' : 'yaml';
-  return `\`${path}\`\n\n\`\`\`${language}\n${text.replace('\ufeff', '<BOM>').trimEnd()}\n\`\`\``;
+  const language = LANGUAGES[extname(path)] ?? 'yaml';
+  const visibleText = text.replace('\ufeff', '<BOM>').trimEnd();
+  return `\`${path}\`\n\n${FENCE}${language}\n${visibleText}\n${FENCE}`;
 }
 
 /** A rule's page of the reference, as Markdown. `level` is that of its heading. */

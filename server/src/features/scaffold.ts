@@ -25,9 +25,10 @@ function* dialogue(project: Project, near: string): Asking<NewFile> {
     { label: 'Container-group pod spec', value: () => newPodSpec(project) },
   ]);
   const { create, edits } = yield* start();
-  return { create, edits: edits.flatMap((edit) => (edit.source && toFileEdit(edit, edit.source)) ?? []) };
+  const fileEdits = edits.map((edit) => edit.source && toFileEdit(edit, edit.source));
+  return { create, edits: fileEdits.filter((edit) => edit !== undefined) };
 }
 
-/** A new file, wired to what the project has. `near` is a path in the environment that it is for. */
+/** The next question about a new file, or the file itself. `near` is a path in the mesh that the file is for. */
 export const scaffold = (project: Project, near: string, answers: readonly Answer[]): Turn<NewFile> =>
   converse(dialogue(project, near), answers);

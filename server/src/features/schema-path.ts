@@ -1,19 +1,19 @@
-import { keysOf, propertyOf, schemaBelow, type Guide, type Schema } from '../core';
+import { propertyOf, schemaBelow, type Guide, type Schema } from '../core';
 import { nodesAt, textOf, type Mapping, type Node, type Scalar, type YamlFile } from '../syntax';
 
-/** A scalar, with the way to it. */
-export interface Spot {
+/** A scalar, with its place in the tree. */
+export interface LocatedScalar {
   readonly scalar: Scalar;
-  /** Keys and indexes. For a key, those of its mapping. */
+  /** The keys and list indexes that lead to it. For a key, they lead to its mapping. */
   readonly path: readonly (string | number)[];
-  /** Set where the scalar is a key. */
+  /** The mapping whose key the scalar is, if it is a key. */
   readonly mapping: Mapping | undefined;
   /** The scalar and all that encloses it, outermost first. */
   readonly chain: readonly Node[];
 }
 
 /** `rootStart` is where the document starts, if that is not at the top of its text. */
-export function spotAt({ documents }: YamlFile, offset: number, rootStart?: number): Spot | undefined {
+export function locateScalar({ documents }: YamlFile, offset: number, rootStart?: number): LocatedScalar | undefined {
   const root = documents.findLast(({ start }) => start <= offset)?.root;
   const all = root ? nodesAt(root, offset) : [];
   const chain = rootStart === undefined ? all : all.filter(({ start }) => start >= rootStart);
@@ -22,25 +22,33 @@ export function spotAt({ documents }: YamlFile, offset: number, rootStart?: numb
   const path: (string | number)[] = [];
   for (const [index, node] of chain.entries()) {
     const next = chain[index + 1];
-    if (next && node.kind === 'sequence') path.push(node.items.indexOf(next));
-    if (!next || node.kind !== 'mapping') continue;
+    if (!next) break;
+    if (node.kind === 'sequence') path.push(node.items.indexOf(next));
+    if (node.kind !== 'mapping') continue;
     const pair = node.pairs.find(({ value }) => value === next);
+    // What is no pair's value is a key. A key that is itself a list or a mapping has no path.
     if (!pair) return next === scalar ? { scalar, path, mapping: node, chain } : undefined;
     path.push(textOf(pair.key) ?? '');
   }
   return { scalar, path, mapping: undefined, chain };
 }
 
-export function schemaAt(guide: Guide, written: readonly (string | number)[], { chain }: Spot): Schema | undefined {
-  const { schema: root, foldsCase } = guide;
+/** The schema at a path of the document that holds a located scalar. */
+export function schemaAt(guide: Guide, written: LocatedScalar['path'], { chain }: LocatedScalar): Schema | undefined {
   const path = guide.rebase ? guide.rebase(written, chain[0]) : written;
-  return path?.reduce<Schema | undefined>((schema, step) => {
-    // One mapping may stand for a list of them.
-    const holder = typeof step === 'string' && schema?.items ? schema.items : schema;
-    const key =
-      foldsCase && typeof step === 'string' ? keysOf(holder).find((each) => each === step.toLowerCase()) : undefined;
-    return schemaBelow(holder, key ?? step);
-  }, root);
+  if (!path) return undefined;
+  let schema: Schema | undefined = guide.schema;
+  for (const step of path) {
+    schema = typeof step === 'number' ? schemaBelow(schema, step) : schemaOfKey(guide, schema, step);
+  }
+  return schema;
+}
+
+function schemaOfKey({ foldsCase }: Guide, parent: Schema | undefined, key: string): Schema | undefined {
+  // One mapping may be written where the schema has a list of them.
+  const mapping = parent?.items ?? parent;
+  const inLowerCase = foldsCase ? propertyOf(mapping, key.toLowerCase()) : undefined;
+  return inLowerCase ?? schemaBelow(mapping, key);
 }
 
 /** What an INI inventory's variables mean. */

@@ -3,16 +3,18 @@ import { insert, SETTINGS_FILE, yamlOf, type Edit, type Fix, type Project, type 
 import { child, type Node } from '../syntax';
 import { nearestSettingsFile } from '../workspace';
 
-/** It has no comments, so what one would say goes into the settings file. */
+/** JSON has no comments, so what a `# meshwright:` comment would say of such a file goes into the settings file. */
 export const isJson = (source: Source): boolean =>
   /^\s*[[{]/.test(source.text) && (source.path.endsWith('.json') || yamlOf(source).json);
 
 export interface SettingsSection {
   /** The pattern that matches the file and no other. */
   readonly pattern: string;
-  /** The settings file's text and the section's value, where there is such a section. */
+  /** The settings file's text. It is empty where there is no such file. */
   readonly text: string;
+  /** The section's value, where there is such a section. */
   readonly node: Node | undefined;
+  /** Makes a fix's edits from one edit of the settings file. */
   readonly edited: (edit: Edit | undefined) => Pick<Fix, 'edits'> | undefined;
   /** Adds the section with this body, and the file if need be. */
   readonly added: (body: string) => Pick<Fix, 'edits' | 'create'>;
@@ -22,14 +24,19 @@ export interface SettingsSection {
 export function settingsSection(project: Project, path: string, key: string): SettingsSection {
   const source = project.ask(nearestSettingsFile, dirname(path));
   const text = source?.text ?? '';
-  const edited: SettingsSection['edited'] = (edit) => edit && source && { edits: [{ ...edit, source }] };
+  const edited: SettingsSection['edited'] = (edit) => {
+    if (!edit || !source) return undefined;
+    return { edits: [{ ...edit, source }] };
+  };
+  const folder = source ? dirname(source.path) : project.root;
   return {
-    pattern: `/${relative(source ? dirname(source.path) : project.root, path)}`.replace(/[*?[\\]/g, '\\$&'),
+    pattern: `/${relative(folder, path)}`.replace(/[*?[\\]/g, '\\$&'),
     text,
     node: source && child(yamlOf(source).documents[0]?.root, key),
     edited,
     added(body) {
-      const section = `${/(?:^|\n)$/.test(text) ? '' : '\n'}${key}:\n${body}\n`;
+      const missingLineBreak = text === '' || text.endsWith('\n') ? '' : '\n';
+      const section = `${missingLineBreak}${key}:\n${body}\n`;
       const create = { path: join(project.root, SETTINGS_FILE), text: section };
       return edited(insert(text.length, section)) ?? { edits: [], create };
     },

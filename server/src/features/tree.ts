@@ -9,8 +9,10 @@ export function treeOf(project: Project): Tree {
     addEntries(project, project.root, false, entries);
     // A file that was never saved is in the index alone.
     const listed = new Set(entries.map(({ path }) => path));
-    for (const path of project.paths().filter((each) => !listed.has(each)))
+    for (const path of project.paths()) {
+      if (listed.has(path)) continue;
       entries.push({ path, name: basename(path), isDirectory: false, isLink: false, isIgnoredByGit: false });
+    }
     return entries;
   };
 }

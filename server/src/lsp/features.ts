@@ -12,7 +12,7 @@ import {
   refusalForDoubts,
   rename,
   workspaceSymbols,
-  type Outlined,
+  type PlacedOutlineItem,
 } from '../features';
 import type { Refused } from '../protocol';
 import { rangeOf } from '../workspace';
@@ -34,7 +34,7 @@ export const PROVIDERS: lsp.ServerCapabilities = {
   codeActionProvider: { codeActionKinds: [lsp.CodeActionKind.QuickFix, FIX_ALL] },
 };
 
-const SYMBOL_KINDS: Partial<Record<Outlined['kind'] | NameKind, lsp.SymbolKind>> = {
+const SYMBOL_KINDS: Partial<Record<PlacedOutlineItem['kind'] | NameKind, lsp.SymbolKind>> = {
   group: lsp.SymbolKind.Namespace,
   'instance group': lsp.SymbolKind.Namespace,
   member: lsp.SymbolKind.Field,
@@ -43,7 +43,10 @@ const SYMBOL_KINDS: Partial<Record<Outlined['kind'] | NameKind, lsp.SymbolKind>>
   variable: lsp.SymbolKind.Variable,
 };
 
-const toSymbol = ({ name, detail, kind, at, whole, children }: Outlined, source: Source): lsp.DocumentSymbol => ({
+const toSymbol = (
+  { name, detail, kind, at, whole, children }: PlacedOutlineItem,
+  source: Source,
+): lsp.DocumentSymbol => ({
   name,
   detail,
   kind: SYMBOL_KINDS[kind] ?? lsp.SymbolKind.Object,

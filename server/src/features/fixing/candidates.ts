@@ -19,8 +19,8 @@ export function candidatesAmong(diagnostics: readonly Diagnostic[]): Candidate[]
   });
 }
 
-/** Parts the fixes into some that can be applied together, and those that are in their way and must wait. */
-export function partOverlapping(candidates: readonly Candidate[]): { ready: Candidate[]; waiting: Candidate[] } {
+/** Divides the fixes into some that can be applied together, and the rest, which overlap those and must wait. */
+export function splitOverlapping(candidates: readonly Candidate[]): { ready: Candidate[]; waiting: Candidate[] } {
   const edits = gather(candidates, (candidate) => candidate.fix.edits.map(({ at }) => ({ candidate, at })));
   edits.sort((a, b) => a.at.start - b.at.start);
 

@@ -22,7 +22,9 @@ export function objections(
   return after.filter((diagnostic) => {
     const { rule, severity, at } = diagnostic;
     const key = newKey(diagnostic);
-    if (unmatched.get(key)?.pop()) return false;
+    // Each known finding excuses only one of the present findings.
+    const wasKnown = unmatched.get(key)?.pop() !== undefined;
+    if (wasKnown) return false;
     if (fixedKeys.has(key)) return true;
     const wasLeftOut = edits.newMark(at.start) > (lastReported.get(rule) ?? Infinity);
     if (wasLeftOut || rule === tooManyFindings.id) return false;

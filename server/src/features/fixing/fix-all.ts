@@ -1,14 +1,14 @@
 import { gather, groupBy, isVendored, type Source } from '../../core';
 import { span } from '../../syntax';
 import type { Diagnostic, FileEdit, Workspace } from '../../workspace';
-import { candidatesAmong, partOverlapping, type Candidate } from './candidates';
+import { candidatesAmong, splitOverlapping, type Candidate } from './candidates';
 import { budgetFor, sift, type Budget } from './sift';
 import { restoreSnapshot, takeSnapshot, type Passed, type Snapshot } from './trial';
 
 /** A later round takes the fixes that were in another's way. */
 const MAX_ROUNDS = 10;
 
-/** In a longer file, a second check costs too much to be run only for a label. */
+/** In a longer file, trying the fixes costs too much when its only purpose is to label them as safe. */
 const MAX_TEXT_TO_TRY = 1_000_000;
 
 export interface FixedFile {
@@ -49,7 +49,8 @@ export function fixAll(workspace: Workspace, paths: readonly string[]): FixedFil
   const appliedByPath = groupBy(applied, ({ path }) => path);
   return originals.flatMap((original) => {
     const text = snapshot.files.get(original.path)?.text ?? original.text;
-    return text === original.text ? [] : [{ original, text, applied: appliedByPath.get(original.path)?.length ?? 0 }];
+    if (text === original.text) return [];
+    return [{ original, text, applied: appliedByPath.get(original.path)?.length ?? 0 }];
   });
 }
 
@@ -58,7 +59,7 @@ function* passingTrials(workspace: Workspace, snapshot: Snapshot, budget: Budget
   const diagnostics = gather(snapshot.files.keys(), (path) => snapshot.diagnostics.get(path) ?? []);
   let untried = candidatesAmong(diagnostics);
   while (untried.length > 0 && budget.trials > 0) {
-    const { ready, waiting } = partOverlapping(untried);
+    const { ready, waiting } = splitOverlapping(untried);
     const trial = sift(workspace, snapshot, ready, budget);
     if (trial) yield trial;
     untried = waiting;
@@ -70,10 +71,8 @@ export function withTriedFixes(workspace: Workspace, diagnostics: readonly Diagn
   const candidates = candidatesAmong(diagnostics);
   const paths = [...new Set(candidates.map(({ path }) => path))].filter((path) => mayFix(workspace, path));
   const tooLong = new Set(paths.filter((path) => (workspace.file(path)?.text.length ?? 0) > MAX_TEXT_TO_TRY));
-  const passing = passingFixes(
-    workspace,
-    paths.filter((path) => !tooLong.has(path)),
-  );
+  const pathsToTry = paths.filter((path) => !tooLong.has(path));
+  const passing = passingFixes(workspace, pathsToTry);
 
   const safeFixes = new Set(
     candidates.filter(({ path, fix }) => tooLong.has(path) || passing.has(fix)).map(({ fix }) => fix),

@@ -25,7 +25,9 @@ export function sift(
   let kept: readonly Candidate[] = [];
   let best: Passed | undefined;
   const groups = [candidates];
-  for (let group = groups.pop(); group && budget.trials > 0; group = groups.pop()) {
+  while (budget.trials > 0) {
+    const group = groups.pop();
+    if (!group) break;
     budget.trials--;
     const tried = kept.concat(group);
     const trial = tryFixes(workspace, start, tried);
@@ -54,6 +56,6 @@ function split(group: readonly Candidate[], suspects: readonly (readonly Candida
   const eachHasItsOwnFault = others.length === 0 && suspects.every(isOneFixToBlame);
   if (eachHasItsOwnFault && group.length > FEW) return [];
 
-  // Taking every other fix parts those that share a line.
+  // Taking every other fix separates those that share a line.
   return [group.filter((_, index) => index % 2 === 0), group.filter((_, index) => index % 2 === 1)];
 }

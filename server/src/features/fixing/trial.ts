@@ -1,18 +1,18 @@
 import { applyEdits, gather, groupBy } from '../../core';
 import { lineEnd, lineStart } from '../../syntax';
 import type { Diagnostic, Workspace } from '../../workspace';
-import { candidatesAmong, partOverlapping, type Candidate } from './candidates';
+import { candidatesAmong, splitOverlapping, type Candidate } from './candidates';
 import { countWhile, mapEdits, type EditMap } from './edit-map';
 import { objections } from './findings';
-import { sideEffects, treesOf, type Tree } from './values';
+import { sideEffects, treesOf, type DocumentTree } from './values';
 
-/** How often a fix may bring another fixable finding to light. Fixes that undo each other never get to an end. */
+/** How often a fix may bring another fixable finding to light. Without a bound, fixes that undo each other would loop. */
 const MAX_STEPS = 10;
 
 /** The project at one moment. */
 export interface Snapshot {
   /** The files that may be fixed. */
-  readonly files: ReadonlyMap<string, { readonly text: string; readonly trees: readonly Tree[] }>;
+  readonly files: ReadonlyMap<string, { readonly text: string; readonly trees: readonly DocumentTree[] }>;
   /** The findings of every file, since a fix in one can break another. */
   readonly diagnostics: ReadonlyMap<string, readonly Diagnostic[]>;
 }
@@ -47,6 +47,7 @@ export function restoreSnapshot(workspace: Workspace, { files }: Snapshot): void
  * come that safe fixes do not end in turn, and no other value has changed. The workspace is left holding the attempt.
  */
 export function tryFixes(workspace: Workspace, start: Snapshot, tried: readonly Candidate[]): Passed | Failed {
+  // A follow-up fix is blamed on the tried fixes that brought its finding to light.
   const origins = new Map(tried.map((candidate) => [candidate, [candidate]]));
   const originsOf = (near: readonly Candidate[]): Candidate[] => [
     ...new Set(gather(near, (candidate) => origins.get(candidate) ?? [])),
@@ -60,13 +61,13 @@ export function tryFixes(workspace: Workspace, start: Snapshot, tried: readonly 
     if (changedValues.length > 0) return { passed: false, suspects: changedValues.map(originsOf) };
     if (newFindings.size === 0) return { passed: true, result, applied };
 
-    const sequels = candidatesAmong([...newFindings.keys()]).filter(({ path }) => start.files.has(path));
-    const fixable = new Set(sequels.map(({ diagnostic }) => diagnostic));
+    const followUps = candidatesAmong([...newFindings.keys()]).filter(({ path }) => start.files.has(path));
+    const fixable = new Set(followUps.map(({ diagnostic }) => diagnostic));
     const lasting = [...newFindings].filter(([diagnostic]) => !fixable.has(diagnostic));
     if (lasting.length > 0) return { passed: false, suspects: lasting.map(([, near]) => originsOf(near)) };
 
-    for (const sequel of sequels) origins.set(sequel, originsOf(newFindings.get(sequel.diagnostic) ?? []));
-    step = { snapshot: result, fixes: partOverlapping(sequels).ready, unsettled: fixable };
+    for (const followUp of followUps) origins.set(followUp, originsOf(newFindings.get(followUp.diagnostic) ?? []));
+    step = { snapshot: result, fixes: splitOverlapping(followUps).ready, unsettled: fixable };
   }
   return { passed: false, suspects: step.fixes.map((fix) => originsOf([fix])) };
 }

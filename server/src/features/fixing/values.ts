@@ -3,12 +3,12 @@ import { parseIni, span, textOf, walk, type Mapping, type Node, type Pair, type 
 import type { EditMap } from './edit-map';
 
 /** The tree of a file, or of a document that one of its strings holds. */
-export interface Tree {
+export interface DocumentTree {
   readonly source: Source;
   readonly root: Node;
 }
 
-export function treesOf(project: Project, path: string): Tree[] {
+export function treesOf(project: Project, path: string): DocumentTree[] {
   const documents = project.documents(path);
   const [first] = documents;
   if (!first) return [];
@@ -23,12 +23,12 @@ export function treesOf(project: Project, path: string): Tree[] {
   return [...own, ...distinct.flatMap(yamlTreesOf)];
 }
 
-function yamlTreesOf(source: Source): Tree[] {
+function yamlTreesOf(source: Source): DocumentTree[] {
   return templatedYamlOf(source).documents.flatMap(({ root }) => (root ? [{ source, root }] : []));
 }
 
 /** Rules also look into strings that are no format's document, such as the operator's `tolerations`. */
-function multilineStringsOf({ source, root }: Tree): Source[] {
+function multilineStringsOf({ source, root }: DocumentTree): Source[] {
   const strings: Source[] = [];
   walk(root, (node) => {
     if (node.kind === 'scalar' && node.text.includes('\n')) strings.push(embedString(source, node));
@@ -40,12 +40,14 @@ function multilineStringsOf({ source, root }: Tree): Source[] {
  * The places, as offsets in the old text, where edits did more than change the values that they stand on: another
  * value is gone, differs or is under another key, an alias gives something else, or a key now overrides another.
  */
-export function sideEffects(before: readonly Tree[], after: readonly Tree[], edits: EditMap): number[] {
+export function sideEffects(before: readonly DocumentTree[], after: readonly DocumentTree[], edits: EditMap): number[] {
   const oldMark: Mark = (offset) => edits.oldMark(offset);
   const newMark: Mark = (offset) => edits.newMark(offset);
 
   const kept = new Set<string>();
-  for (const tree of after) visitValues(tree, undefined, (value) => kept.add(describeValue(value, newMark)));
+  for (const tree of after) {
+    visitValues(tree, undefined, (value) => kept.add(describeValue(value, newMark)));
+  }
   const changed: number[] = [];
   for (const tree of before) {
     visitValues(tree, edits, (value) => {
@@ -74,8 +76,12 @@ function describeValue({ at, owner, content }: PlacedValue, mark: Mark): string 
   return `${mark(at.start)} ${owner ? mark(owner.start) : 'top'} ${content}`;
 }
 
-/** Leaves out the values that `edits` name. */
-function visitValues({ source, root }: Tree, edits: EditMap | undefined, visit: (value: PlacedValue) => void): void {
+/** Visits each scalar, key and alias of a tree, except those that `edits` are meant to change. */
+function visitValues(
+  { source, root }: DocumentTree,
+  edits: EditMap | undefined,
+  visit: (value: PlacedValue) => void,
+): void {
   if (edits && isStyleEdited(source, edits)) return;
   const placed = (at: Span): Span => inFile({ source, at }).at;
 
@@ -133,7 +139,7 @@ const anchoredContent = cached(contentOf);
 const MERGE_KEY = '<<';
 
 /** The offsets of the keys that repeat an earlier key of their mapping, or one that is merged into it. */
-function overridingKeys({ source, root }: Tree): number[] {
+function overridingKeys({ source, root }: DocumentTree): number[] {
   const offsets: number[] = [];
   walk(root, (node) => {
     if (node.kind !== 'mapping') return;

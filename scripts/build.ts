@@ -18,7 +18,7 @@ const NODE: BuildOptions = {
   external: ['vscode'],
   // Its main entry is UMD, whose imports a bundler cannot follow.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-  // Code that runs from a cache has no loader for it.
+  // Code that runs from V8's code cache cannot use `import()`.
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': '__filename' },
 };
@@ -71,7 +71,7 @@ await Promise.all([
     outdir: 'dist',
     entryPoints: {
       server: 'server/src/lsp/start.ts',
-      // Loaded on first use.
+      // The rest are loaded on first use.
       'cli-main': 'server/src/cli/main.ts',
       'server-main': 'server/src/lsp/main.ts',
       'language-client': 'vscode-languageclient/node',

@@ -11,7 +11,8 @@ const steps = [['--install-extension', 'meshwright.vsix', '--force'], ['examples
 const run = (args: string[]): boolean =>
   spawnSync('code', args, { stdio: 'inherit', shell: process.platform === 'win32' }).status === 0;
 
-if (!which.sync('code', { nothrow: true }) || !steps.every(run)) {
+const isOpened = which.sync('code', { nothrow: true }) !== null && steps.every(run);
+if (!isOpened) {
   console.log(
     '\nTo see them in VS Code, run "Extensions: Install from VSIX…" there, choose meshwright.vsix, and open the',
   );

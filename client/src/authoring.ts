@@ -8,15 +8,20 @@ import { SHOW_LINKS, type LanguageServer } from './language-server';
 import { applyAndSave } from './saved-edits';
 import { currentFolder, Refusal, reveal } from './ui';
 
-async function writeNew(language: LanguageServer, clicked: unknown): Promise<void> {
-  const active = window.activeTextEditor?.document.uri;
-  const folder = clicked instanceof Uri ? clicked : currentFolder();
+/** A path in the mesh that a new file is for: in the clicked folder, else the active file, else in the first folder. */
+function placeForNewFile(clicked: unknown): Uri {
+  if (clicked instanceof Uri) return Uri.joinPath(clicked, 'new');
+  const folder = currentFolder();
   if (!folder) throw new Refusal('Open a folder first.');
-  const isInside = !(clicked instanceof Uri) && active && workspace.getWorkspaceFolder(active);
-  const near = (isInside ? active : Uri.joinPath(folder, 'new')).toString();
-  const { uri, edit } = await new Dialogue('New', (answers) =>
-    language.request('meshwright/new', { near, answers }),
-  ).result();
+  const active = window.activeTextEditor?.document.uri;
+  if (active && workspace.getWorkspaceFolder(active)) return active;
+  return Uri.joinPath(folder, 'new');
+}
+
+async function writeNew(language: LanguageServer, clicked: unknown): Promise<void> {
+  const near = placeForNewFile(clicked).toString();
+  const dialogue = new Dialogue('New', (answers) => language.request('meshwright/new', { near, answers }));
+  const { uri, edit } = await dialogue.result();
   await applyAndSave(language, edit);
   await window.showTextDocument(Uri.parse(uri), { preview: false });
 }
@@ -31,7 +36,7 @@ async function checkClipboard(language: LanguageServer): Promise<void> {
   await commands.executeCommand('workbench.panel.markers.view.focus');
 }
 
-/** A copy, so that the user's fixes do not change the extension. */
+/** Opens a copy of the examples, so that the user's fixes do not change the extension. */
 async function openExamples({ extensionUri, globalStorageUri }: ExtensionContext): Promise<void> {
   const copy = Uri.joinPath(globalStorageUri, 'examples').with({ scheme: extensionUri.scheme });
   const existing = await workspace.fs.stat(copy).then(

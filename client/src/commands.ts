@@ -2,8 +2,10 @@ import { commands, window, type Disposable } from 'vscode';
 import { LiveError } from '../../server/src/live';
 import { Cancelled, inert, Refusal } from './ui';
 
-export const messageOf = (error: unknown): string =>
-  error instanceof Refusal || error instanceof LiveError ? error.message : `Meshwright failed: ${String(error)}`;
+export function messageOf(error: unknown): string {
+  if (error instanceof Refusal || error instanceof LiveError) return error.message;
+  return `Meshwright failed: ${String(error)}`;
+}
 
 /** Runs an action, and shows its failure. It returns nothing if the action failed or was cancelled. */
 export async function reported<T>(action: () => T | Promise<T>): Promise<T | undefined> {

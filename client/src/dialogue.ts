@@ -19,16 +19,18 @@ export class Dialogue<T> {
     }
   }
 
-  /** Asks again for a field that was refused, with the reason beside it. False if none of them was asked for. */
+  /** Asks again for a field that AWX refused, with the reason beside it. Gives false if no such field was asked for. */
   async revisit(reasons: ReadonlyMap<string, string>): Promise<boolean> {
-    const index = this.past.findIndex(({ question: { field = '' } }) => reasons.has(field));
-    const [first] = index < 0 ? [] : this.past.splice(index);
-    if (!first) return false;
-    const { question, answer } = first;
-    const choices = question.choices?.map((choice) => ({ ...choice, picked: [answer].flat().includes(choice.label) }));
+    const index = this.past.findIndex(({ question }) => reasons.has(question.field ?? ''));
+    const refused = this.past[index];
+    if (!refused) return false;
+    // Later questions may depend on this answer, so their answers are forgotten too.
+    this.past.splice(index);
+    const { question, answer } = refused;
+    const chosen = typeof answer === 'string' ? [answer] : answer;
     await this.put({
       ...question,
-      choices,
+      choices: question.choices?.map((choice) => ({ ...choice, picked: chosen.includes(choice.label) })),
       value: String(answer),
       problem: `AWX refused this: ${reasons.get(question.field ?? '') ?? ''}`,
     });
@@ -36,13 +38,15 @@ export class Dialogue<T> {
   }
 
   private async put(question: Question): Promise<void> {
-    const { prompt, choices, many, value, problem } = question;
-    const title = problem && choices ? `${this.title}. ${problem}` : this.title;
-    const answer = !choices
-      ? await ask({ title, prompt, value }, problem)
-      : many
-        ? (await chooseMany(title, choices, prompt)).map(({ label }) => label)
-        : (await choose(title, choices, prompt)).label;
+    const answer = await this.answerTo(question);
     this.past.push({ question, answer });
+  }
+
+  private async answerTo({ prompt, choices, many, value, problem }: Question): Promise<Answer> {
+    if (!choices) return ask({ title: this.title, prompt, value }, problem);
+    // A list of choices has no other place to show a problem.
+    const title = problem ? `${this.title}. ${problem}` : this.title;
+    if (many) return (await chooseMany(title, choices, prompt)).map(({ label }) => label);
+    return (await choose(title, choices, prompt)).label;
   }
 }

@@ -24,10 +24,10 @@ export class LanguageServer {
   private starting: Promise<Clients.LanguageClient> | undefined;
   private readonly watching: Disposable;
   private readonly checks = new EventEmitter<void>();
-  /** It has caught up with a change to the files. */
+  /** Fires when the server has caught up with a change to the files. */
   readonly onDidCheck: Event<void> = this.checks.event;
   private readonly restarts = new EventEmitter<void>();
-  /** It has died, and knows nothing of what it was told. */
+  /** Fires when the server was started again after a crash. It then knows nothing of what it was told before. */
   readonly onDidRestart: Event<void> = this.restarts.event;
 
   constructor(private readonly context: ExtensionContext) {
@@ -59,7 +59,8 @@ export class LanguageServer {
 
   client(): Promise<Clients.LanguageClient> {
     this.watching.dispose();
-    return (this.starting ??= this.start());
+    this.starting ??= this.start();
+    return this.starting;
   }
 
   async request<M extends keyof Requests>(method: M, params: Requests[M]['params']): Promise<Requests[M]['result']> {
@@ -82,11 +83,10 @@ export class LanguageServer {
   }
 
   private async start(): Promise<Clients.LanguageClient> {
-    // It is most of the extension's code, which activation need not parse.
-    const { LanguageClient, State, TransportKind } = createRequire(import.meta.url)(
-      '#dist/language-client.js',
-    ) as typeof Clients;
-    // From version 22 on, Node keeps compiled code there.
+    // The language client is most of the extension's code, so it is loaded here and not on activation.
+    const require = createRequire(import.meta.url);
+    const { LanguageClient, State, TransportKind } = require('#dist/language-client.js') as typeof Clients;
+    // From version 22 on, Node keeps compiled code in this folder, which shortens later starts.
     const options = { env: { NODE_COMPILE_CACHE: Uri.joinPath(this.context.globalStorageUri, 'code-cache').fsPath } };
     const run = { options, module: this.context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc };
     const client = new LanguageClient(

@@ -69,7 +69,9 @@ export class ReportView implements Disposable {
   }
 
   private link(text: string, run: () => unknown, style = ''): string {
-    return `<a class="${style}" href="command:${FOLLOW}?${this.links.push(run) - 1}">${escape(text)}</a>`;
+    const index = this.links.length;
+    this.links.push(run);
+    return `<a class="${style}" href="command:${FOLLOW}?${index}">${escape(text)}</a>`;
   }
 
   private buttons(actions: readonly Action[] = []): string {
@@ -77,36 +79,49 @@ export class ReportView implements Disposable {
   }
 
   private cause(cause: Cause, page: Page): string {
-    const part = (label: string, lines: readonly string[]): string =>
-      lines.length > 0 ? `<dt>${label}</dt><dd>${lines.map((line) => `<p>${line}</p>`).join('')}</dd>` : '';
     const places = cause.places.map((place) => {
       const name = `${workspace.asRelativePath(Uri.parse(place.file))}:${place.line}`;
       return `${this.link(name, () => reveal(place, this.panel))} ${escape(place.message)}`;
     });
-    const parts =
-      part('Evidence', cause.evidence.map(escape)) + part('To do', cause.advice.map(escape)) + part('See', places);
+    const details = [
+      labelled('Evidence', cause.evidence.map(escape)),
+      labelled('To do', cause.advice.map(escape)),
+      labelled('See', places),
+    ];
+    const parts = [`<h3>${escape(cause.title)}</h3>`, `<dl>${details.join('')}</dl>`];
     const { manifest } = cause;
-    const code = manifest === undefined ? '' : `<pre>${escape(manifest)}</pre>`;
-    const copy = manifest === undefined ? [] : [{ title: 'Copy', run: () => env.clipboard.writeText(manifest) }];
-    return `<div class="cause"><h3>${escape(cause.title)}</h3><dl>${parts}</dl>${code}${this.buttons([...copy, ...(page.actionsOf?.(cause) ?? [])])}</div>`;
+    if (manifest !== undefined) {
+      parts.push(`<pre>${escape(manifest)}</pre>`);
+      parts.push(this.buttons([{ title: 'Copy', run: () => env.clipboard.writeText(manifest) }]));
+    }
+    parts.push(this.buttons(page.actionsOf?.(cause)));
+    return `<div class="cause">${parts.join('')}</div>`;
+  }
+
+  private section({ subject, verdict, summary, causes, notes }: Report, page: Page): string {
+    return [
+      `<section class="${verdict}"><h2>${escape(subject)} <span>${MARKS[verdict]} ${escape(summary)}</span></h2>`,
+      ...causes.map((cause) => this.cause(cause, page)),
+      ...notes.map((note) => `<p class="note">${escape(note)}</p>`),
+      '</section>',
+    ].join('');
   }
 
   private html(page: Page): string {
     const nonce = randomBytes(16).toString('hex');
-    const sections = page.reports
-      .toSorted((a, b) => ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict))
-      .map(({ subject, verdict, summary, causes, notes }) =>
-        [
-          `<section class="${verdict}"><h2>${escape(subject)} <span>${MARKS[verdict]} ${escape(summary)}</span></h2>`,
-          ...causes.map((cause) => this.cause(cause, page)),
-          ...notes.map((note) => `<p class="note">${escape(note)}</p>`),
-          '</section>',
-        ].join(''),
-      );
+    const worstFirst = page.reports.toSorted((a, b) => ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict));
+    const sections = worstFirst.map((report) => this.section(report, page));
     return `<!doctype html><html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'">
 <style nonce="${nonce}">${STYLE}</style></head><body>
 <h1>${escape(page.title)}</h1><p class="note">${escape(page.source ?? '')}</p>${sections.join('')}${this.buttons(page.actions)}
 </body></html>`;
   }
+}
+
+/** One term of a description list. The lines must be escaped already. */
+function labelled(label: string, lines: readonly string[]): string {
+  if (lines.length === 0) return '';
+  const paragraphs = lines.map((line) => `<p>${line}</p>`);
+  return `<dt>${label}</dt><dd>${paragraphs.join('')}</dd>`;
 }

@@ -8,12 +8,12 @@ export const ICONS: Readonly<Record<'good' | 'bad' | 'doubtful' | 'off', ThemeIc
 };
 
 export interface RowOptions<Target> {
-  /** Tells it from its siblings across refreshes. Its label, unless given. */
+  /** What tells the row from its siblings across refreshes. The default is its label. */
   readonly key?: string;
   readonly description?: string | undefined;
   readonly tooltip?: string | undefined;
   readonly icon?: ThemeIcon | string | undefined;
-  /** What package.json's menus go by. */
+  /** The `viewItem` that the menus in package.json test for. */
   readonly context?: string;
   readonly target?: Target;
   readonly command?: TreeItem['command'];
@@ -27,9 +27,8 @@ export class Row<Target = never> extends TreeItem {
     readonly text: string,
     readonly options: RowOptions<Target> = {},
   ) {
-    const { children, open, description, tooltip, icon, context, command } = options;
-    const { None, Collapsed, Expanded } = TreeItemCollapsibleState;
-    super(text, children ? (open ? Expanded : Collapsed) : None);
+    const { description, tooltip, icon, context, command } = options;
+    super(text, collapsibleStateOf(options));
     this.description = description;
     this.tooltip = tooltip ?? [text, description].filter(Boolean).join('\n');
     this.iconPath = typeof icon === 'string' ? new ThemeIcon(icon) : icon;
@@ -38,18 +37,24 @@ export class Row<Target = never> extends TreeItem {
   }
 }
 
+function collapsibleStateOf({ children, open }: RowOptions<unknown>): TreeItemCollapsibleState {
+  if (!children) return TreeItemCollapsibleState.None;
+  return open ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.Collapsed;
+}
+
 /** Gives rows the ids by which the editor remembers what is open. */
 function identified<T>(rows: Row<T>[], parent?: Row<T>): Row<T>[] {
   const seen = new Map<string, number>();
   for (const row of rows) {
     const key = row.options.key ?? row.text;
-    seen.set(key, (seen.get(key) ?? 0) + 1);
-    row.id = `${parent?.id ?? ''}/${key} ${seen.get(key) ?? 0}`;
+    const occurrence = (seen.get(key) ?? 0) + 1;
+    seen.set(key, occurrence);
+    row.id = `${parent?.id ?? ''}/${key} ${occurrence}`;
   }
   return rows;
 }
 
-/** A view of rows, and the call that has it read them again. */
+/** Gives a view of rows, and a function that refreshes it. */
 export function createRowView<T>(
   id: string,
   roots: () => Row<T>[],
@@ -61,7 +66,10 @@ export function createRowView<T>(
     treeDataProvider: {
       onDidChangeTreeData: changes.event,
       getTreeItem: (row) => row,
-      getChildren: (row) => identified(row ? (row.options.children?.() ?? []) : roots(), row),
+      getChildren(row) {
+        if (!row) return identified(roots());
+        return identified(row.options.children?.() ?? [], row);
+      },
     },
   });
   return [view, () => changes.fire()];

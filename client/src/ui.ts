@@ -13,7 +13,7 @@ import {
 } from 'vscode';
 import type { GraphPlace } from '../../server/src/protocol';
 
-/** The user left a prompt, or cancelled. It ends a command without a word. */
+/** The user left a prompt, or cancelled. It ends a command with no message. */
 export class Cancelled extends Error {}
 
 /** A failure whose message is fit to show. */
@@ -22,12 +22,14 @@ export class Refusal extends Error {}
 /** Notifications and prompts turn `[text](target)` into a link, which a server's text must never become. */
 export const inert = (text: string): string => text.replaceAll('](', ']\u200b(');
 
-/** `problem` is why the text that it starts with was not taken. It shows until that is changed. */
+/** Asks for a text. `problem` says why the initial value was refused, and is shown until that value is changed. */
 export async function ask(options: InputBoxOptions, problem?: string): Promise<string> {
   const answer = await window.showInputBox({
     ignoreFocusOut: true,
-    validateInput: (text) =>
-      problem && text === options.value ? inert(problem) : text.trim() ? undefined : 'This cannot be empty.',
+    validateInput(text) {
+      if (problem && text === options.value) return inert(problem);
+      return text.trim() === '' ? 'This cannot be empty.' : undefined;
+    },
     ...options,
     // The editor validates only once something is typed, so the problem stands in the prompt too.
     prompt: inert([problem, options.prompt].join(' ').trim()) || undefined,
@@ -105,19 +107,23 @@ export const documentAt = (uri: Uri): TextDocument | undefined =>
 /** The workspace folder of the active file, or else the first. */
 export function currentFolder(): Uri | undefined {
   const active = window.activeTextEditor?.document.uri;
-  return ((active && workspace.getWorkspaceFolder(active)) ?? workspace.workspaceFolders?.[0])?.uri;
+  const folderOfActive = active && workspace.getWorkspaceFolder(active);
+  return (folderOfActive ?? workspace.workspaceFolders?.[0])?.uri;
 }
 
 const SETTLE_MS = 150;
 
-/** Redraws at most once in a while, however often it is asked. One that fails is made up for by the next. */
+/** Gives a function that asks for a redraw. Requests that come close together cause only one. */
 export function soon(redraw: () => unknown): () => void {
   let timer: NodeJS.Timeout | undefined;
   const run = async (): Promise<void> => {
     timer = undefined;
     await redraw();
   };
-  return () => void (timer ??= setTimeout(() => void run().catch(() => undefined), SETTLE_MS));
+  return () => {
+    // A failure is not reported, since the next redraw makes up for it.
+    timer ??= setTimeout(() => void run().catch(() => undefined), SETTLE_MS);
+  };
 }
 
 /** The workspace's folders, and one more choice with no folder. */

@@ -1,4 +1,4 @@
-// The least that a language server can be: it answers each opened file with no diagnostics.
+// This is the smallest possible language server. It answers each opened file with no diagnostics.
 import { createConnection, TextDocumentSyncKind } from 'vscode-languageserver/node';
 
 const connection = createConnection();

@@ -1,11 +1,12 @@
 export type Files = Readonly<Record<string, string>>;
 
-/** Files, and a one-word edit of one of them that only a look at the whole can fault. */
-export interface Scene {
+/** Some files, and a one-word edit of one of them. The edit makes a fault that only a check of them all can find. */
+export interface EditScenario {
   readonly files: Files;
   readonly path: string;
-  /** The word to replace, which occurs once in the file, and what to put there in each round. */
+  /** The word to replace, which occurs once in the file. */
   readonly word: string;
+  /** What to put in its place in each round. */
   readonly fault: (round: number) => string;
   readonly rule: string;
   /** The key before the word, on which completion and hover are asked for. */
@@ -34,7 +35,7 @@ export function iniInventory(hosts: number): string {
 }
 
 /** A host in the middle gets the address of another in its group. */
-export const inventoryScene = (hosts: number, groupSize: number): Scene => ({
+export const inventoryScenario = (hosts: number, groupSize: number): EditScenario => ({
   files: { 'inventory.yml': yamlInventory(hosts, groupSize) },
   path: 'inventory.yml',
   word: `${address(hosts / 2 + 50)}\n`,
@@ -64,7 +65,7 @@ export function mesh(nodes: number): Files {
 }
 
 /** An execution node dials a port on which its hop does not listen. */
-export const meshScene = (nodes: number): Scene => ({
+export const meshScenario = (nodes: number): EditScenario => ({
   files: mesh(nodes),
   path: 'nodes/exec500/receptor.conf',
   word: '27199',
@@ -73,7 +74,7 @@ export const meshScene = (nodes: number): Scene => ({
   key: 'address',
 });
 
-/** With a misspelt field, so that the first diagnostics need the schema. */
+/** This pod spec has a misspelt field, so that its first diagnostics need the schema. */
 export const POD_SPEC = `apiVersion: v1
 kind: Pod
 metadata:

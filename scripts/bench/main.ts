@@ -4,23 +4,33 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { condaTool, npmTool } from '../lib/tools';
-import { iniInventory, inventoryScene, mesh, meshScene, yamlInventory, type Files, type Scene } from './inputs';
+import {
+  iniInventory,
+  inventoryScenario,
+  mesh,
+  meshScenario,
+  yamlInventory,
+  type Files,
+  type EditScenario,
+} from './inputs';
 import { folderWith, measureCommands, measureEdits, measureStart, OURS } from './measures';
 
 const scratch = mkdtempSync(join(tmpdir(), 'meshwright-bench-'));
 const yls = (): string => join(npmTool('yaml-language-server', '2.0.0'), 'bin/yaml-language-server');
 const CLI = [process.execPath, 'dist/cli.js'] as const;
 
-function row(
-  name: string,
-  [ours = NaN, peer = NaN]: readonly (number | undefined)[],
-  unit: string,
-  bars: number[] = [],
-): void {
+/** `bars` holds the ratio that must be reached and then, if it is another, the ratio that is the goal. */
+function verdictOf(ratio: number, bars: readonly number[]): '' | 'goal' | 'must' | 'MISSED' {
+  const [must, goal] = bars;
+  if (must === undefined) return '';
+  if (ratio <= (goal ?? must)) return 'goal';
+  return ratio <= must ? 'must' : 'MISSED';
+}
+
+function row(name: string, measured: readonly (number | undefined)[], unit: string, bars: number[] = []): void {
+  const [ours = NaN, peer = NaN] = measured;
   const ratio = ours / peer;
-  const [must, goal = must] = bars;
-  const verdict =
-    must === undefined || goal === undefined ? '' : ratio <= goal ? 'goal' : ratio <= must ? 'must' : 'MISSED';
+  const verdict = verdictOf(ratio, bars);
   if (verdict === 'MISSED') process.exitCode = 1;
   const amounts = [ours, peer].map((amount) => `${amount.toFixed(amount < 100 ? 1 : 0)} ${unit}`);
   console.log(`| ${[name, ...amounts, ratio.toPrecision(3), bars.join(' / '), verdict].join(' | ')} |`);
@@ -42,10 +52,10 @@ async function start(): Promise<void> {
   row('… yls, against the floor', [peer?.megabytes, empty?.megabytes], 'MB');
 }
 
-async function edits(name: string, scene: Scene, bars: number[]): Promise<void> {
-  const folder = folderWith(scratch, scene.files);
-  const ours = await measureEdits(folder, OURS, scene);
-  const peer = await measureEdits(folder, yls(), scene);
+async function edits(name: string, scenario: EditScenario, bars: number[]): Promise<void> {
+  const folder = folderWith(scratch, scenario.files);
+  const ours = await measureEdits(folder, OURS, scenario);
+  const peer = await measureEdits(folder, yls(), scenario);
   row(`${name}, against yls`, [ours.edit, peer.edit], 'ms', bars);
   row('… completion, against that edit', [ours.completion, ours.edit], 'ms', [1]);
   row('… hover, against that edit', [ours.hover, ours.edit], 'ms', [1]);
@@ -66,9 +76,9 @@ function growth(what: string, size: number, make: (size: number) => Files): void
 
 const MEASURES: Readonly<Record<string, () => Promise<void> | void>> = {
   start,
-  'one-group': () => edits('Edit, 10,000 hosts in one YAML group', inventoryScene(10_000, 10_000), [0.05, 0.01]),
-  groups: () => edits('Edit, 10,000 hosts in groups of 100', inventoryScene(10_000, 100), [0.2, 0.04]),
-  mesh: () => edits('Edit, one of 1,000 receptor.conf files', meshScene(1000), [0.25, 0.1]),
+  'one-group': () => edits('Edit, 10,000 hosts in one YAML group', inventoryScenario(10_000, 10_000), [0.05, 0.01]),
+  groups: () => edits('Edit, 10,000 hosts in groups of 100', inventoryScenario(10_000, 100), [0.2, 0.04]),
+  mesh: () => edits('Edit, one of 1,000 receptor.conf files', meshScenario(1000), [0.25, 0.1]),
   list,
   growth() {
     growth('INI hosts', 10_000, (size) => ({ hosts: iniInventory(size) }));

@@ -6,14 +6,14 @@ import { pathToFileURL } from 'node:url';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { PublishDiagnosticsParams } from 'vscode-languageserver/node';
 import { PLAIN_ENVIRONMENT, startServer } from '../lib/lsp-client';
-import { POD_SPEC, type Files, type Scene } from './inputs';
+import { POD_SPEC, type Files, type EditScenario } from './inputs';
 
 export const OURS = 'dist/server.js';
 
 const STARTS = 15;
 const EDITS = 21;
 const RUNS = 5;
-/** Between edits, so that one's leftovers are not counted to the next. */
+/** The pause between edits keeps the work that is left over from one out of the time of the next. */
 const PAUSE_MS = 100;
 
 const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
@@ -41,28 +41,27 @@ export async function measureStart(
   const folder = folderWith(scratch, { 'pod-spec.yml': POD_SPEC });
   const uri = pathToFileURL(join(folder, 'pod-spec.yml')).href;
   const samples = scripts.map((script) => ({ script, cpu: [] as number[], memory: [] as number[] }));
-  for (let round = 0; round < STARTS; round++)
+  for (let round = 0; round < STARTS; round++) {
     for (const { script, cpu, memory } of samples) {
       const server = await startServer(script, folder);
       await Promise.all([
         server.published(uri, ({ diagnostics }) => script !== OURS || diagnostics.length > 0),
-        server.connection.sendNotification('textDocument/didOpen', {
-          textDocument: { uri, languageId: 'yaml', version: 1, text: POD_SPEC },
-        }),
+        server.open(uri, POD_SPEC),
       ]);
       const { cpuMs, megabytes } = server.usage();
       cpu.push(cpuMs);
       memory.push(megabytes);
       await server.stop();
     }
+  }
   return samples.map(({ cpu, memory }) => ({ cpuMs: median(cpu), megabytes: median(memory) }));
 }
 
-/** From an edit to its diagnostics. Ours must hold the scene's finding, and the whole workspace must be done. */
+/** The time from an edit to its diagnostics. Our server must report the fault, and finish the whole workspace. */
 export async function measureEdits(
   folder: string,
   script: string,
-  { files, path, word, fault, rule, key }: Scene,
+  { files, path, word, fault, rule, key }: EditScenario,
 ): Promise<{ edit: number; completion: number; hover: number }> {
   const isOurs = script === OURS;
   const server = await startServer(script, folder);
@@ -71,13 +70,15 @@ export async function measureEdits(
   const offset = document.getText().indexOf(word);
   const position = document.positionAt(document.getText().lastIndexOf(key, offset) + 2);
   const answered = async (isFaulty: boolean): Promise<void> => {
-    const test = ({ diagnostics }: PublishDiagnosticsParams): boolean =>
-      !isOurs || diagnostics.some(({ code }) => code === rule) === isFaulty;
-    await Promise.all([server.published(uri, test), isOurs && server.checked()]);
+    if (!isOurs) return server.published(uri);
+    const isExpected = ({ diagnostics }: PublishDiagnosticsParams): boolean =>
+      diagnostics.some(({ code }) => code === rule) === isFaulty;
+    await Promise.all([server.published(uri, isExpected), server.checked()]);
   };
   const replace = (old: string, text: string): Promise<number> => {
     const range = { start: document.positionAt(offset), end: document.positionAt(offset + old.length) };
-    const [contentChanges, version] = [[{ range, text }], document.version + 1];
+    const contentChanges = [{ range, text }];
+    const version = document.version + 1;
     TextDocument.update(document, contentChanges, version);
     const params = { textDocument: { uri, version }, contentChanges };
     return timed(() =>
@@ -90,18 +91,16 @@ export async function measureEdits(
     if (Object.keys(answer?.items ?? answer ?? {}).length === 0) throw new Error(`No ${feature} on "${key}".`);
   };
 
-  await Promise.all([
-    answered(false),
-    server.connection.sendNotification('textDocument/didOpen', {
-      textDocument: { uri, languageId: 'yaml', version: 1, text: document.getText() },
-    }),
-  ]);
+  await Promise.all([answered(false), server.open(uri, document.getText())]);
   const times = { edit: [] as number[], completion: [] as number[], hover: [] as number[] };
-  for (let round = 0; round < (isOurs ? EDITS : RUNS); round++) {
+  const rounds = isOurs ? EDITS : RUNS;
+  for (let round = 0; round < rounds; round++) {
     await setTimeout(PAUSE_MS);
     times.edit.push(await replace(word, fault(round)));
-    for (const feature of isOurs ? (['completion', 'hover'] as const) : [])
-      times[feature].push(await timed(() => ask(feature)));
+    if (isOurs) {
+      times.completion.push(await timed(() => ask('completion')));
+      times.hover.push(await timed(() => ask('hover')));
+    }
     await setTimeout(PAUSE_MS);
     await replace(fault(round), word);
   }

@@ -7,8 +7,9 @@ import { codeCacheOf } from '../../server/src/core/late';
 import { PLAIN_ENVIRONMENT, startServer } from './lsp-client';
 
 const CACHED = ['server-main.js', 'cli-main.js', 'validators/pod.js', 'validators/receptor.js'];
+const COMMANDS = ['graph examples', 'inventory examples/inventory/hosts.ini --list', 'check examples/ansible.cfg'];
 
-/** Loaded ahead of a program, it saves the code that V8 has compiled by the time that the program ends. */
+/** This script is loaded ahead of a program. It saves the code that V8 has compiled by the time that the program ends. */
 const RECORDER = `
 const vm = require('node:vm');
 vm.Script = class extends vm.Script {
@@ -26,24 +27,15 @@ export async function recordCodeCaches(): Promise<void> {
   try {
     writeFileSync(recorder, RECORDER);
     for (const name of CACHED) writeFileSync(codeCacheOf(join('dist', name)), '');
-    for (const command of [
-      'graph examples',
-      'inventory examples/inventory/hosts.ini --list',
-      'check examples/ansible.cfg',
-    ])
-      execFileSync(process.execPath, ['--require', recorder, 'dist/cli.js', ...command.split(' ')], {
-        env: PLAIN_ENVIRONMENT,
-      });
+    for (const command of COMMANDS) {
+      const args = ['--require', recorder, 'dist/cli.js', ...command.split(' ')];
+      execFileSync(process.execPath, args, { env: PLAIN_ENVIRONMENT });
+    }
 
     const text = readFileSync('examples/container-groups/reports.yml', 'utf8');
     const uri = pathToFileURL(join(scratch, 'pod-spec.yml')).href;
     const server = await startServer('dist/server.js', scratch, ['--require', recorder]);
-    await Promise.all([
-      server.published(uri),
-      server.connection.sendNotification('textDocument/didOpen', {
-        textDocument: { uri, languageId: 'yaml', version: 1, text },
-      }),
-    ]);
+    await Promise.all([server.published(uri), server.open(uri, text)]);
     await server.stop();
   } finally {
     rmSync(scratch, { recursive: true });

@@ -42,12 +42,10 @@ async function end(child: ChildProcess): Promise<void> {
 /** A real etcd and kube-apiserver on loopback. Pods are decoded, validated and admitted, but never start. */
 export async function startCluster(flags: readonly string[] = []): Promise<Cluster> {
   const folder = mkdtempSync(join(tmpdir(), 'meshwright-cluster-'));
-  const [client, peer, port] = await freePorts(3);
-  const [clientUrl, peerUrl, url] = [
-    `http://127.0.0.1:${client}`,
-    `http://127.0.0.1:${peer}`,
-    `https://127.0.0.1:${port}`,
-  ];
+  const [clientPort, peerPort, port] = await freePorts(3);
+  const clientUrl = `http://127.0.0.1:${clientPort}`;
+  const peerUrl = `http://127.0.0.1:${peerPort}`;
+  const url = `https://127.0.0.1:${port}`;
   const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
   writeFileSync(join(folder, 'sa.key'), privateKey.export({ type: 'pkcs1', format: 'pem' }));
   writeFileSync(join(folder, 'tokens.csv'), `${ADMIN_TOKEN},admin,1,system:masters\n`);
@@ -83,9 +81,8 @@ export async function startCluster(flags: readonly string[] = []): Promise<Clust
     async send(method, path, body, type = 'application/json') {
       const headers = { Authorization: `Bearer ${ADMIN_TOKEN}`, 'Content-Type': type };
       const ca = readFileSync(join(folder, 'certs/apiserver.crt'));
-      const [response] = (await once(request(url + path, { method, headers, ca }).end(body), 'response')) as [
-        IncomingMessage,
-      ];
+      const sent = request(url + path, { method, headers, ca }).end(body);
+      const [response] = (await once(sent, 'response')) as [IncomingMessage];
       return {
         status: response.statusCode ?? 0,
         body: await text(response),
@@ -99,7 +96,8 @@ export async function startCluster(flags: readonly string[] = []): Promise<Clust
     },
   };
   for (let tries = 0; tries < 240; tries++) {
-    if ((await cluster.send('GET', '/readyz').catch(() => undefined))?.status === 200) return cluster;
+    const answer = await cluster.send('GET', '/readyz').catch(() => undefined);
+    if (answer?.status === 200) return cluster;
     await setTimeout(250);
   }
   await cluster.stop();

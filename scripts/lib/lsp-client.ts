@@ -13,15 +13,17 @@ import {
 
 export interface Server {
   readonly connection: ProtocolConnection;
-  /** The next diagnostics of a file that pass the test. Ask before the edit, and wait after it. */
+  /** Opens a YAML document, as version 1. */
+  open(uri: string, text: string): Promise<void>;
+  /** Waits for the next diagnostics of a file that pass the test. Call it before the edit, and await it afterwards. */
   published(uri: string, test?: (params: PublishDiagnosticsParams) => boolean): Promise<void>;
-  /** Meshwright's word that every file of the workspace has been checked. */
+  /** Waits until Meshwright says that every file of the workspace has been checked. */
   checked(): Promise<unknown>;
   usage(): { cpuMs: number; megabytes: number };
   stop(): Promise<unknown>;
 }
 
-/** Variables such as NODE_EXTRA_CA_CERTS add to each start of Node, and would flatter every ratio to the floor. */
+/** Variables such as NODE_EXTRA_CA_CERTS slow each start of Node, which would make our ratios look better than they are. */
 export const PLAIN_ENVIRONMENT: NodeJS.ProcessEnv = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !name.startsWith('NODE_')),
 );
@@ -29,7 +31,7 @@ export const PLAIN_ENVIRONMENT: NodeJS.ProcessEnv = Object.fromEntries(
 const SETTINGS: Readonly<Record<string, object>> = {
   yaml: { validate: true, schemaStore: { enable: false }, kubernetesCRDStore: { enable: false } },
 };
-const PATIENCE_MS = 120_000;
+const TIMEOUT_MS = 120_000;
 
 /** Starts a language server on a folder, as an editor does. */
 export async function startServer(script: string, folder: string, nodeFlags: readonly string[] = []): Promise<Server> {
@@ -42,8 +44,9 @@ export async function startServer(script: string, folder: string, nodeFlags: rea
     new StreamMessageWriter(child.stdin),
   );
   const events = new EventEmitter();
-  for (const method of ['textDocument/publishDiagnostics', 'meshwright/checked'])
+  for (const method of ['textDocument/publishDiagnostics', 'meshwright/checked']) {
     connection.onNotification(method, (params) => void events.emit(method, params));
+  }
   connection.onRequest('workspace/configuration', ({ items }: ConfigurationParams) =>
     items.map(({ section = '' }) => SETTINGS[section] ?? {}),
   );
@@ -56,28 +59,35 @@ export async function startServer(script: string, folder: string, nodeFlags: rea
     capabilities: { workspace: { configuration: true } },
   });
   await connection.sendNotification('initialized', {});
-  const patience = (): { signal: AbortSignal } => ({ signal: AbortSignal.timeout(PATIENCE_MS) });
-  const proc = `/proc/${child.pid ?? 0}`;
+  const withTimeout = (): { signal: AbortSignal } => ({ signal: AbortSignal.timeout(TIMEOUT_MS) });
   return {
     connection,
+    open(file, text) {
+      const textDocument = { uri: file, languageId: 'yaml', version: 1, text };
+      return connection.sendNotification('textDocument/didOpen', { textDocument });
+    },
     async published(file, test = () => true) {
-      for await (const event of on(events, 'textDocument/publishDiagnostics', patience())) {
+      for await (const event of on(events, 'textDocument/publishDiagnostics', withTimeout())) {
         const [params] = event as [PublishDiagnosticsParams];
         if (params.uri === file && test(params)) return;
       }
     },
-    checked: () => once(events, 'meshwright/checked', patience()),
-    usage: () => ({
-      // Each thread's time in nanoseconds. The process's own count is in steps of 10 ms.
-      cpuMs: readdirSync(`${proc}/task`)
-        .map((task) => parseInt(readFileSync(`${proc}/task/${task}/schedstat`, 'utf8')) / 1e6)
-        .reduce((sum, time) => sum + time),
-      megabytes: Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`${proc}/status`, 'utf8'))?.[1]) / 1024,
-    }),
+    checked: () => once(events, 'meshwright/checked', withTimeout()),
+    usage: () => usageOf(child.pid ?? 0),
     stop() {
       connection.dispose();
       child.stdin.end();
       return once(child, 'exit');
     },
   };
+}
+
+function usageOf(pid: number): { cpuMs: number; megabytes: number } {
+  // Each thread counts its time in nanoseconds, while the process's own count is in steps of 10 ms.
+  let nanoseconds = 0;
+  for (const thread of readdirSync(`/proc/${pid}/task`)) {
+    nanoseconds += parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8'));
+  }
+  const kilobytes = Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
+  return { cpuMs: nanoseconds / 1e6, megabytes: kilobytes / 1024 };
 }

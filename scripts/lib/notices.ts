@@ -7,10 +7,8 @@ const KUBERNETES =
   "The Pod schema's structure and descriptions come from the Kubernetes API, by The Kubernetes Authors, under the Apache License 2.0. Its text stands below, under @kubernetes/client-node.";
 
 function noticeOf(folder: string): string {
-  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Record<
-    string,
-    string
-  >;
+  const manifest = readFileSync(join(folder, 'package.json'), 'utf8');
+  const { name, version, license } = JSON.parse(manifest) as Record<string, string>;
   const texts = readdirSync(folder)
     .filter((file) => /^(?:licen[cs]e|copying|notice)/i.test(file))
     .map((file) => readFileSync(join(folder, file), 'utf8').trim());

@@ -20,7 +20,10 @@ const SCALARS: Record<string, Schema> = {
   Time: { type: ['string', 'null'] },
   FieldsV1: { type: ['object', 'null'] },
 };
-/** Where OpenAPI and the server's validation disagree. An override needs no containers: AWX's default has one. */
+/**
+ * These replace OpenAPI's lists of required fields, where the server's validation disagrees with them.
+ * A pod spec needs no containers, since AWX's default pod has one.
+ */
 const REQUIRED: Record<string, readonly string[]> = {
   PodSpec: [],
   SecretVolumeSource: ['secretName'],
@@ -42,6 +45,7 @@ export async function podStructure(cluster: Cluster): Promise<Schema> {
   const refer = (fullName: string): Schema => {
     const name = fullName.replace(/.*\./, '');
     if (!definitions.has(name)) {
+      // The name is taken before the type is converted, since a type may refer to itself.
       definitions.set(name, {});
       definitions.set(name, SCALARS[name] ?? convert(document.components.schemas[fullName] ?? {}, name));
     }
@@ -51,19 +55,20 @@ export async function podStructure(cluster: Cluster): Promise<Schema> {
   const convert = (type: OpenApiType, name = ''): Schema => {
     const reference = type.$ref ?? type.allOf?.[0]?.$ref;
     if (reference) return refer(reference.replace(/.*\//, ''));
-    const fields =
-      type.properties && Object.entries(type.properties).map(([key, field]) => [key, convert(field)] as const);
+    // Go decodes null as "not set", and an empty string as an unset enum.
+    const schema: { -readonly [Key in keyof Schema]: Schema[Key] } = { type: [type.type ?? 'object', 'null'] };
+    if (type.enum) schema.enum = [...type.enum.filter(Boolean), '', null];
+    if (type.format === 'int32') Object.assign(schema, INT32);
+    if (type.items) schema.items = convert(type.items);
+    if (type.additionalProperties) schema.additionalProperties = convert(type.additionalProperties);
+    if (type.properties) {
+      const fields = Object.entries(type.properties).map(([key, field]) => [key, convert(field)] as const);
+      schema.properties = Object.fromEntries(fields);
+      schema.additionalProperties = false;
+    }
     const required = REQUIRED[name] ?? type.required ?? [];
-    return {
-      // Go decodes null as "not set", and an empty string as an unset enum.
-      type: [type.type ?? 'object', 'null'],
-      ...(type.enum && { enum: [...type.enum.filter(Boolean), '', null] }),
-      ...(type.format === 'int32' && INT32),
-      ...(type.items && { items: convert(type.items) }),
-      ...(type.additionalProperties && { additionalProperties: convert(type.additionalProperties) }),
-      ...(fields && { properties: Object.fromEntries(fields), additionalProperties: false }),
-      ...(required.length > 0 && { required }),
-    };
+    if (required.length > 0) schema.required = required;
+    return schema;
   };
 
   const properties = {

@@ -7,20 +7,22 @@ import type { Schema } from '../../server/src/core';
 
 const read = (name: string): unknown => JSON.parse(readFileSync(join('schemas', name), 'utf8'));
 
-/** Every schema by name, each standing alone: definitions from other files are copied in. */
+/** The file's part of a `$ref` that points into another schema. */
+const OTHER_FILE = /[\w-]+\.schema\.json(?=#)/g;
+
+/** Every schema by name. */
 export function loadSchemas(): Map<string, Schema> {
   const files = readdirSync('schemas').filter((name) => name.endsWith('.schema.json'));
-  return new Map(
-    files.map((file) => {
-      const text = JSON.stringify(read(file));
-      const others = [...new Set(text.match(/[\w-]+\.schema\.json(?=#)/g))].map(
-        (other) => (read(other) as Schema).definitions,
-      );
-      const schema = JSON.parse(text.replace(/[\w-]+\.schema\.json(?=#)/g, '')) as Schema;
-      const definitions = Object.assign({}, ...others, schema.definitions) as Schema['definitions'];
-      return [file.replace('.schema.json', ''), { ...schema, definitions }];
-    }),
-  );
+  return new Map(files.map((file) => [file.replace('.schema.json', ''), selfContainedSchema(file)]));
+}
+
+/** A schema with the definitions of the files that it refers to copied in. */
+function selfContainedSchema(file: string): Schema {
+  const text = JSON.stringify(read(file));
+  const definitions: Record<string, Schema> = {};
+  for (const other of new Set(text.match(OTHER_FILE))) Object.assign(definitions, (read(other) as Schema).definitions);
+  const schema = JSON.parse(text.replace(OTHER_FILE, '')) as Schema;
+  return { ...schema, definitions: { ...definitions, ...schema.definitions } };
 }
 
 /** The source of a module with a schema's validator, and the schema itself without its descriptions. */
@@ -45,15 +47,15 @@ const MODELS = join(dirname(createRequire(import.meta.url).resolve('@kubernetes/
 /** The comments of a Kubernetes type's fields, from the client library's declarations. The type's own is under "". */
 function commentsOf(type: string): Map<string, string> {
   const path = join(MODELS, `V1${type}.d.ts`);
-  const matches = existsSync(path)
-    ? readFileSync(path, 'utf8').matchAll(/\/\*\*\n\s*\* (.*)\n\s*\*\/\n\s*(?:'_?(\w+)'|export)/g)
-    : [];
-  return new Map(
-    [...matches].map(([, comment = '', field = '']) => [
-      field,
-      comment.replace(/\\(['"])/g, '$1').replace(/[<*]/g, '\\$&'),
-    ]),
-  );
+  const comments = new Map<string, string>();
+  if (!existsSync(path)) return comments;
+  const matches = readFileSync(path, 'utf8').matchAll(/\/\*\*\n\s*\* (.*)\n\s*\*\/\n\s*(?:'_?(\w+)'|export)/g);
+  for (const [, comment = '', field = ''] of matches) {
+    const unescaped = comment.replace(/\\(['"])/g, '$1');
+    // A hover shows the text as Markdown, in which these characters have a meaning.
+    comments.set(field, unescaped.replace(/[<*]/g, '\\$&'));
+  }
+  return comments;
 }
 
 /** The pod's schema with Kubernetes' descriptions, and our notes on what AWX does with each field. */

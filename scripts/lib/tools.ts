@@ -21,23 +21,14 @@ const run = (program: string, args: readonly string[]): void => void execFileSyn
 export function condaTool(name: keyof typeof PACKAGES): string {
   const prefix = join(CACHE, name);
   const packages = PACKAGES[name];
-  // Written last, so that an interrupted install is done again.
+  // The stamp is written last, so that an interrupted install is done again.
   const stamp = join(prefix, `.installed-${createHash('sha256').update(packages.join()).digest('hex').slice(0, 8)}`);
   if (existsSync(stamp)) return prefix;
   const installer = ['micromamba', 'mamba', 'conda'].find((program) => which.sync(program, { nothrow: true }));
   if (!installer) throw new Error(`${name} comes from conda-forge: put micromamba, mamba or conda on the PATH.`);
   rmSync(prefix, { recursive: true, force: true });
-  run(installer, [
-    'create',
-    '--yes',
-    '--quiet',
-    '--prefix',
-    prefix,
-    '--override-channels',
-    '-c',
-    'conda-forge',
-    ...packages,
-  ]);
+  const channel = ['--override-channels', '-c', 'conda-forge'];
+  run(installer, ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...packages]);
   writeFileSync(stamp, '');
   return prefix;
 }

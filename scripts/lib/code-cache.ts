@@ -9,7 +9,7 @@ import { PLAIN_ENVIRONMENT, startServer } from './lsp-client';
 const CACHED = ['server-main.js', 'cli-main.js', 'validators/pod.js', 'validators/receptor.js'];
 const COMMANDS = ['graph examples', 'inventory examples/inventory/hosts.ini --list', 'check examples/ansible.cfg'];
 
-/** This script is loaded ahead of a program. It saves the code that V8 has compiled by the time that the program ends. */
+/** This script is loaded ahead of a program. When the program ends, it saves the code that V8 has compiled. */
 const RECORDER = `
 const vm = require('node:vm');
 vm.Script = class extends vm.Script {

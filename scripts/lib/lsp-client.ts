@@ -23,7 +23,7 @@ export interface Server {
   stop(): Promise<unknown>;
 }
 
-/** Variables such as NODE_EXTRA_CA_CERTS slow each start of Node, which would make our ratios look better than they are. */
+/** Variables such as NODE_EXTRA_CA_CERTS slow each start of Node, which would make our ratios look too good. */
 export const PLAIN_ENVIRONMENT: NodeJS.ProcessEnv = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !name.startsWith('NODE_')),
 );

@@ -100,7 +100,7 @@ function addToIndex(workspace: Workspace, path: string): void {
   workspace.setText(path, workspace.file(path)?.text);
 }
 
-/** A named folder is checked even if git ignores all of it, as installers' repositories do with the user's inventory. */
+/** A named folder is checked even if git ignores all of it: installers' repositories ignore the user's inventory. */
 function indexNamedFolder(workspace: Workspace, folder: string): void {
   const isIgnored = folder !== workspace.root && workspace.ask(filesBelow, folder).length === 0;
   if (!isIgnored) return;

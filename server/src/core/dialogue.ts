@@ -1,6 +1,6 @@
 import type { Answer, Question, Refused, Turn } from '../protocol';
 
-/** A series of prompts. It is replayed from its start for each answer, so the same answers must give the same prompts. */
+/** A series of prompts. It is replayed for each answer, so the same answers must give the same prompts. */
 export type Asking<T> = Generator<Question, T, Answer>;
 
 export interface Option<T> {

@@ -56,7 +56,7 @@ export function didYouMean(word: string, at: Span | Node, candidates: Iterable<s
   return { meant, advice: `Did you mean ${quote(meant)}?`, fixes: changeTo(at, meant, isCertain) };
 }
 
-/** The advice for a misspelt key whose right spelling is written too. No fix is offered, since one value would be lost. */
+/** The advice for a misspelt key whose right spelling is written too. A fix would lose one of the two values. */
 export const setAlready = (key: string): string => `${quote(key)} is set here already, so merge the two.`;
 
 /** As `didYouMean`, for a key of a mapping that has the keys `siblings`. */

@@ -45,7 +45,7 @@ export function* offersOf(names: Iterable<string | undefined>, detail: string): 
 export const namesIn = (project: Project, kind: SymbolKind, detail: string): Iterable<Offer> =>
   offersOf(namesOf(project, kind), detail);
 
-/** The nodes that a file may refer to: those that may be in its mesh, except the one that the file itself configures. */
+/** The nodes that a file may refer to: those that may be in its mesh, except the file's own node. */
 export function nodesNear(project: Project, source: Pick<Source, 'path'>): NodeFacts[] {
   const isOwnNode = (facts: NodeFacts): boolean => facts.kind.isNodeFile === true && facts.source === source;
   return project

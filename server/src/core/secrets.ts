@@ -82,7 +82,7 @@ export function maskSecrets(text: string): string {
   return maskAddresses(hideAll(text, secrets));
 }
 
-/** The value that a label names. Gives nothing where the label is a word of a sentence: "cannot read token: not found". */
+/** The value after a label. Gives nothing where the label is part of a sentence: "cannot read token: not found". */
 function valueAfter(label: RegExpExecArray, text: string): Span | undefined {
   const [whole, , key = '', closingQuote, sign] = label;
   const start = label.index + whole.length;

@@ -56,7 +56,7 @@ function editOf({ source, at, name }: Mention, next: string): FileEdit | undefin
   return toFileEdit(replace(at, scalar?.style === 'plain' ? yamlString(next) : next), source);
 }
 
-/** A change that the user must confirm. Where the place is not the name itself, it changes nothing and only marks it. */
+/** A change that the user must confirm. Where the place is not the name itself, the edit only marks it. */
 export interface DoubtfulEdit extends FileEdit {
   readonly reason: string;
 }

@@ -6,7 +6,7 @@ import { countWhile, mapEdits, type EditMap } from './edit-map';
 import { objections } from './findings';
 import { sideEffects, treesOf, type DocumentTree } from './values';
 
-/** How often a fix may bring another fixable finding to light. Without a bound, fixes that undo each other would loop. */
+/** How often a fix may bring another fixable finding to light. Fixes that undo each other would otherwise loop. */
 const MAX_STEPS = 10;
 
 /** The project at one moment. */

@@ -11,7 +11,10 @@ const CONSTANTS = new Map([
   ['None', null],
 ]);
 
-/** From the loosest to the tightest. `not` stands between `and` and the comparisons, and filters bind tighter than all. */
+/**
+ * The operators, from the loosest binding to the tightest.
+ * `not` stands between `and` and the comparisons, and filters bind tighter than all of these.
+ */
 const LEVELS = [
   [['or']],
   [['and']],

@@ -19,6 +19,19 @@ export interface AddressProblem {
 
 const DEFAULT_PORT = 27199;
 
+function withBrackets(address: string): string[] {
+  const [, host = '', port = ''] = /^(.*):(\d{4,5})$/.exec(address) ?? [];
+  if (isIpAddress(host)) return [joinHostPort(host, port)];
+  if (isIpAddress(address)) return [joinHostPort(address, DEFAULT_PORT)];
+  return [];
+}
+
+function webSocketSchemesFor(scheme: string | undefined): string[] {
+  if (scheme === 'https') return ['wss'];
+  if (scheme === 'http') return ['ws'];
+  return ['wss', 'ws'];
+}
+
 /** Reads `host:port`, as TCP and UDP entries take it. */
 function parseHostPort(address: string): Target | AddressProblem {
   const url = splitUrl(address);
@@ -35,12 +48,7 @@ function parseHostPort(address: string): Target | AddressProblem {
     };
   }
   if (parts === 'too-many-colons') {
-    const [, host = '', port = ''] = /^(.*):(\d{4,5})$/.exec(address) ?? [];
-    const repairs = isIpAddress(host)
-      ? [joinHostPort(host, port)]
-      : isIpAddress(address)
-        ? [joinHostPort(address, DEFAULT_PORT)]
-        : [];
+    const repairs = withBrackets(address);
     return { problem: 'has too many colons: write host:port, with an IPv6 address in brackets', fatal: true, repairs };
   }
   const { host, port } = parts;
@@ -54,9 +62,10 @@ function parseWebSocketUrl(address: string): Target | AddressProblem {
   const url = splitUrl(address);
   if (!url || (url.scheme !== 'ws' && url.scheme !== 'wss')) {
     const rest = address.replace(/^[^/]*\/\//, '');
-    const schemes = url?.scheme === 'https' ? ['wss'] : url?.scheme === 'http' ? ['ws'] : ['wss', 'ws'];
-    const repairs = rest ? schemes.map((scheme) => `${scheme}://${rest}`) : [];
-    return { problem: 'does not start with ws:// or wss://', fatal: !url && /^[^a-z][^/]*:/i.test(address), repairs };
+    const repairs = rest ? webSocketSchemesFor(url?.scheme).map((scheme) => `${scheme}://${rest}`) : [];
+    // Go cannot parse a URL whose first segment has a colon and is no scheme.
+    const fatal = !url && /^[^a-z][^/]*:/i.test(address);
+    return { problem: 'does not start with ws:// or wss://', fatal, repairs };
   }
   if (url.user) return { problem: 'holds a user name, which a WebSocket URL may not', fatal: false, repairs: [] };
   if (/\s/.test(url.host)) return { problem: 'has a space in its host', fatal: true, repairs: [] };
@@ -64,7 +73,8 @@ function parseWebSocketUrl(address: string): Target | AddressProblem {
     return { problem: `has ${quote(url.port)} for a port`, fatal: !/^\d+$/.test(url.port), repairs: [] };
   }
   const secure = url.scheme === 'wss';
-  return { host: url.host, port: Number(url.port || (secure ? 443 : 80)), path: url.path || '/', secure };
+  const defaultPort = secure ? 443 : 80;
+  return { host: url.host, port: Number(url.port || defaultPort), path: url.path || '/', secure };
 }
 
 export const parseAddress = (entryName: string, address: string): Target | AddressProblem =>

@@ -15,6 +15,8 @@ import {
 } from '../../syntax';
 import type { Layout } from './table';
 
+// The two formats convert values differently. The mapping format takes almost any type for any other.
+
 const TRUE = { list: /^(?:[1tTY]|true|True|TRUE|yes|Yes|YES)$/, mapping: /^(?:[1tT]|true|True|TRUE)$/ };
 const FALSE = { list: /^(?:[0fFN]|false|False|FALSE|no|No|NO)$/, mapping: /^(?:[0fF]|false|False|FALSE|)$/ };
 
@@ -29,14 +31,15 @@ export function coerceFields(
   fields: MapValue,
   schema: Schema | undefined,
   coercion: Coercion,
-  strict = false,
+  keepsTypes = false,
 ): MapValue {
   const entries = new Map<string, Entry>();
   for (const { name: written, key, value } of fields.entries.values()) {
-    if (coercion.layout === 'mapping' && value.type === 'null' && !strict) continue;
+    if (coercion.layout === 'mapping' && value.type === 'null' && !keepsTypes) continue;
     const name = written.toLowerCase();
     const field = propertyOf(schema, name);
-    const kept = { name, key, value: foldChoice(strict || !field ? value : coerce(value, field, coercion), field) };
+    const converted = keepsTypes || !field ? value : coerce(value, field, coercion);
+    const kept = { name, key, value: foldChoice(converted, field) };
     const lost = entries.get(name);
     if (lost) coercion.duplicates.push({ name, lost, kept });
     entries.set(name, kept);
@@ -49,40 +52,46 @@ const foldChoice = (value: Value, schema: Schema | undefined): Value =>
 
 function coerce(value: Value, schema: Schema, coercion: Coercion): Value {
   const [type] = typesOf(schema);
-  const weak = coercion.layout === 'mapping';
-  if (type === 'string') return toText(value, weak);
-  if (type === 'integer' || type === 'number') return toNumber(value, type === 'integer', weak);
-  if (type === 'array' && weak && value.type === 'map' && value.entries.size === 0)
+  const isMapping = coercion.layout === 'mapping';
+  if (type === 'string') return toText(value, isMapping);
+  if (type === 'integer' || type === 'number') return toNumber(value, type === 'integer', isMapping);
+  if (type === 'array' && isMapping && value.type === 'map' && value.entries.size === 0)
     return { type: 'list', items: [], node: value.node };
-  if (type === 'array') return toList(fromJsonText(value, '[', weak), schema.items ?? {}, coercion);
-  if (type === 'object') return toMap(fromJsonText(value, '{', weak), schema, coercion);
+  if (type === 'array') return toList(fromJsonText(value, '[', isMapping), schema.items ?? {}, coercion);
+  if (type === 'object') return toMap(fromJsonText(value, '{', isMapping), schema, coercion);
+  return toBoolean(value, coercion.layout);
+}
+
+function toBoolean(value: Value, layout: Layout): Value {
   const { node } = value;
-  if (value.type === 'number' && weak) return { type: 'boolean', value: value.value !== 0, node };
+  if (value.type === 'number' && layout === 'mapping') return { type: 'boolean', value: value.value !== 0, node };
   if (value.type !== 'string') return value;
-  const isTrue = TRUE[coercion.layout].test(value.value);
-  return isTrue || FALSE[coercion.layout].test(value.value) ? { type: 'boolean', value: isTrue, node } : value;
+  if (TRUE[layout].test(value.value)) return { type: 'boolean', value: true, node };
+  if (FALSE[layout].test(value.value)) return { type: 'boolean', value: false, node };
+  return value;
 }
 
-function toText(value: Value, weak: boolean): Value {
-  if (value.type === 'boolean') return stringValue(String(weak ? Number(value.value) : value.value), value.node);
+function toText(value: Value, isMapping: boolean): Value {
+  if (value.type === 'boolean') return stringValue(String(isMapping ? Number(value.value) : value.value), value.node);
   if (value.type !== 'number') return value;
-  return stringValue(value.float && !weak ? value.value.toFixed(6) : String(value.big ?? value.value), value.node);
+  if (value.float && !isMapping) return stringValue(value.value.toFixed(6), value.node);
+  return stringValue(String(value.big ?? value.value), value.node);
 }
 
-function toNumber(value: Value, whole: boolean, weak: boolean): Value {
-  const number = (amount: number): Value => ({ type: 'number', value: amount, float: !whole, node: value.node });
-  if (value.type === 'number') return whole ? number(Math.trunc(value.value)) : value;
-  if (value.type === 'boolean' && weak) return number(Number(value.value));
+function toNumber(value: Value, isInteger: boolean, isMapping: boolean): Value {
+  const number = (amount: number): Value => ({ type: 'number', value: amount, float: !isInteger, node: value.node });
+  if (value.type === 'number') return isInteger ? number(Math.trunc(value.value)) : value;
+  if (value.type === 'boolean' && isMapping) return number(Number(value.value));
   if (value.type !== 'string') return value;
-  if (weak && value.value === '') return number(0);
-  if (!whole) return isGoFloat(value.value) ? number(Number(value.value)) : value;
+  if (isMapping && value.value === '') return number(0);
+  if (!isInteger) return isGoFloat(value.value) ? number(Number(value.value)) : value;
   const integer = parseGoInteger(value.value);
   return integer === undefined ? value : integerValue(integer, value.node);
 }
 
 /** The list format takes a list or a mapping as JSON in a string. */
-function fromJsonText(value: Value, opener: string, weak: boolean): Value {
-  if (weak || value.type !== 'string' || !value.value.startsWith(opener)) return value;
+function fromJsonText(value: Value, opener: string, isMapping: boolean): Value {
+  if (isMapping || value.type !== 'string' || !value.value.startsWith(opener)) return value;
   const { node } = value;
   try {
     return { ...mapScalars(fromJson(JSON.parse(value.value) as Json), (part) => ({ ...part, node })), node };
@@ -91,21 +100,33 @@ function fromJsonText(value: Value, opener: string, weak: boolean): Value {
   }
 }
 
-function toList(value: Value, items: Schema, coercion: Coercion): Value {
-  const weak = coercion.layout === 'mapping';
-  const ofText = items.type === 'string';
-  const item = (part: Value): Value => {
-    if (!ofText) return part.type === 'map' ? coerceFields(part, items, coercion, true) : part;
-    if (weak && part.type === 'null') return stringValue('', part.node);
-    return weak || (part.type === 'number' && !part.float) ? toText(part, weak) : part;
-  };
-  const list = (parts: readonly Value[]): Value => ({ type: 'list', items: parts.map(item), node: value.node });
-  if (value.type === 'list') return list(value.items);
-  if (value.type === 'string' && ofText && (weak || !value.value.startsWith('['))) {
-    const parts = weak ? value.value.split(',').filter(() => value.value !== '') : [value.value];
-    return list(parts.map((part) => stringValue(part, value.node)));
+function toListItem(item: Value, schema: Schema, coercion: Coercion): Value {
+  if (schema.type !== 'string') return item.type === 'map' ? coerceFields(item, schema, coercion, true) : item;
+  if (coercion.layout === 'mapping') return item.type === 'null' ? stringValue('', item.node) : toText(item, true);
+  const isInteger = item.type === 'number' && !item.float;
+  return isInteger ? toText(item, false) : item;
+}
+
+/** The items that receptor takes a value for, where it wants a list. Nothing where it refuses the value. */
+function itemsMeantBy(value: Value, holdsText: boolean, layout: Layout): readonly Value[] | undefined {
+  if (value.type === 'list') return value.items;
+  if (layout === 'list') {
+    const isOneText = holdsText && value.type === 'string' && !value.value.startsWith('[');
+    return isOneText ? [stringValue(value.value, value.node)] : undefined;
   }
-  return weak && value.type !== 'unknown' && ofText === (value.type !== 'map') ? list([value]) : value;
+  if (value.type === 'string' && holdsText) {
+    if (value.value === '') return [];
+    return value.value.split(',').map((part) => stringValue(part, value.node));
+  }
+  if (value.type === 'unknown') return undefined;
+  const isOneItem = holdsText ? value.type !== 'map' : value.type === 'map';
+  return isOneItem ? [value] : undefined;
+}
+
+function toList(value: Value, itemSchema: Schema, coercion: Coercion): Value {
+  const items = itemsMeantBy(value, itemSchema.type === 'string', coercion.layout);
+  if (!items) return value;
+  return { type: 'list', items: items.map((item) => toListItem(item, itemSchema, coercion)), node: value.node };
 }
 
 function toMap(value: Value, { additionalProperties: values }: Schema, coercion: Coercion): Value {

@@ -21,10 +21,13 @@ export function setField({ source }: ReceptorConfig, entry: Entry, name: string,
   const { at, fields } = entry;
   const body = fields.node;
   const written = fields.entries.get(name)?.value.node;
-  if (written && 'flow' in written && !written.flow) return replaceBlock(source, written, value);
-  if (written) return setValue(text, written, value);
+  if (written) {
+    const isBlock = 'flow' in written && !written.flow;
+    return isBlock ? replaceBlock(source, written, value) : setValue(text, written, value);
+  }
   if (body?.kind === 'mapping') return addPair(text, body, name, value);
   if (entry.list?.kind !== 'sequence' || entry.list.flow || entry.layout !== 'list') return undefined;
+  // The entry is a bare name, or has only the value of its main field, so it becomes a block.
   const indent = `\n${' '.repeat(columnOf(text, at.start) + 2)}`;
   const main = [...fields.entries.keys()][0];
   if (body && main) return { at: span(at.end, body.start), text: `:${indent}${name}: ${value}${indent}${main}: ` };
@@ -41,9 +44,13 @@ export const removeField = ({ source }: ReceptorConfig, { fields }: Entry, name:
   removePair(source, fields.node, fields.entries.get(name)?.key.node);
 
 export function removeEntry({ source, root }: ReceptorConfig, { layout, list, item }: Entry): Edit | undefined {
-  const isOnly = layout === 'mapping' && (list?.kind !== 'sequence' || list.items.length === 1);
-  const key = isOnly && root?.kind === 'mapping' ? root.pairs.find(({ value }) => value === list)?.key : undefined;
-  return key ? removePair(source, root, key) : removeItem(source, list, item);
+  // The mapping format's key goes with its last entry.
+  const isLastOfKey = layout === 'mapping' && (list?.kind !== 'sequence' || list.items.length === 1);
+  if (isLastOfKey && root?.kind === 'mapping') {
+    const pair = root.pairs.find(({ value }) => value === list);
+    if (pair?.key) return removePair(source, root, pair.key);
+  }
+  return removeItem(source, list, item);
 }
 
 /** Adds an entry at the end, in the file's own format. The values are YAML text. */
@@ -55,12 +62,12 @@ export function addEntry(
   const { root, layout, source } = config;
   const lines = Object.entries(fields).map(([field, value]) => `${field}: ${value}`);
   const block = [`${name}:`, ...lines].join('\n  ');
-  const gap = /\n\r?\n[-\w]/.test(source.text) ? '\n' : '';
-  if (!root)
-    return insert(
-      source.text.length,
-      `${/(?:^|\n)$/.test(source.text) ? '' : '\n'}- ${block.replaceAll('\n', '\n  ')}\n`,
-    );
+  const spacesEntries = /\n\r?\n[-\w]/.test(source.text);
+  const gap = spacesEntries ? '\n' : '';
+  if (!root) {
+    const lineBreak = source.text === '' || source.text.endsWith('\n') ? '' : '\n';
+    return insert(source.text.length, `${lineBreak}- ${block.replaceAll('\n', '\n  ')}\n`);
+  }
   if (layout === 'list') return addItem(source.text, root, block, gap);
   const key = keyOfEntry(name) ?? name;
   const existing = child(root, key);
@@ -71,11 +78,10 @@ export function addEntry(
 }
 
 /** The fields of a peer that dials a listener, as YAML text. */
-export const peerFields = (
-  { address, listener: { secure, cost } }: Endpoint,
-  client = 'tls_client',
-): Record<string, string> => ({
-  address: yamlString(address),
-  ...(secure.value && { tls: yamlString(client) }),
-  ...(cost.value && cost.value !== 1 && { cost: String(cost.value) }),
-});
+export function peerFields({ address, listener }: Endpoint, client = 'tls_client'): Record<string, string> {
+  const fields: Record<string, string> = { address: yamlString(address) };
+  if (listener.secure.value) fields.tls = yamlString(client);
+  const cost = listener.cost.value;
+  if (cost && cost !== 1) fields.cost = String(cost);
+  return fields;
+}

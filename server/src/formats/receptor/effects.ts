@@ -7,7 +7,7 @@ export const dropsEntry = ({ at }: Entry): Effect => ({ kind: 'drops-entry', sub
 
 export const breaksLinksOf = ({ at }: Entry): Effect => ({ kind: 'breaks-link', subject: at });
 
-/** What it does when receptor refuses an entry. The mapping format logs that and carries on, while a backend is left. */
+/** The effect of an entry that receptor refuses. In the mapping format it carries on while a backend is left. */
 export function refusalOf(config: ReceptorConfig, entry: Entry): Effect {
   if (entry.layout === 'list' || entry.name === 'node') return STOPS_NODE;
   const backends = entriesNamed(config, ...BACKENDS);

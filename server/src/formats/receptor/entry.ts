@@ -23,7 +23,7 @@ export interface Entry {
   /** The list item that it is, and its list. */
   readonly item: Node | undefined;
   readonly list: Node | undefined;
-  /** Names folded, and values converted. */
+  /** The names are in lower case, and the values are converted as receptor does it. */
   readonly fields: MapValue;
   readonly schemaFaults: readonly SchemaFault[];
   /** Fields that are faulty or misspelt. They count as unknown, so that one fault gives one finding. */
@@ -44,19 +44,23 @@ export interface Setting<T> {
 
 export type EntryDraft = Pick<Entry, 'name' | 'at' | 'item' | 'list' | 'fields' | 'complete'>;
 
+/** The schema describes a whole file, so an entry is validated as a file that holds nothing else. */
+function asWholeFile(entryName: string, fields: MapValue, layout: Layout): Value {
+  const holding = (name: string, value: Value): Value => mapValue([{ name, key: stringValue(name), value }]);
+  if (layout === 'list') return { type: 'list', items: [holding(entryName, fields)] };
+  const key = keyOfEntry(entryName) ?? '';
+  const holdsList = validatorOf(layout).schema.properties?.[key]?.items !== undefined;
+  return holding(key, holdsList ? { type: 'list', items: [fields] } : fields);
+}
+
 export function createEntry(draft: EntryDraft, coercion: Coercion): Entry {
   const { layout } = coercion;
   const fields = coerceFields(draft.fields, entrySchema(draft.name), coercion);
-  const name = layout === 'list' ? draft.name : (keyOfEntry(draft.name) ?? '');
-  const isList = layout === 'mapping' && validatorOf(layout).schema.properties?.[name]?.items !== undefined;
-  const holder = mapValue([
-    { name, key: stringValue(name), value: isList ? { type: 'list', items: [fields] } : fields },
-  ]);
-  const document: Value = layout === 'list' ? { type: 'list', items: [holder] } : holder;
+  const document = asWholeFile(draft.name, fields, layout);
   const complete = draft.complete && [...fields.entries.values()].every(({ key }) => key.type !== 'unknown');
-  const schemaFaults = validate(document, validatorOf(layout)).filter(
-    (fault) => complete || fault.type !== 'missing-key' || fault.site.value !== fields,
-  );
+  const mayBeHidden = (fault: SchemaFault): boolean =>
+    !complete && fault.type === 'missing-key' && fault.site.value === fields;
+  const schemaFaults = validate(document, validatorOf(layout)).filter((fault) => !mayBeHidden(fault));
   const doubtful = new Set(schemaFaults.flatMap((fault) => fieldOf(fault, fields) ?? []));
   return { ...draft, layout, fields, schemaFaults, doubtful, complete };
 }
@@ -64,7 +68,9 @@ export function createEntry(draft: EntryDraft, coercion: Coercion): Entry {
 /** The entry's own field in which a fault lies. */
 function fieldOf(fault: SchemaFault, fields: MapValue): string | undefined {
   if (fault.site.value === fields) {
-    return fault.type === 'unknown-key' ? fault.meant : fault.type === 'missing-key' ? fault.name : undefined;
+    if (fault.type === 'unknown-key') return fault.meant;
+    if (fault.type === 'missing-key') return fault.name;
+    return undefined;
   }
   let site: Site | undefined = fault.site;
   while (site && site.parent?.value !== fields) site = site.parent;
@@ -74,8 +80,9 @@ function fieldOf(fault: SchemaFault, fields: MapValue): string | undefined {
 function setting<T>(entry: Entry, name: string, read: (value: Value) => T | undefined, fallback: T): Setting<T> {
   const field = entry.fields.entries.get(name);
   const isKnown = !entry.doubtful.has(name) && (field !== undefined || entry.complete);
+  const value = field ? read(field.value) : fallback;
   return {
-    value: isKnown ? (field ? read(field.value) : fallback) : undefined,
+    value: isKnown ? value : undefined,
     at: field ? anchor(field.value, field.key) : entry.at,
     node: field?.value.node,
     key: field?.key.node,

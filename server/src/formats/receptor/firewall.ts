@@ -31,25 +31,24 @@ function condition(field: FirewallField, text: string, at: Span): Condition {
   }
   // Receptor adds the anchors without a group, so they bind only the outer alternatives.
   const compiled = (loadLate('re2.js') as typeof Re2).compile(`^${text.slice(1, -1)}$`);
-  return typeof compiled === 'string'
-    ? dropped(`is not valid RE2 (${compiled})`)
-    : { field, text, at, matches: compiled };
+  if (typeof compiled === 'string') return dropped(`is not valid RE2 (${compiled})`);
+  return { field, text, at, matches: compiled };
+}
+
+function readRule(value: Value): FirewallRule {
+  const conditions: Condition[] = [];
+  for (const field of FIELDS) {
+    const written = get(value, field);
+    if (written?.type !== 'string' || written.value === '') continue;
+    conditions.push(condition(field, written.value, anchor(written)));
+  }
+  const known =
+    value.type === 'map' &&
+    entriesOf(value).every((entry) => entry.value.type === 'string' && ['action', ...FIELDS].includes(entry.name));
+  return { value, at: anchor(value), action: stringOf(get(value, 'action')), conditions, known };
 }
 
 export const firewallOf: (config: ReceptorConfig) => readonly FirewallRule[] = cached((config) => {
   const [node] = entriesNamed(config, 'node');
-  return listOf(get(node?.fields, 'firewallrules')).map((value) => ({
-    value,
-    at: anchor(value),
-    action: stringOf(get(value, 'action')),
-    conditions: FIELDS.flatMap((field) => {
-      const written = get(value, field);
-      return written?.type === 'string' && written.value !== ''
-        ? [condition(field, written.value, anchor(written))]
-        : [];
-    }),
-    known:
-      value.type === 'map' &&
-      entriesOf(value).every((entry) => entry.value.type === 'string' && ['action', ...FIELDS].includes(entry.name)),
-  }));
+  return listOf(get(node?.fields, 'firewallrules')).map(readRule);
 });

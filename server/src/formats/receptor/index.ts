@@ -6,7 +6,9 @@ import {
   hidingMesh,
   pastedText,
   yamlRules,
+  type Claim,
   type Format,
+  type Project,
   type Rule,
 } from '../../core';
 import { text } from './entry';
@@ -48,13 +50,29 @@ const RULES: readonly Rule<ReceptorConfig>[] = [
   ...awxRules,
 ];
 
+function isLikelyName(path: string): boolean {
+  const hasConfigExtension = /\.(?:conf|ya?ml)(?:\.\w+)?$/.test(path);
+  const isInDropInFolder = /\.d\/[^/]*$/.test(path);
+  return hasReceptorName(path) && hasConfigExtension && !isInDropInFolder;
+}
+
+/** Receptor starts the `pod` of a `work-kubernetes` as it is written, so none of AWX's pod rules apply to that file. */
+function podFileClaims(config: ReceptorConfig, project: Project): Claim[] {
+  return entriesNamed(config, 'work-kubernetes').flatMap((entry) => {
+    const pod = text(entry, 'pod').value;
+    if (!pod) return [];
+    const paths = project.paths().filter((path) => basename(path) === basename(pod));
+    return paths.map((path) => ({ path, kind: 'pod', is: false }));
+  });
+}
+
 export const receptorFormat: Format = defineFormat({
   kind: KIND,
   title: 'receptor configuration',
   role: 'owner',
   exampleFile: 'receptor.conf',
   recognise: (file) => isReceptorConfig(file),
-  likelyName: (path) => hasReceptorName(path) && /\.(?:conf|ya?ml)(?:\.\w+)?$/.test(path) && !/\.d\/[^/]*$/.test(path),
+  likelyName: isLikelyName,
   read: readConfig,
   rules: RULES,
   feedsMesh: true,
@@ -73,13 +91,6 @@ export const receptorFormat: Format = defineFormat({
   exports: {
     mentions: mentionsIn,
     nodes: (config, project) => nodesOf(config, project.findings(config.source, KIND), project),
-    // Receptor starts such a pod as it is written, so none of AWX's rules apply to it.
-    claims: (config, project) =>
-      entriesNamed(config, 'work-kubernetes')
-        .flatMap((entry) => text(entry, 'pod').value || [])
-        .flatMap((pod) => {
-          return project.paths().filter((path) => basename(path) === basename(pod));
-        })
-        .map((path) => ({ path, kind: 'pod', is: false })),
+    claims: podFileClaims,
   },
 });

@@ -29,34 +29,38 @@ import { entryNames, entrySchema, fieldSchema } from './table';
 import { malformedEntry, unknownEntry } from './rules/entries';
 
 /** The entries of a file as they were meant, and the faults in how they are laid out. */
-export interface Outline {
+export interface ReadEntries {
   readonly drafts: EntryDraft[];
   readonly faults: Fault[];
   /** False where an entry could not be made out, and so might be any. */
   complete: boolean;
 }
 
-export function readList(source: Source, list: ListValue): Outline {
-  const outline: Outline = { drafts: [], faults: [], complete: true };
+/** A bare name, such as `- local-only`, counts as a key with no value. */
+function pairsOfItem(item: Value): readonly Pair[] {
+  if (item.type === 'string') return [{ name: item.value, key: item, value: { type: 'null' } }];
+  return entriesOf(item);
+}
+
+export function readList(source: Source, list: ListValue): ReadEntries {
+  const read: ReadEntries = { drafts: [], faults: [], complete: true };
   for (const item of list.items) {
-    const pairs =
-      item.type === 'string' ? [{ name: item.value, key: item, value: { type: 'null' } as const }] : entriesOf(item);
-    if (item.type === 'unknown') outline.complete = false;
-    else if (pairs.length === 0) outline.faults.push(emptyItem(source, list, item));
-    for (const pair of pairs.length > 1 ? untangle(source.text, pairs, outline.faults) : pairs) {
-      const name = nameOf(pair, outline);
-      if (name === undefined) outline.complete = false;
-      else
-        outline.drafts.push({
-          name,
-          at: anchor(pair.key),
-          item: item.node,
-          list: list.node,
-          ...fieldsOf(name, pair, outline),
-        });
+    if (item.type === 'unknown') {
+      read.complete = false;
+      continue;
+    }
+    const pairs = pairsOfItem(item);
+    if (pairs.length === 0) read.faults.push(emptyItem(source, list, item));
+    for (const pair of splitItem(source.text, pairs, read.faults)) {
+      const name = nameOf(pair, read);
+      if (name === undefined) {
+        read.complete = false;
+        continue;
+      }
+      read.drafts.push({ name, at: anchor(pair.key), item: item.node, list: list.node, ...fieldsOf(name, pair, read) });
     }
   }
-  return outline;
+  return read;
 }
 
 function emptyItem(source: Source, list: ListValue, item: Value): Fault {
@@ -69,32 +73,32 @@ function emptyItem(source: Source, list: ListValue, item: Value): Fault {
   };
 }
 
-/** Splits an item with several keys into the entries that were meant. */
-function untangle(text: string, pairs: readonly Pair[], faults: Fault[]): Pair[] {
-  const groups: { head: Pair; strays: Pair[] }[] = [];
+/** Splits an item into the entries that were meant. A sound item has one key, and so is one entry. */
+function splitItem(text: string, pairs: readonly Pair[], faults: Fault[]): Pair[] {
+  const groups: { head: Pair; unindented: Pair[] }[] = [];
   for (const pair of pairs) {
     const last = groups.at(-1);
-    if (last && !entrySchema(pair.name)) last.strays.push(pair);
-    else groups.push({ head: pair, strays: [] });
+    if (last && !entrySchema(pair.name)) last.unindented.push(pair);
+    else groups.push({ head: pair, unindented: [] });
   }
-  return groups.map(({ head, strays }, index) => {
+  return groups.map(({ head, unindented }, index) => {
     if (index > 0) faults.push(missingDash(text, head));
-    const [first] = strays;
+    const [first] = unindented;
     if (!first) return head;
     faults.push({
       rule: malformedEntry,
       at: anchor(first.key),
       message: `${quote(first.name)} stands level with ${quote(head.name)}, so it is read as a second entry in one item, and receptor will not start. Indent the fields under ${quote(head.name)}.`,
-      fixes: indentFix(text, head, strays),
+      fixes: indentFix(text, head, unindented),
     });
-    return { ...head, value: mapValue([...entriesOf(head.value), ...strays], head.value.node) };
+    return { ...head, value: mapValue([...entriesOf(head.value), ...unindented], head.value.node) };
   });
 }
 
 function missingDash(text: string, { name, key }: Pair): Fault {
   const at = anchor(key);
-  const hasRoom =
-    text.slice(at.start - columnOf(text, at.start), at.start).trim() === '' && columnOf(text, at.start) >= 2;
+  const before = text.slice(at.start - columnOf(text, at.start), at.start);
+  const hasRoom = before.length >= 2 && before.trim() === '';
   return {
     rule: malformedEntry,
     at,
@@ -103,28 +107,34 @@ function missingDash(text: string, { name, key }: Pair): Fault {
   };
 }
 
-function indentFix(text: string, head: Pair, strays: readonly Pair[]): Fix[] {
-  const [key, first, last] = [head.key.node, strays[0]?.key.node, strays.at(-1)?.value.node];
+function indentFix(text: string, head: Pair, unindented: readonly Pair[]): Fix[] {
+  const key = head.key.node;
+  const first = unindented[0]?.key.node;
+  const last = unindented.at(-1)?.value.node;
   const isBlock = key && first && last && text.slice(key.end, first.start).includes('\n');
   if (!isBlock || (head.value.type !== 'null' && head.value.type !== 'map')) return [];
   const depth =
     head.value.node?.kind === 'mapping' ? columnOf(text, head.value.node.start) - columnOf(text, key.start) : 2;
-  const areFields = strays.every(({ name }) => fieldSchema(head.name, name.toLowerCase()));
+  const areFields = unindented.every(({ name }) => fieldSchema(head.name, name.toLowerCase()));
   return fix(`Indent under ${quote(head.name)}`, areFields, shiftLines(text, span(first.start, last.end), depth));
 }
 
-function nameOf({ name, key }: Pair, { drafts, faults }: Outline): string | undefined {
+/** Returns the name of the entry that a key was meant for, and records a fault if it is written otherwise. */
+function nameOf({ name, key }: Pair, { drafts, faults }: ReadEntries): string | undefined {
   if (key.type === 'unknown') return undefined;
   if (entrySchema(name)) return name;
   const at = key.node ?? span(0, 0);
-  const glued = /^([\w-]+):\S/.exec(name)?.[1];
+  const beforeColon = /^([\w-]+):\S/.exec(name)?.[1];
   const previous = drafts.at(-1)?.name ?? '';
   const fault = (advice: string, fixes: readonly Fix[] = []): void => {
     const message = `Receptor has no entry ${quote(name)}, and will not start. ${advice}`.trim();
     faults.push({ rule: unknownEntry, at, message, fixes });
   };
-  if (glued && entrySchema(glued)) {
-    fault('A space is missing after the colon.', fix('Add the space', true, insert(at.start + glued.length + 1, ' ')));
+  if (beforeColon && entrySchema(beforeColon)) {
+    fault(
+      'A space is missing after the colon.',
+      fix('Add the space', true, insert(at.start + beforeColon.length + 1, ' ')),
+    );
     return undefined;
   }
   if (keysOf(entrySchema(previous)).includes(name.toLowerCase())) {
@@ -138,7 +148,11 @@ function nameOf({ name, key }: Pair, { drafts, faults }: Outline): string | unde
   return meant;
 }
 
-function fieldsOf(name: string, { key, value }: Pair, { faults }: Outline): Pick<EntryDraft, 'fields' | 'complete'> {
+function fieldsOf(
+  name: string,
+  { key, value }: Pair,
+  { faults }: ReadEntries,
+): Pick<EntryDraft, 'fields' | 'complete'> {
   if (value.type === 'map') return { fields: value, complete: true };
   const main = entrySchema(name)?.['x-main'];
   if (value.type === 'string' && main) {
@@ -159,7 +173,7 @@ function badEntryValue(name: string, key: Value, value: Value, main: string | un
     return fault('Write its fields without dashes, and repeat the entry for each further one.');
   if (main) return fault(`Put it in quotes, or write it as the field ${quote(main)}.`, quoteFix(value.node));
   if (name !== 'local-only' && name !== 'trace') return fault('Write its fields on the lines below.');
-  const gap = key.node && value.node && { at: span(key.node.end, value.node.end), text: ':' };
+  const removal = key.node && value.node && { at: span(key.node.end, value.node.end), text: ':' };
   const isOn = value.type === 'boolean' && value.value;
-  return fault('It takes no value: being there turns it on.', isOn ? fix('Remove the value', true, gap) : []);
+  return fault('It takes no value: being there turns it on.', isOn ? fix('Remove the value', true, removal) : []);
 }

@@ -10,6 +10,7 @@ import {
   STOPS_NODE,
   typeName,
   UNKNOWN_EFFECT,
+  type Edit,
   type Effect,
   type Fault,
 } from '../../core';
@@ -24,33 +25,46 @@ import {
   span,
   type Entry as Pair,
   type MapValue,
+  type Span,
   type Value,
 } from '../../syntax';
-import type { Outline } from './list-layout';
+import type { ReadEntries } from './list-layout';
 import { BACKENDS, entryOfKey, entrySchema, fieldSchema, keyOfEntry, LISTENERS, mappingKeys, PEERS } from './table';
 import { malformedEntry, unknownEntry } from './rules/entries';
 
-/** The mapping format ignores keys that it does not know, so a slip there is silent. */
-export function readMapping(text: string, mapping: MapValue): Outline {
-  const outline: Outline = { drafts: [], faults: [], complete: true };
+/** The key itself if receptor knows it, and otherwise the one that was probably meant. */
+function meantKey(written: string): string | undefined {
+  if (entryOfKey(written)) return written;
+  return keyOfEntry(written) ?? closest(written, mappingKeys());
+}
+
+/** An unknown key may be there only to hold a YAML anchor. */
+function holdsAnchor(text: string, { key, value }: Pair): boolean {
+  if (!key.node || !value.node) return false;
+  return slice(text, span(key.node.end, value.node.start)).includes('&');
+}
+
+/** The mapping format ignores keys that it does not know, so a misspelling there is silent. */
+export function readMapping(text: string, mapping: MapValue): ReadEntries {
+  const read: ReadEntries = { drafts: [], faults: [], complete: true };
   const pairs = [...mapping.entries.values()].filter(({ value }) => value.type !== 'null');
   const hasBackend = pairs.some(({ name }) => BACKENDS.includes(entryOfKey(name.toLowerCase()) ?? ''));
   const writtenKeys = new Set([...mapping.entries.keys()].map((key) => key.toLowerCase()));
   for (const pair of pairs) {
     const written = pair.name.toLowerCase();
-    if (pair.key.type === 'unknown' || pair.value.type === 'unknown') outline.complete = false;
+    if (pair.key.type === 'unknown' || pair.value.type === 'unknown') read.complete = false;
     if (pair.key.type === 'unknown' || written === 'version') continue;
-    const key = entryOfKey(written) ? written : (keyOfEntry(written) ?? closest(written, mappingKeys()));
+    const key = meantKey(written);
     const name = entryOfKey(key ?? '');
-    const holdsAnchor =
-      pair.key.node && pair.value.node && slice(text, span(pair.key.node.end, pair.value.node.start)).includes('&');
-    if (key !== written && (key || !holdsAnchor)) {
+    const isMistake = key === undefined ? !holdsAnchor(text, pair) : key !== written;
+    if (isMistake) {
       const isTaken = key !== undefined && writtenKeys.has(key);
-      outline.faults.push(ignoredKey(pair, key, isTaken, !hasBackend && BACKENDS.includes(name ?? '')));
+      const costsBackend = !hasBackend && BACKENDS.includes(name ?? '');
+      read.faults.push(ignoredKey(pair, key, isTaken, costsBackend));
     }
-    if (name !== undefined && key !== undefined) addEntries(text, name, key === written, pair, outline);
+    if (name !== undefined && key !== undefined) addEntries(text, name, key === written, pair, read);
   }
-  return outline;
+  return read;
 }
 
 /** Whatever names a lost TLS entry is dropped too, and that may be the last backend. */
@@ -59,16 +73,20 @@ function effectOfLosing(key: string | undefined): Effect {
   return name === 'tls-server' || name === 'tls-client' ? UNKNOWN_EFFECT : NO_EFFECT;
 }
 
+function adviceFor(meant: string | undefined, isTaken: boolean): string {
+  if (!meant) return '';
+  return isTaken ? setAlready(meant) : `Did you mean ${quote(meant)}?`;
+}
+
 function ignoredKey({ name, key }: Pair, meant: string | undefined, isTaken: boolean, costsBackend: boolean): Fault {
-  const effect = costsBackend ? 'That leaves the node with no backend, so it exits.' : 'It has no effect.';
+  const consequence = costsBackend ? 'That leaves the node with no backend, so it exits.' : 'It has no effect.';
   const isCertain = meant !== undefined && (sameSpelling(name, meant) || keyOfEntry(name) === meant);
-  const advice = meant && (isTaken ? setAlready(meant) : `Did you mean ${quote(meant)}?`);
   return {
     rule: unknownEntry,
     effect: costsBackend ? STOPS_NODE : effectOfLosing(meant),
     at: anchor(key),
     severity: costsBackend ? 'error' : 'warning',
-    message: `The mapping format has no key ${quote(name)}. ${effect} ${advice ?? ''}`.trim(),
+    message: `The mapping format has no key ${quote(name)}. ${consequence} ${adviceFor(meant, isTaken)}`.trim(),
     fixes: meant && !isTaken ? changeTo(key.node ?? anchor(key), meant, isCertain) : [],
   };
 }
@@ -79,29 +97,34 @@ const isMisread = (name: string): boolean => name === 'udp-client';
 /** An empty item of these lists crashes receptor. In the others it is an entry with no fields. */
 const NEEDS_FIELDS: readonly string[] = [...LISTENERS, ...PEERS, 'control-service', 'work-kubernetes'];
 
-/** A cost of 0 means the default, and so does an empty mapping outside a list. A dropped field is never decoded. */
+/** A cost of 0 means the default, and so does an empty mapping outside a list. Receptor skips an obsolete field. */
 function decoded(name: string, fields: MapValue, isInList: boolean): MapValue {
   const isDefault = ({ name: field, value }: Pair): boolean =>
     (field.toLowerCase() === 'cost' && numberOf(value) === 0) ||
     (!isInList && value.type === 'map' && value.entries.size === 0);
-  const isDropped = (field: Pair): boolean => fieldSchema(name, field.name.toLowerCase())?.['x-until'] !== undefined;
+  const isObsolete = (field: Pair): boolean => fieldSchema(name, field.name.toLowerCase())?.['x-until'] !== undefined;
   return mapValue(
     entriesOf(fields)
       .filter((field) => !isDefault(field))
-      .map((field) => (isDropped(field) ? { ...field, value: invalid(field.value.node) } : field)),
+      .map((field) => (isObsolete(field) ? { ...field, value: invalid(field.value.node) } : field)),
     fields.node,
   );
 }
 
-function addEntries(text: string, name: string, isRead: boolean, pair: Pair, { drafts, faults }: Outline): void {
+function addEntries(text: string, name: string, isRead: boolean, pair: Pair, { drafts, faults }: ReadEntries): void {
   const { key, value } = pair;
   const isList = value.type === 'list' && entrySchema(name)?.['x-count'] !== 'once';
-  for (const item of isList ? listOf(value) : [value]) {
+  const items = isList ? listOf(value) : [value];
+  const entryPlace = (item: Value): Span => {
+    if (items.length === 1) return anchor(key);
+    return item.type === 'map' ? anchor(item) : anchor(item, key);
+  };
+  for (const item of items) {
     const isSound = item.type === 'map' && !isMisread(name);
     if (item.type !== 'map' && isRead && item.type !== 'unknown') faults.push(notAMapping(text, name, pair, item));
     drafts.push({
       name,
-      at: isList && listOf(value).length > 1 ? anchor(item, item.type === 'map' ? undefined : key) : anchor(key),
+      at: entryPlace(item),
       item: item.node,
       list: value.node,
       fields: isSound ? decoded(name, item, isList) : mapValue([], item.node),
@@ -110,24 +133,32 @@ function addEntries(text: string, name: string, isRead: boolean, pair: Pair, { d
   }
 }
 
-function notAMapping(text: string, name: string, pair: Pair, item: Value): Fault {
-  const main = name === 'local-only' ? 'local' : entrySchema(name)?.['x-main'];
-  const { node } = item;
+/** Turns a bare value into the field `main`. */
+function writeAsField(text: string, pair: Pair, item: Value, main: string): Edit | undefined {
   const key = pair.key.node;
-  const indent = key && ' '.repeat(columnOf(text, key.start) + 2);
-  const edit =
-    main && key && item.type !== 'null' && node?.kind === 'scalar'
-      ? item === pair.value
-        ? { at: span(key.end, node.start), text: `:\n${indent}${main}: ` }
-        : { at: span(node.start, node.start), text: `${main}: ` }
-      : undefined;
+  const { node } = item;
+  if (!key || item.type === 'null' || node?.kind !== 'scalar') return undefined;
+  if (item !== pair.value) return { at: span(node.start, node.start), text: `${main}: ` };
+  const indent = ' '.repeat(columnOf(text, key.start) + 2);
+  return { at: span(key.end, node.start), text: `:\n${indent}${main}: ` };
+}
+
+function notAMapping(text: string, name: string, pair: Pair, item: Value): Fault {
+  const subject = item === pair.value ? 'it' : 'this item';
+  const problem = `In the mapping format ${quote(pair.name)} needs fields, but ${subject} is ${typeName(item)}`;
+  const base = { rule: malformedEntry, at: anchor(item, pair.key), fixes: [] };
   const isHarmless = item.type === 'null' && !NEEDS_FIELDS.includes(name);
+  if (isHarmless)
+    return { ...base, effect: NO_EFFECT, severity: 'warning', message: `${problem}, so it has no effect.` };
+
+  const fault = { ...base, effect: STOPS_NODE, message: `${problem}, so receptor will not start.` };
+  const main = name === 'local-only' ? 'local' : entrySchema(name)?.['x-main'];
+  if (!main) return fault;
+  const edit = writeAsField(text, pair, item, main);
+  if (!edit) return fault;
   return {
-    rule: malformedEntry,
-    effect: isHarmless ? NO_EFFECT : STOPS_NODE,
-    at: anchor(item, pair.key),
-    severity: isHarmless ? 'warning' : undefined,
-    message: `In the mapping format ${quote(pair.name)} needs fields, but ${item === pair.value ? 'it' : 'this item'} is ${typeName(item)}, so ${isHarmless ? 'it has no effect' : 'receptor will not start'}.${edit ? ` Write the value as its field ${quote(main ?? '')}.` : ''}`,
-    fixes: fix(`Write it as the field ${quote(main ?? '')}`, true, edit),
+    ...fault,
+    message: `${fault.message} Write the value as its field ${quote(main)}.`,
+    fixes: fix(`Write it as the field ${quote(main)}`, true, edit),
   };
 }

@@ -32,7 +32,7 @@ import {
 } from '../../syntax';
 import type { Coercion } from './coerce';
 import { createEntry, type Entry } from './entry';
-import { readList, type Outline } from './list-layout';
+import { readList, type ReadEntries } from './list-layout';
 import { readMapping } from './mapping-layout';
 import { isPluralKey } from './recognise';
 import type { Layout } from './table';
@@ -53,7 +53,7 @@ export interface ReceptorConfig extends YamlModel, EncodedModel, PastedModel {
 }
 
 const WILL_NOT_START = 'Receptor will not start.';
-const NOTHING: Outline = { drafts: [], faults: [], complete: false };
+const NOTHING: ReadEntries = { drafts: [], faults: [], complete: false };
 const UNREAD = { problems: [], duplicates: [], entries: [], complete: false, faults: [] };
 
 /** The file name that receptor will see, as far as we can tell. A ConfigMap's key can be mounted under any. */
@@ -86,20 +86,12 @@ export const readConfig: (source: Source) => ReceptorConfig = cached((source) =>
     const pasted = { ...base, ...UNREAD, pasteDamage, meantId: idIn(meant), gaps: pasteGaps(pasteDamage) };
     // The mapping format ignores a key that it does not know.
     const isRefused = broken || meant.type === 'list' || isConfFile(source);
-    return isRefused
-      ? { ...pasted, refusal: WILL_NOT_START }
-      : { ...pasted, refusal: 'Receptor does not read this setting.', refusalEffect: UNKNOWN_EFFECT };
+    if (isRefused) return { ...pasted, refusal: WILL_NOT_START };
+    return { ...pasted, refusal: 'Receptor does not read this setting.', refusalEffect: UNKNOWN_EFFECT };
   }
 
-  const keys = value.type === 'map' ? [...value.entries.keys()] : [];
-  const lacksDashes =
-    !broken && keys.length > 0 && isConfFile(source) && !keys.some((key) => key === 'version' || isPluralKey(key));
-  const read = (): Outline => {
-    if (broken || lacksDashes) return NOTHING;
-    if (value.type === 'map') return readMapping(source.text, value);
-    return value.type === 'list' ? readList(source, value) : { ...NOTHING, complete: value.type === 'null' };
-  };
-  const { drafts, faults, complete } = read();
+  const lacksDashes = !broken && isConfFile(source) && isListWithoutDashes(value);
+  const { drafts, faults, complete } = broken || lacksDashes ? NOTHING : readEntries(source, value);
   const coercion: Coercion = { layout, duplicates: lacksDashes ? [] : [...duplicates] };
   const entries = drafts.map((draft) => createEntry(draft, coercion));
   const refusesDuplicates = layout === 'mapping' && !yaml.json && duplicates.length > 0;
@@ -117,6 +109,18 @@ export const readConfig: (source: Source) => ReceptorConfig = cached((source) =>
   };
 });
 
+/** A mapping with none of the keys that only the mapping format has. */
+function isListWithoutDashes(value: Value): boolean {
+  if (value.type !== 'map' || value.entries.size === 0) return false;
+  return ![...value.entries.keys()].some((key) => key === 'version' || isPluralKey(key));
+}
+
+function readEntries(source: Source, value: Value): ReadEntries {
+  if (value.type === 'map') return readMapping(source.text, value);
+  if (value.type === 'list') return readList(source, value);
+  return { ...NOTHING, complete: value.type === 'null' };
+}
+
 function idIn(config: Value): string | undefined {
   const holders = config.type === 'list' ? config.items : [config];
   const [node] = holders.flatMap((holder) => get(holder, 'node') ?? []);
@@ -125,5 +129,8 @@ function idIn(config: Value): string | undefined {
 
 const byName = cached((entries: readonly Entry[]) => groupBy(entries, ({ name }) => name));
 
-export const entriesNamed = ({ entries }: ReceptorConfig, ...names: readonly string[]): readonly Entry[] =>
-  names.length === 1 ? (byName(entries).get(names.join()) ?? []) : entries.filter(({ name }) => names.includes(name));
+export function entriesNamed({ entries }: ReceptorConfig, ...names: readonly string[]): readonly Entry[] {
+  const [only] = names;
+  if (only !== undefined && names.length === 1) return byName(entries).get(only) ?? [];
+  return entries.filter(({ name }) => names.includes(name));
+}

@@ -5,6 +5,7 @@ import {
   mention,
   nodesNear,
   offersOf,
+  type Endpoint,
   type Mention,
   type Offer,
   type OutlineItem,
@@ -23,33 +24,35 @@ import { entryOfKey } from './table';
 
 const KINDS = ['tls-server', 'tls-client'] as const;
 
+/** The values among an entry's fields that name another node. */
+function nodeIdsIn(fields: Value): Value[] {
+  const ids = [...listOf(get(fields, 'allowedpeers')), ...entriesOf(get(fields, 'nodecost')).map(({ key }) => key)];
+  const remoteNode = get(fields, 'remotenode');
+  if (remoteNode) ids.push(remoteNode);
+  for (const { name, value } of listOf(get(fields, 'firewallrules')).flatMap(entriesOf)) {
+    if (/node$/i.test(name)) ids.push(value);
+  }
+  return ids;
+}
+
 export function mentionsIn(config: ReceptorConfig): Mention[] {
   const { source, entries } = config;
-  const tls = (entry: string, field: string, kind: Mention['kind']): Mention[] =>
+  const tlsMentions = (entry: string, field: string, kind: Mention['kind']): Mention[] =>
     entriesNamed(config, entry).flatMap(({ fields }) =>
       mention(source, get(fields, field), { kind, defines: field === 'name', scope: config }),
     );
-  const nodeIds = (fields: Value): Value[] => [
-    ...listOf(get(fields, 'allowedpeers')),
-    ...entriesOf(get(fields, 'nodecost')).map(({ key }) => key),
-    ...[get(fields, 'remotenode') ?? []].flat(),
-    ...listOf(get(fields, 'firewallrules'))
-      .flatMap(entriesOf)
-      .flatMap(({ name, value }) => (/node$/i.test(name) ? [value] : [])),
-  ];
+  const nodeIds = entries.flatMap(({ fields }) => nodeIdsIn(fields));
   return [
-    ...KINDS.flatMap((kind) => tls(kind, 'name', kind)),
-    ...TLS_REFERENCES.flatMap((reference) => tls(...reference)),
-    ...entries
-      .flatMap(({ fields }) => nodeIds(fields))
-      .flatMap((id) => mention(source, id, { kind: 'node', defines: false })),
+    ...KINDS.flatMap((kind) => tlsMentions(kind, 'name', kind)),
+    ...TLS_REFERENCES.flatMap(({ owner, field, kind }) => tlsMentions(owner, field, kind)),
+    ...nodeIds.flatMap((id) => mention(source, id, { kind: 'node', defines: false })),
   ];
 }
 
 export function planRename(config: ReceptorConfig, { mention: { kind, name } }: RenameRequest): RenamePlan | undefined {
   if (kind !== 'tls-server' && kind !== 'tls-client') return undefined;
-  const fields = [[kind, 'name'] as const, ...TLS_REFERENCES.filter((reference) => reference[2] === kind)];
-  const isHidden = fields.some(([owner, field]) =>
+  const fields = [{ owner: kind, field: 'name' }, ...TLS_REFERENCES.filter((reference) => reference.kind === kind)];
+  const isHidden = fields.some(({ owner, field }) =>
     entriesNamed(config, owner).some(
       (entry) => text(entry, field).value === undefined && entry.fields.entries.has(field),
     ),
@@ -58,23 +61,22 @@ export function planRename(config: ReceptorConfig, { mention: { kind, name } }: 
     return { refusal: `A template or a fault in this file hides a ${kind} name, which may be this one.` };
   const isImplied =
     name === 'default' && entriesNamed(config, 'ws-peer').some((peer) => text(peer, 'tls').value === '');
-  return isImplied
-    ? { refusal: 'A ws-peer without "tls" uses the client named "default". Name it there first.' }
-    : { moves: [] };
+  if (isImplied) return { refusal: 'A ws-peer without "tls" uses the client named "default". Name it there first.' };
+  return { moves: [] };
 }
 
-const TELLING_FIELDS = ['id', 'name', 'address', 'worktype', 'port', 'service', 'level'];
+const IDENTIFYING_FIELDS = ['id', 'name', 'address', 'worktype', 'port', 'service', 'level'];
 
 export const outlineOf = ({ entries }: ReceptorConfig): OutlineItem[] =>
   entries.map(({ name, at, item, fields }) => ({
     name,
-    detail: TELLING_FIELDS.map((field) => textOf(get(fields, field)?.node)).find(Boolean),
+    detail: IDENTIFYING_FIELDS.map((field) => textOf(get(fields, field)?.node)).find(Boolean),
     kind: 'entry',
     at,
     whole: item ?? fields.node ?? anchor(fields),
   }));
 
-/** From the tree, which holds up on a half-typed line where the model may not. */
+/** This reads the tree, because the model may have no entries while a line is half typed. */
 function tlsNamesIn(root: Node | undefined, kind: string): string[] {
   const pairs = root?.kind === 'mapping' ? root.pairs : itemsOf(root).flatMap(pairsOf);
   return pairs
@@ -94,32 +96,44 @@ const AWX_WORK: Offer = {
   },
 };
 
+function peerOffer(endpoint: Endpoint, tlsClient: string | undefined): Offer {
+  const key = `${endpoint.protocol}-peer`;
+  return {
+    label: `${key} ${endpoint.address}`,
+    detail: addressOffer(endpoint).detail,
+    entry: { key, fields: peerFields(endpoint, tlsClient) },
+  };
+}
+
+/** Offers whole entries, which are written in the list format. */
+function entryOffers(root: Node | undefined, source: Source, project: Project): Offer[] {
+  const isMappingFormat = root?.kind === 'mapping' && root.pairs.length > 1;
+  if (isMappingFormat) return [];
+  const [client] = tlsNamesIn(root, 'tls-client');
+  const peers = endpointsOf(nodesNear(project, source)).map((endpoint) => peerOffer(endpoint, client));
+  return [...peers, AWX_WORK];
+}
+
+const NODE_ID_FIELD = /^(?:allowedpeers|(?:from|to|remote)node)$/;
+
 export function offersIn({ path, isKey, chain: [root] }: Slot, source: Source, project: Project): Iterable<Offer> {
   const [key = '', ...below] = path.toLowerCase().split('.');
-  const [entry, field] = [entryNamed(key), below.at(-1)];
-  const nodes = (): ReturnType<typeof nodesNear> => nodesNear(project, source);
-  if (key === '') {
-    const [client] = tlsNamesIn(root, 'tls-client');
-    const peers = endpointsOf(nodes()).map((endpoint): Offer => {
-      const { protocol, address } = endpoint;
-      return {
-        label: `${protocol}-peer ${address}`,
-        detail: addressOffer(endpoint).detail,
-        entry: { key: `${protocol}-peer`, fields: peerFields(endpoint, client) },
-      };
-    });
-    return root?.kind === 'mapping' && root.pairs.length > 1 ? [] : [...peers, AWX_WORK];
+  if (key === '') return entryOffers(root, source, project);
+  const entry = entryNamed(key);
+  const field = below.at(-1);
+
+  const takesNodeId = isKey ? field === 'nodecost' : NODE_ID_FIELD.test(field ?? '');
+  if (takesNodeId) {
+    const ids = nodesNear(project, source).map(({ id }) => id.value ?? undefined);
+    return offersOf(ids, 'node');
   }
-  if (isKey ? field === 'nodecost' : /^(?:allowedpeers|(?:from|to|remote)node)$/.test(field ?? ''))
-    return offersOf(
-      nodes().map(({ id }) => id.value ?? undefined),
-      'node',
-    );
   if (isKey) return [];
-  if (entry.endsWith('-peer') && (field ?? 'address') === 'address')
-    return endpointsOf(nodes())
-      .filter(({ protocol }) => entry.startsWith(protocol))
-      .map(addressOffer);
-  const kind = TLS_REFERENCES.find(([owner, name]) => owner === entry && name === field)?.[2];
-  return kind ? offersOf(tlsNamesIn(root, kind), kind) : [];
+
+  const takesAddress = entry.endsWith('-peer') && (field === undefined || field === 'address');
+  if (takesAddress) {
+    const endpoints = endpointsOf(nodesNear(project, source));
+    return endpoints.filter(({ protocol }) => entry.startsWith(protocol)).map(addressOffer);
+  }
+  const reference = TLS_REFERENCES.find((each) => each.owner === entry && each.field === field);
+  return reference ? offersOf(tlsNamesIn(root, reference.kind), reference.kind) : [];
 }

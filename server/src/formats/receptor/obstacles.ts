@@ -42,10 +42,10 @@ export function withObstacle<End extends ListenerFacts | PeerFacts>(
   if (findings.length === 0) return end;
   const refusals = findings.filter((found) => isRefusal(found) && !project.isSilenced(found));
   // One fault gives one finding, so a value that receptor refuses is unknown to the link rules.
-  const unlessRefused = <T>(fact: Fact<T>): Fact<T> =>
-    fact.written && refusals.some(({ finding }) => contains(fact.at, finding.at.start))
-      ? { ...fact, value: undefined }
-      : fact;
+  const unlessRefused = <T>(fact: Fact<T>): Fact<T> => {
+    const isRefused = fact.written && refusals.some(({ finding }) => contains(fact.at, finding.at.start));
+    return isRefused ? { ...fact, value: undefined } : fact;
+  };
   return {
     ...end,
     port: unlessRefused(end.port),

@@ -4,15 +4,15 @@ import { itemsOf, pairsOf, textOf, type Node } from '../../syntax';
 import { entryNames, entryOfKey } from './table';
 
 /** Names that only receptor uses. The rest, such as `node` and `trace`, are common words. */
-const TELLING =
+const DISTINCTIVE =
   'control-service|local-only|(?:tcp|udp|ws)-(?:listener|peer)|work-(?:command|kubernetes|signing|verification)';
-const MENTIONS_TELLING = new RegExp(TELLING, 'i');
-const MENTIONS_DAMAGED = new RegExp(TELLING.replaceAll('-', '\\W{1,2}'), 'i');
-const IS_TELLING = new RegExp(`^(?:${TELLING})$`, 'i');
-const IS_PLURAL = new RegExp(`^(?:${TELLING})s$`, 'i');
+const MENTIONS_DISTINCTIVE = new RegExp(DISTINCTIVE, 'i');
+const MENTIONS_DAMAGED = new RegExp(DISTINCTIVE.replaceAll('-', '\\W{1,2}'), 'i');
+const IS_DISTINCTIVE = new RegExp(`^(?:${DISTINCTIVE})$`, 'i');
+const IS_PLURAL = new RegExp(`^(?:${DISTINCTIVE})s$`, 'i');
 
 /** The start of each item or top-level key. */
-interface Outline {
+interface TopLevel {
   readonly items: readonly string[];
   readonly keys: readonly { readonly name: string; readonly holdsMappings: boolean }[];
 }
@@ -21,33 +21,42 @@ export const hasReceptorName = (path: string): boolean => /receptor/i.test(basen
 
 export const isPluralKey = (name: string): boolean => IS_PLURAL.test(name);
 
-/** Also where characters that came with a paste hide it, since such a file needs the check most. */
-export function isReceptorConfig(source: Source, named = hasReceptorName(source.path)): boolean {
-  if (looksLikeConfig(source, named)) return true;
-  const plain = named || MENTIONS_DAMAGED.test(source.text) ? asItLooks(source) : undefined;
-  return plain !== undefined && looksLikeConfig(plain, named);
+/** A file is recognised even where pasted characters have damaged its keys, since such a file needs the check most. */
+export function isReceptorConfig(source: Source, nameFits = hasReceptorName(source.path)): boolean {
+  if (looksLikeConfig(source, nameFits)) return true;
+  if (!nameFits && !MENTIONS_DAMAGED.test(source.text)) return false;
+  const plain = asItLooks(source);
+  return plain !== undefined && looksLikeConfig(plain, nameFits);
 }
 
-function looksLikeConfig(source: Source, named: boolean): boolean {
-  if (!named && !MENTIONS_TELLING.test(source.text)) return false;
-  const { items, keys } = outlineOf(source);
-  const known = items.length > 0 ? items.filter((name) => entryNames().includes(name.toLowerCase())) : [];
-  if (known.some((name) => named || IS_TELLING.test(name))) return named || known.length * 2 >= items.length;
-  const has = (test: (name: string) => boolean): boolean => keys.some(({ name }) => test(name.toLowerCase()));
-  if (has((name) => name === 'kind' || name === 'hosts')) return false;
+function looksLikeConfig(source: Source, nameFits: boolean): boolean {
+  if (!nameFits && !MENTIONS_DISTINCTIVE.test(source.text)) return false;
+  const { items, keys } = topLevelOf(source);
+  return looksLikeListFormat(items, nameFits) || looksLikeMappingFormat(keys, nameFits);
+}
+
+function looksLikeListFormat(items: TopLevel['items'], nameFits: boolean): boolean {
+  const known = items.filter((name) => entryNames().includes(name.toLowerCase()));
+  if (nameFits) return known.length > 0;
+  const halfAreKnown = known.length * 2 >= items.length;
+  return halfAreKnown && known.some((name) => IS_DISTINCTIVE.test(name));
+}
+
+function looksLikeMappingFormat(keys: TopLevel['keys'], nameFits: boolean): boolean {
+  const names = keys.map(({ name }) => name.toLowerCase());
+  const isManifestOrPlay = names.includes('kind') || names.includes('hosts');
+  if (isManifestOrPlay) return false;
   if (keys.some(({ name, holdsMappings }) => holdsMappings && IS_PLURAL.test(name))) return true;
-  return (
-    named &&
-    has((name) => name === 'node') &&
-    has((name) => IS_TELLING.test(name) || (name.includes('-') && entryOfKey(name) !== undefined))
-  );
+  const isReceptorKey = (name: string): boolean =>
+    IS_DISTINCTIVE.test(name) || (name.includes('-') && entryOfKey(name) !== undefined);
+  return nameFits && names.includes('node') && names.some(isReceptorKey);
 }
 
-function outlineOf(source: Source): Outline {
+function topLevelOf(source: Source): TopLevel {
   const [document] = templatedYamlOf(source).documents;
   if (!document?.root) return { items: [], keys: [] };
   if (document.problems.length > 0 || /^ *\t/m.test(source.text)) {
-    const lines = outlineOfLines(source.text);
+    const lines = topLevelOfLines(source.text);
     if (lines.items.length + lines.keys.length > 0) return lines;
   }
   const isMapping = (node: Node | undefined): boolean => node?.kind === 'mapping';
@@ -60,8 +69,8 @@ function outlineOf(source: Source): Outline {
   };
 }
 
-/** For text whose tree cannot be trusted. Prose and scripts that quote a config start with something else. */
-function outlineOfLines(text: string): Outline {
+/** Reads text whose tree cannot be trusted. The first line rules out prose and scripts that only quote a config. */
+function topLevelOfLines(text: string): TopLevel {
   const first = /^(?!---|\{[%#{]|%YAML)[^\s#].*/m.exec(text)?.[0] ?? '';
   const namesOf = (pattern: RegExp): string[] => [...text.matchAll(pattern)].map((match) => match[1] ?? '');
   if (/^-\s/.test(first)) return { items: namesOf(/^-[ \t]+["']?([^\s:"']*)/gm), keys: [] };

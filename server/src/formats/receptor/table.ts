@@ -21,7 +21,7 @@ export const mappingKeys = (): string[] => keysOf(validatorOf('mapping').schema)
 
 export const keyOfEntry = (name: string): string | undefined => mappingKeys().find((key) => entryOfKey(key) === name);
 
-export const LISTENERS = ['tcp-listener', 'udp-listener', 'ws-listener'] as const;
+export const LISTENERS: readonly string[] = ['tcp-listener', 'udp-listener', 'ws-listener'];
 export const PEERS = ['tcp-peer', 'udp-peer', 'ws-peer'] as const;
 export const WORK = ['work-command', 'work-kubernetes', 'work-python'] as const;
 

@@ -6,7 +6,7 @@ import type { ReceptorConfig } from './model';
 export const versionOf = ({ source }: ReceptorConfig, project: Project): string | undefined =>
   project.settings(source.path).receptorVersion;
 
-/** With no version named, we assume a current one, which is before nothing. */
+/** Where the settings name no version, a current one is assumed, so the answer is false. */
 export function isBefore(config: ReceptorConfig, project: Project, release: string): boolean {
   const version = versionOf(config, project);
   return version !== undefined && compareVersions(version, release) < 0;

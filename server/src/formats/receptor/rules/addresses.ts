@@ -23,11 +23,11 @@ import { entriesNamed, type ReceptorConfig } from '../model';
 import { LISTENERS, PEERS } from '../table';
 import { breaksLinksOf, refusalOf } from '../effects';
 
-const rewrite = (at: Span, value: string, safe = false): Fix[] =>
-  fix(`Change to ${quote(value)}`, safe, {
-    at,
-    text: 'style' in at && at.style !== 'plain' ? JSON.stringify(value) : yamlString(value),
-  });
+/** Like `changeTo`, but it adds quotes where the new address needs them, and keeps any that were there. */
+function changeAddress(at: Span, value: string, safe = false): Fix[] {
+  const isQuoted = 'style' in at && at.style !== 'plain';
+  return fix(`Change to ${quote(value)}`, safe, { at, text: isQuoted ? JSON.stringify(value) : yamlString(value) });
+}
 
 /** Of a `ws://` and a `wss://` address, only one suits a peer: the second needs `tls`, and the first ignores it. */
 function fittingTls(addresses: readonly string[], entry: Entry): readonly string[] {
@@ -46,8 +46,9 @@ const badAddress = defineRule<ReceptorConfig>({
   *check(config) {
     for (const entry of entriesNamed(config, ...PEERS, 'tcp-client', 'udp-client')) {
       const { value, at } = text(entry, 'address');
-      const parsed = value === undefined ? undefined : parseAddress(entry.name, value);
-      if (value === undefined || !parsed || !('problem' in parsed)) continue;
+      if (value === undefined) continue;
+      const parsed = parseAddress(entry.name, value);
+      if (!('problem' in parsed)) continue;
       // A UDP address is resolved at the start, where an empty port passes for 0.
       const isFatal = parsed.fatal || (entry.name.startsWith('udp') && !value.endsWith(':'));
       const effect = isFatal ? refusalOf(config, entry) : breaksLinksOf(entry);
@@ -58,11 +59,26 @@ const badAddress = defineRule<ReceptorConfig>({
         ...causing(effect, (outcome) =>
           maskSecrets(`The address ${quote(value)} ${parsed.problem}, so ${outcome}.${advice}`),
         ),
-        fixes: repairs.flatMap((repair) => rewrite(at, repair)),
+        fixes: repairs.flatMap((repair) => changeAddress(at, repair)),
       };
     }
   },
 });
+
+/** Returns what to write in place of a faulty `bindaddr`. The repair is safe if only brackets change. */
+function repairBindAddress(value: string, entry: Entry): { meant: string; safe: boolean } | undefined {
+  const takesBrackets = entry.name !== 'tcp-server';
+  const bare = value.replace(/^\[(.*)\]$/, '$1');
+  const isBracketedIpv4 = bare !== value && !bare.includes(':');
+  if (takesBrackets && isBracketedIpv4) return undefined;
+
+  const withoutZone = bare.replace(/%.*/, '');
+  const schemePortOrPrefixLength = /^\w+:\/\/|:\d+$|\/\d+$/g;
+  const host = isIpAddress(withoutZone) ? bare : value.replace(schemePortOrPrefixLength, '');
+  const needsBrackets = takesBrackets && host.includes(':') && !host.startsWith('[');
+  const meant = needsBrackets ? `[${host}]` : host;
+  return meant === value ? undefined : { meant, safe: host === bare };
+}
 
 const badBindAddress = defineRule<ReceptorConfig>({
   id: 'receptor/bad-bind-address',
@@ -74,11 +90,9 @@ const badBindAddress = defineRule<ReceptorConfig>({
   *check(config) {
     for (const entry of entriesNamed(config, ...LISTENERS, 'tcp-server', 'udp-server')) {
       const { value = '', at } = text(entry, 'bindaddr');
-      const bare = value.replace(/^\[(.*)\]$/, '$1');
-      const host = isIpAddress(bare.replace(/%.*/, '')) ? bare : value.replace(/^\w+:\/\/|:\d+$|\/\d+$/g, '');
-      const meant = host.includes(':') && !host.startsWith('[') && entry.name !== 'tcp-server' ? `[${host}]` : host;
-      const isBracketedIpv4 = bare !== value && !bare.includes(':') && entry.name !== 'tcp-server';
-      if (meant === value || isBracketedIpv4) continue;
+      const repair = repairBindAddress(value, entry);
+      if (!repair) continue;
+      const { meant, safe } = repair;
       yield {
         at,
         ...causing(
@@ -86,7 +100,7 @@ const badBindAddress = defineRule<ReceptorConfig>({
           (outcome) =>
             `${quote(value)} is not an address that ${quote(entry.name)} can listen on, so ${outcome}. Write ${quote(meant)}.`,
         ),
-        fixes: rewrite(at, meant, host === bare),
+        fixes: changeAddress(at, meant, safe),
       };
     }
     for (const entry of entriesNamed(config, 'control-service')) {
@@ -105,9 +119,9 @@ const badBindAddress = defineRule<ReceptorConfig>({
 
 function tcpListenOf(value: string): { host: string; port: string } | undefined {
   const parts = splitHostPort(value.includes(':') ? value : `:${value}`);
-  return typeof parts === 'object' && (isPortNumber(parts.port) || /^(?:[a-z][a-z\d-]*)?$/i.test(parts.port))
-    ? parts
-    : undefined;
+  if (typeof parts !== 'object') return undefined;
+  const isServiceNameOrEmpty = /^(?:[a-z][a-z\d-]*)?$/i.test(parts.port);
+  return isPortNumber(parts.port) || isServiceNameOrEmpty ? parts : undefined;
 }
 
 interface Socket {
@@ -143,9 +157,11 @@ const portInUse = defineRule<ReceptorConfig>({
   *check(config) {
     const sockets = socketsOf(config).filter(({ port }) => port);
     for (const [index, { entry, udp, host, port, at }] of sockets.entries()) {
-      const clashes = (other: Socket): boolean =>
+      const sharesAddress = (other: Socket): boolean =>
         isWildcard(host) || isWildcard(other.host) || (host !== undefined && host === other.host);
-      const first = sockets.slice(0, index).find((other) => other.udp === udp && other.port === port && clashes(other));
+      const first = sockets
+        .slice(0, index)
+        .find((other) => other.udp === udp && other.port === port && sharesAddress(other));
       if (!first) continue;
       yield {
         at,
@@ -171,9 +187,10 @@ const randomPort = defineRule<ReceptorConfig>({
     for (const entry of entriesNamed(config, ...LISTENERS)) {
       const { value, at, node } = amount(entry, 'port');
       if (value !== 0) continue;
+      const cause = node ? 'With port 0' : 'With no "port"';
       yield {
         at,
-        message: `With ${node ? 'port 0' : 'no "port"'} this listener takes a random port at each start, so no peer can dial it. Give it a port.`,
+        message: `${cause} this listener takes a random port at each start, so no peer can dial it. Give it a port.`,
         fixes: fix('Listen on port 27199', false, setUnlessTaken(config, entry, 'port', '27199')),
       };
     }
@@ -190,8 +207,11 @@ const badPath = defineRule<ReceptorConfig>({
   *check(config) {
     for (const entry of entriesNamed(config, 'ws-listener')) {
       const { value, at, node } = text(entry, 'path');
-      if (value === '' || (value && !node && entry.layout === 'mapping')) {
-        const message = `With ${node ? 'an empty' : 'no'} "path" this listener crashes receptor. Set it to "/".`;
+      // The mapping format does not apply the default.
+      const isLeftOut = Boolean(value) && !node && entry.layout === 'mapping';
+      if (value === '' || isLeftOut) {
+        const cause = node ? 'With an empty "path"' : 'With no "path"';
+        const message = `${cause} this listener crashes receptor. Set it to "/".`;
         yield {
           at,
           effect: STOPS_NODE,
@@ -227,12 +247,10 @@ const badAllowedPeers = defineRule<ReceptorConfig>({
         };
       }
       for (const id of ids ?? []) {
-        if (!/\S(?:\s*,\s*|\s+)\S/.test(id.value)) continue;
-        const list = `[${id.value
-          .split(/[\s,]+/)
-          .filter(Boolean)
-          .map(yamlString)
-          .join(', ')}]`;
+        const holdsSeveral = /\S(?:\s*,\s*|\s+)\S/.test(id.value);
+        if (!holdsSeveral) continue;
+        const names = id.value.split(/[\s,]+/).filter(Boolean);
+        const list = `[${names.map(yamlString).join(', ')}]`;
         yield {
           at: id.node ?? at,
           effect: { kind: 'unknown', subject: entry.at },

@@ -8,13 +8,14 @@ import {
   quote,
   series,
   type Finding,
+  type Fix,
   type Rule,
 } from '../../../core';
 import { textOf } from '../../../syntax';
 import { addEntry, setField, setUnlessTaken } from '../edits';
-import { flag, text } from '../entry';
+import { flag, text, type Entry } from '../entry';
 import { entriesNamed, type ReceptorConfig } from '../model';
-import { controlNodeSign, localRunners, podLaunchers, workTypesNamed } from '../roles';
+import { controlNodeWorkType, localRunners, podLaunchers, workTypesNamed } from '../roles';
 import { LISTENERS, PEERS, WORK } from '../table';
 
 const SOCKET = '/var/run/receptor/receptor.sock';
@@ -22,6 +23,11 @@ const LISTENER = '- tcp-listener:\n    port: 27199\n';
 const CONTROL = `- control-service:\n    filename: ${SOCKET}\n`;
 const runner = (worktype: string, extra = '\n    allowruntimeparams: true'): string =>
   `- work-command:\n    worktype: ${worktype}\n    command: ansible-runner\n    params: worker${extra}\n`;
+
+function renameOnlyService(config: ReceptorConfig, [service, ...others]: readonly Entry[]): Fix[] {
+  if (!service || others.length > 0) return [];
+  return fix('Rename the service to "control"', false, setField(config, service, 'service', 'control'));
+}
 
 const noControlService = defineRule<ReceptorConfig>({
   id: 'receptor/no-control-service',
@@ -39,7 +45,6 @@ const noControlService = defineRule<ReceptorConfig>({
     if (!config.complete || isFaulty || names.includes('control')) return;
     const [worker] = workTypesNamed(config, 'ansible-runner');
     const added = fix('Add a control service', false, addEntry(config, 'control-service', { service: 'control' }));
-    const [only] = services.length === 1 ? services : [];
     if (worker && (link || services.length === 0)) {
       yield {
         at: text(worker, 'worktype').at,
@@ -50,12 +55,9 @@ const noControlService = defineRule<ReceptorConfig>({
           at: text(entry, 'service').at,
           message: 'Has another name',
         })),
-        fixes: [
-          ...(only ? fix('Rename the service to "control"', false, setField(config, only, 'service', 'control')) : []),
-          ...added,
-        ],
+        fixes: [...renameOnlyService(config, services), ...added],
       };
-    } else if (link && services.length === 0 && !controlNodeSign(config)) {
+    } else if (link && services.length === 0 && !controlNodeWorkType(config)) {
       const what = entriesNamed(config, ...WORK).length > 0 ? 'no work can reach it' : 'it never announces itself';
       const message = `This node has no control-service, so ${what}, and AWX will not see it. It still relays.`;
       yield {
@@ -83,31 +85,39 @@ const refusesAwxWork = defineRule<ReceptorConfig>({
       ({ name }) => name === 'work-command',
     );
     const launchers = podLaunchers(config).filter(({ name }) => name === 'work-kubernetes');
-    for (const entry of [...runners, ...launchers]) {
-      const { value: type = '', at } = text(entry, 'worktype');
-      const needed = runners.includes(entry)
-        ? ['allowruntimeparams']
-        : ['allowruntimeauth', 'allowruntimepod', 'allowruntimeparams'];
-      const off = needed.filter((field) => flag(entry, field).value === false);
-      if (off.length > 0) {
-        yield {
-          at: flag(entry, off[0] ?? '').key ?? at,
-          message: `Without ${series(off.map(quote), 'and')}, the work type ${quote(type)} refuses what AWX sends with each job. Set ${off.length > 1 ? 'them' : 'it'} to true.`,
-          fixes: fix(`Allow what AWX sends`, false, ...off.map((field) => setField(config, entry, field, 'true'))),
-        };
-      }
-      const params = text(entry, 'params');
-      const isRunner = runners.includes(entry) && /^(?:\S*\/)?ansible-runner$/.test(text(entry, 'command').value ?? '');
-      if (isRunner && params.value !== undefined && !/\bworker\b/.test(params.value)) {
-        yield {
-          at: params.at,
-          message: 'AWX streams its jobs to "ansible-runner worker", so each one fails here. Set "params" to "worker".',
-          fixes: fix('Set "params" to "worker"', false, setField(config, entry, 'params', 'worker')),
-        };
-      }
+    for (const entry of runners) {
+      yield* missingPermissions(config, entry, ['allowruntimeparams']);
+      yield* missingWorkerArgument(config, entry);
+    }
+    for (const entry of launchers) {
+      yield* missingPermissions(config, entry, ['allowruntimeauth', 'allowruntimepod', 'allowruntimeparams']);
     }
   },
 });
+
+function* missingPermissions(config: ReceptorConfig, entry: Entry, needed: readonly string[]): Generator<Finding> {
+  const off = needed.filter((field) => flag(entry, field).value === false);
+  const [first] = off;
+  if (first === undefined) return;
+  const { value: type = '', at } = text(entry, 'worktype');
+  const advice = off.length > 1 ? 'Set them to true.' : 'Set it to true.';
+  yield {
+    at: flag(entry, first).key ?? at,
+    message: `Without ${series(off.map(quote), 'and')}, the work type ${quote(type)} refuses what AWX sends with each job. ${advice}`,
+    fixes: fix('Allow what AWX sends', false, ...off.map((field) => setField(config, entry, field, 'true'))),
+  };
+}
+
+function* missingWorkerArgument(config: ReceptorConfig, entry: Entry): Generator<Finding> {
+  const runsAnsibleRunner = /^(?:\S*\/)?ansible-runner$/.test(text(entry, 'command').value ?? '');
+  const params = text(entry, 'params');
+  if (!runsAnsibleRunner || params.value === undefined || /\bworker\b/.test(params.value)) return;
+  yield {
+    at: params.at,
+    message: 'AWX streams its jobs to "ansible-runner worker", so each one fails here. Set "params" to "worker".',
+    fixes: fix('Set "params" to "worker"', false, setField(config, entry, 'params', 'worker')),
+  };
+}
 
 const isolatedExecutionNode = defineRule<ReceptorConfig>({
   id: 'receptor/local-only-worker',
@@ -118,15 +128,10 @@ const isolatedExecutionNode = defineRule<ReceptorConfig>({
   good: LISTENER + CONTROL + runner('ansible-runner'),
   *check(config) {
     const [localOnly] = entriesNamed(config, 'local-only');
+    if (!config.complete || !localOnly) return;
     const isLinked = entriesNamed(config, ...LISTENERS, ...PEERS).length > 0;
-    if (
-      !config.complete ||
-      !localOnly ||
-      isLinked ||
-      controlNodeSign(config) ||
-      workTypesNamed(config, 'ansible-runner').length === 0
-    )
-      return;
+    const isExecutionNode = !controlNodeWorkType(config) && workTypesNamed(config, 'ansible-runner').length > 0;
+    if (isLinked || !isExecutionNode) return;
     yield {
       at: localOnly.at,
       message:
@@ -143,19 +148,28 @@ const unreadableByAwx = defineRule<ReceptorConfig>({
     "AWX parses its control node's file itself, more strictly than receptor. It needs the list format, `filename` in lower case in the first `control-service`, and no bare entry such as `- local-only` above that one or the first `tls-client`.",
   bad: `- local-only\n${CONTROL}${runner('local')}`,
   good: `- local-only:\n${CONTROL}${runner('local')}`,
-  check: (config) => (config.complete ? awxComplaints(config) : []),
+  check: (config) => (config.complete ? faultsForAwx(config) : []),
 });
 
-function* awxComplaints(config: ReceptorConfig): Generator<Finding> {
-  const sign = controlNodeSign(config);
-  if (!sign) return;
-  const effect = 'so AWX cannot reach receptor on this control node';
+const UNREACHABLE = 'so AWX cannot reach receptor on this control node';
+
+function* faultsForAwx(config: ReceptorConfig): Generator<Finding> {
+  const workType = controlNodeWorkType(config);
+  if (!workType) return;
   if (config.layout === 'mapping') {
-    yield { at: text(sign, 'worktype').at, message: `AWX reads only the list format, ${effect}. Use the list format.` };
+    yield {
+      at: text(workType, 'worktype').at,
+      message: `AWX reads only the list format, ${UNREACHABLE}. Use the list format.`,
+    };
     return;
   }
+  yield* bareEntries(config);
+  yield* missingSocket(config, workType);
+}
+
+function* bareEntries(config: ReceptorConfig): Generator<Finding> {
   const { entries } = config;
-  const [service] = entriesNamed(config, 'control-service');
+  // AWX stops reading once it has found the first of each.
   const lastRead = Math.max(
     ...['control-service', 'tls-client'].map((name) => entries.findIndex((entry) => entry.name === name)),
   );
@@ -164,15 +178,19 @@ function* awxComplaints(config: ReceptorConfig): Generator<Finding> {
     const fixes = fix('Add the colon', true, config.yaml.json ? undefined : insert(at.end, ':'));
     yield {
       at,
-      message: `AWX fails on an entry that is a bare name, ${effect}. Write "- ${name}:" with a colon.`,
+      message: `AWX fails on an entry that is a bare name, ${UNREACHABLE}. Write "- ${name}:" with a colon.`,
       fixes,
     };
   }
+}
+
+function* missingSocket(config: ReceptorConfig, workType: Entry): Generator<Finding> {
+  const [service] = entriesNamed(config, 'control-service');
   const socket = service && text(service, 'filename');
   if (!service || socket?.value === '') {
     yield {
-      at: service?.at ?? text(sign, 'worktype').at,
-      message: `AWX looks for a "filename" in the first control-service and finds none, ${effect}. Add the socket's path.`,
+      at: service?.at ?? text(workType, 'worktype').at,
+      message: `AWX looks for a "filename" in the first control-service and finds none, ${UNREACHABLE}. Add the socket's path.`,
       fixes: fix(
         'Add the socket',
         false,
@@ -184,7 +202,7 @@ function* awxComplaints(config: ReceptorConfig): Generator<Finding> {
   } else if (socket?.key && textOf(socket.key) !== 'filename') {
     yield {
       at: socket.key,
-      message: `AWX looks for "filename" in lower case, ${effect}.`,
+      message: `AWX looks for "filename" in lower case, ${UNREACHABLE}.`,
       fixes: changeTo(socket.key, 'filename', true),
     };
   }

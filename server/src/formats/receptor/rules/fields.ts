@@ -1,5 +1,4 @@
 import {
-  causing,
   consequenceOf,
   defineRule,
   explainFault,
@@ -11,6 +10,7 @@ import {
   series,
   STOPS_NODE,
   yamlString,
+  type Effect,
   type Finding,
   type Rule,
   type UnknownKey,
@@ -47,21 +47,28 @@ const unknownField = defineRule<ReceptorConfig>({
   },
 });
 
+/** Says where a name that is no field of this entry does belong. */
+function whereItBelongs(name: string, mayBeOtherEntrysField: boolean): string | undefined {
+  if (entrySchema(name)) return 'It is an entry of its own.';
+  if (!mayBeOtherEntrysField) return undefined;
+  const owners = entryNames().filter((other) => keysOf(entrySchema(other)).includes(name));
+  return owners.length > 0 ? `It belongs to ${series(owners, 'or', 4)}.` : undefined;
+}
+
+function effectOfUnknown(config: ReceptorConfig, entry: Entry, isOwn: boolean, meant: string | undefined): Effect {
+  const isIgnored = isOwn && entry.layout === 'mapping';
+  if (!isIgnored) return STOPS_NODE;
+  // Without its address a peer is refused, whatever becomes of the key.
+  return meant === 'address' ? refusalOf(config, entry) : NO_EFFECT;
+}
+
 function explainUnknown(config: ReceptorConfig, entry: Entry, fault: UnknownKey): Finding {
   const { name } = fault.entry;
   const isOwn = fault.site.value === entry.fields;
-  const isIgnored = isOwn && entry.layout === 'mapping';
-  const free = keysOf(fault.site.schema).filter((key) => !entry.fields.entries.has(key));
-  const meant = free.find((key) => key === COUNTERPARTS[name]) ?? fault.meant;
-  const owners = isOwn && !meant ? entryNames().filter((other) => keysOf(entrySchema(other)).includes(name)) : [];
-  const place = entrySchema(name)
-    ? 'It is an entry of its own.'
-    : owners.length > 0
-      ? `It belongs to ${series(owners, 'or', 4)}.`
-      : undefined;
-  // Without its address a peer is refused, whatever becomes of the key.
-  const losesAddress = meant === 'address';
-  const effect = !isIgnored ? STOPS_NODE : losesAddress ? refusalOf(config, entry) : NO_EFFECT;
+  const unset = keysOf(fault.site.schema).filter((key) => !entry.fields.entries.has(key));
+  const meant = unset.find((key) => key === COUNTERPARTS[name]) ?? fault.meant;
+  const place = whereItBelongs(name, isOwn && !meant);
+  const effect = effectOfUnknown(config, entry, isOwn, meant);
   const finding = explainUnknownKey({ ...fault, meant }, consequenceOf(effect), place);
   return {
     ...finding,
@@ -69,6 +76,32 @@ function explainUnknown(config: ReceptorConfig, entry: Entry, fault: UnknownKey)
     severity: effect === STOPS_NODE ? 'error' : 'warning',
     fixes: meant || !isOwn ? (finding.fixes ?? []) : fix('Remove the field', false, removeField(config, entry, name)),
   };
+}
+
+/** The schema's example for a field, as YAML text. */
+function exampleValue(entry: Entry, field: string): string | undefined {
+  const example = fieldSchema(entry.name, field)?.examples?.[0];
+  if (typeof example === 'number') return String(example);
+  if (typeof example === 'string') return yamlString(example);
+  return undefined;
+}
+
+function explainMissing(config: ReceptorConfig, entry: Entry, names: readonly string[], effect: Effect): Finding {
+  const message = `${quote(entry.name)} needs ${series(names.map(quote), 'and')}, or ${consequenceOf(effect)}.`;
+  const lacksOnlyCertificate = entry.name === 'tls-client' && names.join() === 'cert,key';
+  if (lacksOnlyCertificate) {
+    const edits = names.map((name) => setField(config, entry, name, '""'));
+    return {
+      at: entry.at,
+      effect,
+      message: `${message} To present no certificate, set both to "".`,
+      fixes: fix('Present no certificate', false, ...edits),
+    };
+  }
+  const [first = ''] = names;
+  const value = exampleValue(entry, first);
+  const edit = value === undefined ? undefined : setUnlessTaken(config, entry, first, value);
+  return { at: entry.at, effect, message, fixes: fix(`Add ${quote(first)}`, false, edit) };
 }
 
 const missingField = defineRule<ReceptorConfig>({
@@ -89,32 +122,7 @@ const missingField = defineRule<ReceptorConfig>({
       const names = faults
         .filter(({ site, name }) => site.value === entry.fields && !isOptional(name))
         .map(({ name }) => name);
-      const [first] = names;
-      if (first === undefined) continue;
-      const anonymous = entry.name === 'tls-client' && names.join() === 'cert,key';
-      const example = fieldSchema(entry.name, first)?.examples?.[0];
-      const value =
-        typeof example === 'number' ? String(example) : typeof example === 'string' ? yamlString(example) : undefined;
-      yield {
-        at: entry.at,
-        ...causing(
-          effect,
-          (outcome) =>
-            `${quote(entry.name)} needs ${series(names.map(quote), 'and')}, or ${outcome}.${anonymous ? ' To present no certificate, set both to "".' : ''}`,
-        ),
-        fixes: anonymous
-          ? fix(
-              'Present no certificate',
-              false,
-              setField(config, entry, 'cert', '""'),
-              setField(config, entry, 'key', '""'),
-            )
-          : fix(
-              `Add ${quote(first)}`,
-              false,
-              value === undefined ? undefined : setUnlessTaken(config, entry, first, value),
-            ),
-      };
+      if (names.length > 0) yield explainMissing(config, entry, names, effect);
     }
   },
 });
@@ -136,13 +144,15 @@ const invalidValue = defineRule<ReceptorConfig>({
         const effect = isFatal ? STOPS_NODE : refusalOf(config, entry);
         const finding = { ...explainFault(fault, consequenceOf(effect)), effect };
         const isBlank = site.value.type === 'null' && site.parent?.value === entry.fields && site.entry;
-        yield isBlank
-          ? {
-              ...finding,
-              message: `${finding.message} Give it a value, or remove it.`,
-              fixes: fix('Remove the field', false, removeField(config, entry, site.entry.name)),
-            }
-          : finding;
+        if (!isBlank) {
+          yield finding;
+          continue;
+        }
+        yield {
+          ...finding,
+          message: `${finding.message} Give it a value, or remove it.`,
+          fixes: fix('Remove the field', false, removeField(config, entry, site.entry.name)),
+        };
       }
     }
   },

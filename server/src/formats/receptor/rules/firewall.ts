@@ -5,8 +5,18 @@ import type { ReceptorConfig } from '../model';
 const example = (rules: string): string =>
   `- local-only:\n- node:\n    firewallrules:\n${rules.replace(/^/gm, '      ')}\n`;
 
-/** A pattern with the closing slash that it lacks, if that is what it lacks. */
-const closed = (pattern: string): string | undefined => (pattern.endsWith('/') ? undefined : `${pattern}/`);
+/** Moves trailing flags to where RE2 takes them, or adds the closing slash. */
+function repairPattern(pattern: string): string | undefined {
+  const [, body, flags] = /^\/(.*)\/([ims]+)$/.exec(pattern) ?? [];
+  if (flags) return `/(?${flags})${body}/`;
+  return pattern.endsWith('/') ? undefined : `${pattern}/`;
+}
+
+function wildcardAsPattern(text: string): string {
+  if (text.includes('.*')) return `/${text}/`;
+  const escaped = text.replace(/[^\w*@:-]/g, '\\$&');
+  return `/${escaped.replaceAll('*', '.*')}/`;
+}
 
 const brokenPattern = defineRule<ReceptorConfig>({
   id: 'receptor/broken-firewall-pattern',
@@ -18,14 +28,15 @@ const brokenPattern = defineRule<ReceptorConfig>({
   *check(config) {
     for (const { field, text, at, problem } of firewallOf(config).flatMap(({ conditions }) => conditions)) {
       if (!problem) continue;
-      const [, body, flags] = /^\/(.*)\/([ims]+)$/.exec(text) ?? [];
-      const repair = flags ? `/(?${flags})${body}/` : closed(text);
-      const effect =
-        text === '/' ? 'receptor crashes' : `receptor drops the condition, and the rule matches every ${quote(field)}`;
+      const repair = repairPattern(text);
+      const crashes = text === '/';
+      const consequence = crashes
+        ? 'receptor crashes'
+        : `receptor drops the condition, and the rule matches every ${quote(field)}`;
       yield {
         at,
-        effect: text === '/' ? STOPS_NODE : undefined,
-        message: `The pattern ${quote(text)} ${problem}, so ${effect}.`,
+        effect: crashes ? STOPS_NODE : undefined,
+        message: `The pattern ${quote(text)} ${problem}, so ${consequence}.`,
         fixes: repair ? changeTo(at, repair) : [],
       };
     }
@@ -42,7 +53,7 @@ const literalWildcard = defineRule<ReceptorConfig>({
   *check(config) {
     for (const { text, at } of firewallOf(config).flatMap(({ conditions }) => conditions)) {
       if (text.startsWith('/') || !text.includes('*')) continue;
-      const pattern = `/${text.includes('.*') ? text : text.replace(/[^\w*@:-]/g, '\\$&').replaceAll('*', '.*')}/`;
+      const pattern = wildcardAsPattern(text);
       const message = `${quote(text)} is compared as exact text, so this rule never matches. Write a pattern: ${pattern}`;
       yield { at, message, fixes: changeTo(at, pattern) };
     }
@@ -59,7 +70,8 @@ const unreachableRule = defineRule<ReceptorConfig>({
   *check(config) {
     const rules = firewallOf(config);
     const index = rules.findIndex(({ known, action, conditions }) => known && action && conditions.length === 0);
-    const [catchAll, next] = [rules[index], rules[index + 1]];
+    const catchAll = rules[index];
+    const next = rules[index + 1];
     if (!catchAll || !next) return;
     yield {
       at: next.at,

@@ -5,6 +5,14 @@ import { isConfFile, type ReceptorConfig } from '../model';
 import { entrySchema } from '../table';
 import { malformedEntry, unknownEntry } from './entries';
 
+/** Gives each top-level key a dash, and indents the other lines to match. */
+function withDashes(mapping: string): string {
+  return mapping.replace(/^(?=[ \t]*\S)(?!#)/gm, (_, lineStart: number) => {
+    const isIndented = /\s/.test(mapping.charAt(lineStart));
+    return isIndented ? '  ' : '- ';
+  });
+}
+
 const mappingInConf = defineRule<ReceptorConfig>({
   id: 'receptor/mapping-in-conf',
   severity: 'error',
@@ -17,9 +25,7 @@ const mappingInConf = defineRule<ReceptorConfig>({
     const first = pairsOf(root)[0]?.key;
     if (!root || !first || layout !== 'mapping' || !isConfFile(source)) return;
     if (lacksDashes) {
-      const dashed = slice(source.text, root).replace(/^(?=[ \t]*\S)(?!#)/gm, (_, at: number, all: string) =>
-        /\s/.test(all.charAt(at)) ? '  ' : '- ',
-      );
+      const dashed = withDashes(slice(source.text, root));
       const isBlock = root.kind === 'mapping' && !root.flow && columnOf(source.text, root.start) === 0;
       const fixes = fix('Add the dashes', true, isBlock ? { at: root, text: dashed } : undefined);
       yield {
@@ -45,15 +51,17 @@ const repeatedEntry = defineRule<ReceptorConfig>({
   good: '- local-only:\n- log-level: debug\n',
   *check(config) {
     const { source, entries, layout } = config;
-    for (const entry of layout === 'list' ? entries : []) {
+    if (layout !== 'list') return;
+    for (const entry of entries) {
+      if (entrySchema(entry.name)?.['x-count'] !== 'once') continue;
       const first = entries.find(({ name }) => name === entry.name);
-      if (!first?.item || !entry.item || first === entry || entrySchema(entry.name)?.['x-count'] !== 'once') continue;
-      const repeats = slice(source.text, first.item) === slice(source.text, entry.item);
+      if (first === entry || !first?.item || !entry.item) continue;
+      const isExactCopy = slice(source.text, first.item) === slice(source.text, entry.item);
       yield {
         at: entry.at,
         message: `${quote(entry.name)} may appear only once, so receptor will not start. Merge it into the first.`,
         related: [{ source, at: first.at, message: 'The first one' }],
-        fixes: fix('Remove this one', repeats, removeEntry(config, entry)),
+        fixes: fix('Remove this one', isExactCopy, removeEntry(config, entry)),
       };
     }
   },
@@ -67,7 +75,8 @@ const commandEntry = defineRule<ReceptorConfig>({
   bad: '- version:\n- local-only:\n',
   good: '- local-only:\n',
   *check(config) {
-    for (const entry of config.layout === 'list' && config.entries.length > 1 ? config.entries : []) {
+    if (config.layout !== 'list' || config.entries.length <= 1) return;
+    for (const entry of config.entries) {
       if (entrySchema(entry.name)?.['x-count'] !== 'alone') continue;
       yield {
         at: entry.at,
@@ -86,13 +95,14 @@ const ignoredDocument = defineRule<ReceptorConfig>({
   bad: '- local-only:\n---\n- log-level: debug\n',
   good: '- local-only:\n- log-level: debug\n',
   *check({ source: { text }, yaml, complete }) {
-    const later = complete ? yaml.documents.slice(1).find(({ root }) => root) : undefined;
+    if (!complete) return;
+    const later = yaml.documents.slice(1).find(({ root }) => root);
     if (!later) return;
     const at = lineAt(text, later.start);
-    const marker = slice(text, at).trim() === '---' ? removeLines(text, at, []) : undefined;
+    const removal = slice(text, at).trim() === '---' ? removeLines(text, at, []) : undefined;
     const message =
       'Receptor reads only the first document, so everything below this line is ignored. Remove the separator.';
-    yield { at, message, fixes: fix('Remove the "---"', false, marker) };
+    yield { at, message, fixes: fix('Remove the "---"', false, removal) };
   },
 });
 

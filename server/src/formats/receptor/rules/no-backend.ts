@@ -6,6 +6,7 @@ import {
   nodesNear,
   sharedLength,
   STOPS_NODE,
+  type Endpoint,
   type Fix,
   type NodeFacts,
   type Project,
@@ -13,7 +14,8 @@ import {
 } from '../../../core';
 import { firstContentLine } from '../../../syntax';
 import { addEntry, peerFields, setField } from '../edits';
-import { flag, text } from '../entry';
+import { flag } from '../entry';
+import { firstTlsName } from '../link-facts';
 import { entriesNamed, type ReceptorConfig } from '../model';
 import { entrySchema, LISTENERS, PEERS } from '../table';
 
@@ -28,12 +30,15 @@ function hasBackend(config: ReceptorConfig): boolean {
 
 /** A fix for each of the nearest listeners that the project knows, hops first. */
 function dialFixes(config: ReceptorConfig, project: Project): Fix[] {
-  const [client] = entriesNamed(config, 'tls-client');
-  const tls = client && text(client, 'name').value;
+  const tls = firstTlsName(config, 'tls-client') ?? undefined;
+  const canDial = ({ listener: { secure, bindAddress } }: Endpoint): boolean => {
+    if (secure.value && !tls) return false;
+    return !isLoopback(bindAddress.value ?? '');
+  };
   const rank = ({ source, type }: NodeFacts): number =>
     sharedLength(config.source.path, source.path) * 2 + Number(type === 'hop');
   return endpointsOf(nodesNear(project, config.source).sort((a, b) => rank(b) - rank(a)))
-    .filter(({ listener: { secure, bindAddress } }) => (!secure.value || tls) && !isLoopback(bindAddress.value ?? ''))
+    .filter(canDial)
     .slice(0, MAX_PEERS_OFFERED)
     .flatMap((to) => fix(`Dial ${to.address}`, false, addEntry(config, `${to.protocol}-peer`, peerFields(to, tls))));
 }
@@ -54,12 +59,12 @@ export const noBackend: Rule<ReceptorConfig> = defineRule({
     );
     if (!config.complete || isCommand || hasBackend(config)) return;
 
-    const [server] = entriesNamed(config, 'tls-server');
-    const tls = server && text(server, 'name').value;
-    const listener = addEntry(config, 'tcp-listener', { port: '27199', ...(tls && { tls }) });
+    const tls = firstTlsName(config, 'tls-server');
+    const listener = addEntry(config, 'tcp-listener', tls ? { port: '27199', tls } : { port: '27199' });
+    const localFields: Record<string, string> = layout === 'list' ? {} : { local: 'true' };
     const local = localOnly
       ? setField(config, localOnly, 'local', 'true')
-      : addEntry(config, 'local-only', layout === 'list' ? {} : { local: 'true' });
+      : addEntry(config, 'local-only', localFields);
     yield {
       at: entriesNamed(config, 'node')[0]?.at ?? entries[0]?.at ?? firstContentLine(source.text),
       message:

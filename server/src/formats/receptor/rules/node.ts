@@ -32,13 +32,12 @@ const surprisingId = defineRule<ReceptorConfig>({
       const { value, at, node, key } = text(entry, 'id');
       const written = textOf(node);
       if (!value || written === undefined) continue;
-      if (!key && /^id:/i.test(value)) {
+      const lacksSpace = !key && /^id:/i.test(value);
+      const isPlaceholder = /[<>$]/.test(value);
+      if (lacksSpace) {
         const isOnOwnLine = columnOf(config.source.text, at.start) < at.start - entry.at.start;
-        const fixes = fix(
-          'Add the space',
-          true,
-          isOnOwnLine && /^id:\S+$/i.test(value) ? insert(at.start + 3, ' ') : undefined,
-        );
+        const canRepair = isOnOwnLine && /^id:\S+$/i.test(value);
+        const fixes = canRepair ? fix('Add the space', true, insert(at.start + 'id:'.length, ' ')) : [];
         yield {
           at,
           message: `With no space after the colon, the node's ID is ${quote(value)}. Write "id: ${value.slice(3)}".`,
@@ -47,7 +46,7 @@ const surprisingId = defineRule<ReceptorConfig>({
       } else if (written !== value) {
         const message = `Unquoted, ${written} is converted, so the node's ID is ${quote(value)}. Put it in quotes.`;
         yield { at, message, fixes: quoteFix(node, false) };
-      } else if (/[^\w.@:-]/.test(value) && !/[<>$]/.test(value)) {
+      } else if (/[^\w.@:-]/.test(value) && !isPlaceholder) {
         const message = `Releases after 1.4.9 refuse the ID ${quote(value)}, and will not start. Use only letters, digits and . - _ @ :`;
         yield { at, message };
       }
@@ -58,10 +57,11 @@ const surprisingId = defineRule<ReceptorConfig>({
 const SECONDS: Record<string, number> = { ns: 1e-9, us: 1e-6, µs: 1e-6, μs: 1e-6, ms: 1e-3, s: 1, m: 60, h: 3600 };
 const PART = /(\d+\.?\d*|\.\d+)(ns|[uµμ]s|ms|s|m|h)/g;
 
-/** As Go's `ParseDuration`. */
+/** Reads a duration as Go's `ParseDuration` does. */
 function secondsOf(duration: string): number | undefined {
   const body = duration.replace(/^[-+]/, '');
-  if (body !== '0' && (body === '' || body.replace(PART, '') !== '')) return undefined;
+  const isOnlyParts = body !== '' && body.replace(PART, '') === '';
+  if (body !== '0' && !isOnlyParts) return undefined;
   const total = [...body.matchAll(PART)].reduce(
     (sum, [, amount, unit = '']) => sum + Number(amount) * (SECONDS[unit] ?? 0),
     0,
@@ -71,10 +71,13 @@ function secondsOf(duration: string): number | undefined {
 
 function repairDuration(written: string): string | undefined {
   const [, amount, unit = ''] = /^(\d+(?:\.\d+)?)\s*([a-z]*)$/i.exec(written) ?? [];
-  if (amount === undefined)
-    return secondsOf(written.replaceAll(' ', '')) === undefined ? undefined : written.replaceAll(' ', '');
+  if (amount === undefined) {
+    const joined = written.replaceAll(' ', '');
+    return secondsOf(joined) === undefined ? undefined : joined;
+  }
   const letter = unit.charAt(0).toLowerCase() || 's';
-  return letter === 'd' ? `${Number(amount) * 24}h` : 'smh'.includes(letter) ? amount + letter : undefined;
+  if (letter === 'd') return `${Number(amount) * 24}h`;
+  return 'smh'.includes(letter) ? amount + letter : undefined;
 }
 
 const badDuration = defineRule<ReceptorConfig>({
@@ -88,7 +91,8 @@ const badDuration = defineRule<ReceptorConfig>({
     for (const entry of entriesNamed(config, 'node', 'work-signing')) {
       const { value, at, node } = text(entry, entry.name === 'node' ? 'maxidleconnectiontimeout' : 'tokenexpiration');
       if (!value) continue;
-      const [seconds, written] = [secondsOf(value), textOf(node) ?? value];
+      const seconds = secondsOf(value);
+      const written = textOf(node) ?? value;
       if (seconds === undefined) {
         const repair = repairDuration(written);
         yield {

@@ -55,7 +55,7 @@ const badServiceName = defineRule<ReceptorConfig>({
   },
 });
 
-const deafControlService = defineRule<ReceptorConfig>({
+const unreachableControlService = defineRule<ReceptorConfig>({
   id: 'receptor/unreachable-control-service',
   severity: 'error',
   reason: 'A `control-service` with an empty `service`, no `filename` and no `tcplisten` has nothing to listen on.',
@@ -63,7 +63,8 @@ const deafControlService = defineRule<ReceptorConfig>({
   good: '- local-only:\n- control-service:\n    service: ""\n    filename: /run/receptor.sock\n',
   *check(config) {
     for (const entry of entriesNamed(config, 'control-service')) {
-      if (!['service', 'filename', 'tcplisten'].every((field) => text(entry, field).value === '')) continue;
+      const listensNowhere = ['service', 'filename', 'tcplisten'].every((field) => text(entry, field).value === '');
+      if (!listensNowhere) continue;
       yield {
         at: text(entry, 'service').at,
         ...causing(
@@ -136,6 +137,8 @@ const isCidr = (network: string): boolean => {
   return isIpAddress(address) && Number(bits) <= (address.includes(':') ? 128 : 32);
 };
 
+const isIpv4Slash30 = (network: string): boolean => isCidr(network) && /^[\d.]+\/30$/.test(network);
+
 const badNetwork = defineRule<ReceptorConfig>({
   id: 'receptor/bad-router-network',
   severity: 'error',
@@ -145,9 +148,10 @@ const badNetwork = defineRule<ReceptorConfig>({
   good: '- local-only:\n- ip-router:\n    networkname: lab\n    localnet: 10.9.0.0/30\n',
   *check(config) {
     for (const entry of entriesNamed(config, 'ip-router')) {
-      const [local, routes] = [text(entry, 'localnet'), text(entry, 'routes')];
+      const local = text(entry, 'localnet');
+      const routes = text(entry, 'routes');
       const network = local.value;
-      if (network !== undefined && !(isCidr(network) && /^[\d.]+\/30$/.test(network))) {
+      if (network !== undefined && !isIpv4Slash30(network)) {
         yield {
           at: local.at,
           ...causing(
@@ -171,7 +175,7 @@ const badNetwork = defineRule<ReceptorConfig>({
 
 export const serviceRules: readonly Rule<ReceptorConfig>[] = [
   badServiceName,
-  deafControlService,
+  unreachableControlService,
   badSocketFile,
   decimalMode,
   badNetwork,

@@ -7,6 +7,7 @@ import {
   quote,
   splitUrl,
   yamlString,
+  type Finding,
   type Fix,
   type Project,
   type Rule,
@@ -17,27 +18,33 @@ import { entriesNamed, type ReceptorConfig } from '../model';
 import { isBefore } from '../version';
 import { refusalOf } from '../effects';
 
-type Kind = 'tls-server' | 'tls-client';
+type TlsKind = 'tls-server' | 'tls-client';
 
-/** Each field that names a TLS entry, and the kind that it names. */
-export const TLS_REFERENCES: readonly (readonly [entry: string, field: string, kind: Kind])[] = [
-  ['tcp-listener', 'tls', 'tls-server'],
-  ['ws-listener', 'tls', 'tls-server'],
-  ['tcp-peer', 'tls', 'tls-client'],
-  ['ws-peer', 'tls', 'tls-client'],
-  ['control-service', 'tls', 'tls-server'],
-  ['control-service', 'tcptls', 'tls-server'],
-  ['command-service', 'tls', 'tls-server'],
-  ['tcp-server', 'tlsserver', 'tls-server'],
-  ['tcp-server', 'tlsclient', 'tls-client'],
-  ['tcp-client', 'tlsserver', 'tls-server'],
-  ['tcp-client', 'tlsclient', 'tls-client'],
-  ['unix-socket-server', 'tls', 'tls-client'],
-  ['unix-socket-client', 'tls', 'tls-server'],
+/** A field of the entry `owner` that names a TLS entry of the given kind. */
+interface TlsReference {
+  readonly owner: string;
+  readonly field: string;
+  readonly kind: TlsKind;
+}
+
+export const TLS_REFERENCES: readonly TlsReference[] = [
+  { owner: 'tcp-listener', field: 'tls', kind: 'tls-server' },
+  { owner: 'ws-listener', field: 'tls', kind: 'tls-server' },
+  { owner: 'tcp-peer', field: 'tls', kind: 'tls-client' },
+  { owner: 'ws-peer', field: 'tls', kind: 'tls-client' },
+  { owner: 'control-service', field: 'tls', kind: 'tls-server' },
+  { owner: 'control-service', field: 'tcptls', kind: 'tls-server' },
+  { owner: 'command-service', field: 'tls', kind: 'tls-server' },
+  { owner: 'tcp-server', field: 'tlsserver', kind: 'tls-server' },
+  { owner: 'tcp-server', field: 'tlsclient', kind: 'tls-client' },
+  { owner: 'tcp-client', field: 'tlsserver', kind: 'tls-server' },
+  { owner: 'tcp-client', field: 'tlsclient', kind: 'tls-client' },
+  { owner: 'unix-socket-server', field: 'tls', kind: 'tls-client' },
+  { owner: 'unix-socket-client', field: 'tls', kind: 'tls-server' },
 ];
 
-/** Nothing where an entry that we cannot read might define any name. */
-function tlsNames(config: ReceptorConfig, kind: Kind): string[] | undefined {
+/** Returns nothing where an entry that we cannot read might define any name. */
+function tlsNames(config: ReceptorConfig, kind: TlsKind): string[] | undefined {
   const names = entriesNamed(config, kind).map((entry) => text(entry, 'name').value);
   return config.complete && names.every((name): name is string => Boolean(name)) ? names : undefined;
 }
@@ -45,6 +52,46 @@ function tlsNames(config: ReceptorConfig, kind: Kind): string[] | undefined {
 const schemeOf = (peer: Entry): string | undefined => splitUrl(text(peer, 'address').value ?? '')?.scheme;
 
 const hasUsableDefault = (config: ReceptorConfig, project: Project): boolean => isBefore(config, project, '1.2.0');
+
+function adviceForUndefined(
+  name: string,
+  { field, kind }: TlsReference,
+  names: readonly string[],
+  suggestion: string | undefined,
+): string {
+  if (name === 'true' || name === 'false') return `${quote(field)} takes the name of a ${kind}.`;
+  if (suggestion !== undefined) return suggestion;
+  if (names.length > 0) return `This file has ${names.map(quote).join(', ')}.`;
+  return `Add a ${kind} with that name.`;
+}
+
+function undefinedTlsFinding(
+  config: ReceptorConfig,
+  entry: Entry,
+  reference: TlsReference,
+  names: readonly string[],
+): Finding {
+  const { owner, field, kind } = reference;
+  const { value: name = '', at } = text(entry, field);
+  const otherKind = kind === 'tls-server' ? 'tls-client' : 'tls-server';
+  const other = entriesNamed(config, otherKind).find((each) => text(each, 'name').value === name);
+  const suggestion = didYouMean(name, at, names);
+  const problem = other
+    ? `${quote(name)} is a ${otherKind}, but ${quote(owner)} needs a ${kind}`
+    : `No ${kind} is named ${quote(name)}`;
+  const advice = adviceForUndefined(name, reference, names, suggestion.advice);
+  const fixes = (): readonly Fix[] => {
+    if (name === 'false') return fix('Remove the field', true, removeField(config, entry, field));
+    if (suggestion.meant) return suggestion.fixes;
+    return names.flatMap((each) => changeTo(at, each));
+  };
+  return {
+    at,
+    ...causing(refusalOf(config, entry), (outcome) => `${problem}, so ${outcome}. ${advice}`),
+    related: other ? [{ source: config.source, at: other.at, message: `The ${otherKind} of that name` }] : [],
+    fixes: fixes(),
+  };
+}
 
 const undefinedTls = defineRule<ReceptorConfig>({
   id: 'receptor/undefined-tls',
@@ -60,36 +107,16 @@ const undefinedTls = defineRule<ReceptorConfig>({
 - tcp-peer: { address: "hop1.example.com:27199", tls: mesh_client }
 `,
   *check(config, project) {
-    for (const [owner, field, kind] of TLS_REFERENCES) {
+    for (const reference of TLS_REFERENCES) {
+      const { owner, field, kind } = reference;
       const names = tlsNames(config, kind);
-      const otherKind = kind === 'tls-server' ? 'tls-client' : 'tls-server';
-      for (const entry of names ? entriesNamed(config, owner) : []) {
-        const { value: name, at } = text(entry, field);
+      if (!names) continue;
+      for (const entry of entriesNamed(config, owner)) {
+        const name = text(entry, field).value;
+        if (!name || names.includes(name)) continue;
         const isUnused = field === 'tcptls' && text(entry, 'tcplisten').value === '';
         const isBuiltIn = name === 'default' && kind === 'tls-client' && hasUsableDefault(config, project);
-        if (!names || !name || names.includes(name) || isUnused || isBuiltIn) continue;
-        const other = entriesNamed(config, otherKind).find((each) => text(each, 'name').value === name);
-        const suggestion = didYouMean(name, at, names);
-        const choices = (): Fix[] => names.flatMap((each) => changeTo(at, each));
-        const problem = other
-          ? `${quote(name)} is a ${otherKind}, but ${quote(owner)} needs a ${kind}`
-          : `No ${kind} is named ${quote(name)}`;
-        const fallback =
-          names.length > 0 ? `This file has ${names.map(quote).join(', ')}.` : `Add a ${kind} with that name.`;
-        const advice = /^(?:true|false)$/.test(name)
-          ? `${quote(field)} takes the name of a ${kind}.`
-          : (suggestion.advice ?? fallback);
-        yield {
-          at,
-          ...causing(refusalOf(config, entry), (outcome) => `${problem}, so ${outcome}. ${advice}`),
-          related: other ? [{ source: config.source, at: other.at, message: `The ${otherKind} of that name` }] : [],
-          fixes:
-            name === 'false'
-              ? fix('Remove the field', true, removeField(config, entry, field))
-              : suggestion.meant
-                ? suggestion.fixes
-                : choices(),
-        };
+        if (!isUnused && !isBuiltIn) yield undefinedTlsFinding(config, entry, reference, names);
       }
     }
   },
@@ -105,14 +132,14 @@ const wssWithoutTls = defineRule<ReceptorConfig>({
   *check(config, project) {
     const names = tlsNames(config, 'tls-client');
     if (!names || names.includes('default') || hasUsableDefault(config, project)) return;
+    const advice = names.length > 0 ? 'Add the field.' : 'Add both.';
     for (const peer of entriesNamed(config, 'ws-peer')) {
       if (schemeOf(peer) !== 'wss' || text(peer, 'tls').value !== '') continue;
       yield {
         at: text(peer, 'address').at,
         ...causing(
           refusalOf(config, peer),
-          (outcome) =>
-            `A wss:// peer needs "tls" with the name of a tls-client, or ${outcome}. ${names.length > 0 ? 'Add the field.' : 'Add both.'}`,
+          (outcome) => `A wss:// peer needs "tls" with the name of a tls-client, or ${outcome}. ${advice}`,
         ),
         fixes: names.flatMap((name) =>
           fix(`Use ${quote(name)}`, false, setField(config, peer, 'tls', yamlString(name))),
@@ -132,7 +159,8 @@ const unusedWsTls = defineRule<ReceptorConfig>({
   *check(config) {
     for (const peer of entriesNamed(config, 'ws-peer')) {
       const { value: address = '', at } = text(peer, 'address');
-      if (schemeOf(peer) !== 'ws' || !tlsNames(config, 'tls-client')?.includes(text(peer, 'tls').value ?? '')) continue;
+      const namesClient = tlsNames(config, 'tls-client')?.includes(text(peer, 'tls').value ?? '');
+      if (schemeOf(peer) !== 'ws' || !namesClient) continue;
       yield {
         at,
         isForecast: true,
@@ -144,6 +172,16 @@ const unusedWsTls = defineRule<ReceptorConfig>({
   },
 });
 
+function missingTlsField(entry: Entry): string | undefined {
+  const isServer = entry.name === 'tls-server';
+  const cert = text(entry, 'cert').value;
+  const key = text(entry, 'key').value;
+  if (text(entry, 'name').value === '') return 'name';
+  if (cert === '' && (isServer || key)) return 'cert';
+  if (key === '' && (isServer || cert)) return 'key';
+  return undefined;
+}
+
 const incompleteTls = defineRule<ReceptorConfig>({
   id: 'receptor/incomplete-tls',
   severity: 'error',
@@ -152,19 +190,15 @@ const incompleteTls = defineRule<ReceptorConfig>({
   good: '- local-only:\n- tls-client: { name: mesh, cert: exec1.crt, key: exec1.key }\n',
   *check(config) {
     for (const entry of entriesNamed(config, 'tls-server', 'tls-client')) {
-      const isEmpty = (field: string): boolean => text(entry, field).value === '';
-      const isSet = (field: string): boolean => Boolean(text(entry, field).value);
-      const lacks = (field: string, partner: string): boolean =>
-        isEmpty(field) && (entry.name === 'tls-server' || isSet(partner));
-      const field = isEmpty('name') ? 'name' : lacks('cert', 'key') ? 'cert' : lacks('key', 'cert') ? 'key' : undefined;
-      if (field)
-        yield {
-          at: text(entry, field).at,
-          ...causing(
-            refusalOf(config, entry),
-            (outcome) => `This ${entry.name} has no ${quote(field)}, so ${outcome}. Give it one.`,
-          ),
-        };
+      const field = missingTlsField(entry);
+      if (!field) continue;
+      yield {
+        at: text(entry, field).at,
+        ...causing(
+          refusalOf(config, entry),
+          (outcome) => `This ${entry.name} has no ${quote(field)}, so ${outcome}. Give it one.`,
+        ),
+      };
     }
   },
 });
@@ -198,40 +232,48 @@ const ineffectiveTls = defineRule<ReceptorConfig>({
   bad: '- local-only:\n- tls-server: { name: mesh, cert: a.crt, key: a.key, requireclientcert: true }\n',
   good: '- local-only:\n- tls-server: { name: mesh, cert: a.crt, key: a.key, requireclientcert: true, clientcas: ca.crt }\n',
   *check(config) {
-    for (const server of entriesNamed(config, 'tls-server')) {
-      const [required, pins] = [flag(server, 'requireclientcert'), texts(server, 'pinnedclientcert')];
-      if (text(server, 'clientcas').value !== '') continue;
-      if (required.value) {
-        const message =
-          '"requireclientcert" without "clientcas" trusts only the system\'s authorities, so nodes with a certificate from the mesh CA are refused. Add "clientcas".';
-        yield { at: required.key ?? required.at, message };
-      } else if (required.value === false && pins.value?.length) {
-        const message =
-          '"pinnedclientcert" is never checked, since this server asks for no certificate. Add "requireclientcert" and "clientcas".';
-        yield { at: pins.key ?? pins.at, message };
-      }
-    }
-    for (const client of entriesNamed(config, 'tls-client')) {
-      const pins = texts(client, 'pinnedservercert');
-      if (!pins.value?.length || !flag(client, 'insecureskipverify').value) continue;
-      yield {
-        at: pins.key ?? pins.at,
-        message:
-          '"pinnedservercert" is never checked, since "insecureskipverify" accepts any server. Remove one of the two.',
-        fixes: fix('Remove "insecureskipverify"', false, removeField(config, client, 'insecureskipverify')),
-      };
-    }
-    for (const service of entriesNamed(config, 'control-service')) {
-      const [tls, port] = [text(service, 'tls').value, text(service, 'tcplisten')];
-      if (!tls || !port.value || text(service, 'tcptls').value !== '') continue;
-      yield {
-        at: port.at,
-        message: '"tls" does not cover "tcplisten", so anyone who reaches this port can give commands. Add "tcptls".',
-        fixes: fix('Add "tcptls"', false, setField(config, service, 'tcptls', yamlString(tls))),
-      };
-    }
+    for (const server of entriesNamed(config, 'tls-server')) yield* ineffectiveInServer(server);
+    for (const client of entriesNamed(config, 'tls-client')) yield* ineffectiveInClient(config, client);
+    for (const service of entriesNamed(config, 'control-service')) yield* ineffectiveInService(config, service);
   },
 });
+
+function* ineffectiveInServer(server: Entry): Generator<Finding> {
+  if (text(server, 'clientcas').value !== '') return;
+  const required = flag(server, 'requireclientcert');
+  const pins = texts(server, 'pinnedclientcert');
+  if (required.value) {
+    const message =
+      '"requireclientcert" without "clientcas" trusts only the system\'s authorities, so nodes with a certificate from the mesh CA are refused. Add "clientcas".';
+    yield { at: required.key ?? required.at, message };
+  } else if (required.value === false && pins.value?.length) {
+    const message =
+      '"pinnedclientcert" is never checked, since this server asks for no certificate. Add "requireclientcert" and "clientcas".';
+    yield { at: pins.key ?? pins.at, message };
+  }
+}
+
+function* ineffectiveInClient(config: ReceptorConfig, client: Entry): Generator<Finding> {
+  const pins = texts(client, 'pinnedservercert');
+  if (!pins.value?.length || !flag(client, 'insecureskipverify').value) return;
+  yield {
+    at: pins.key ?? pins.at,
+    message:
+      '"pinnedservercert" is never checked, since "insecureskipverify" accepts any server. Remove one of the two.',
+    fixes: fix('Remove "insecureskipverify"', false, removeField(config, client, 'insecureskipverify')),
+  };
+}
+
+function* ineffectiveInService(config: ReceptorConfig, service: Entry): Generator<Finding> {
+  const tls = text(service, 'tls').value;
+  const port = text(service, 'tcplisten');
+  if (!tls || !port.value || text(service, 'tcptls').value !== '') return;
+  yield {
+    at: port.at,
+    message: '"tls" does not cover "tcplisten", so anyone who reaches this port can give commands. Add "tcptls".',
+    fixes: fix('Add "tcptls"', false, setField(config, service, 'tcptls', yamlString(tls))),
+  };
+}
 
 export const tlsRules: readonly Rule<ReceptorConfig>[] = [
   undefinedTls,

@@ -1,4 +1,4 @@
-import { defineRule, fix, NO_EFFECT, quote, STOPS_NODE, type Rule, type Schema } from '../../../core';
+import { defineRule, fix, NO_EFFECT, quote, STOPS_NODE, type Project, type Rule, type Schema } from '../../../core';
 import { firstContentLine } from '../../../syntax';
 import { removeField } from '../edits';
 import type { ReceptorConfig } from '../model';
@@ -10,6 +10,24 @@ const INSTEAD: Record<string, string> = {
   'work-python': 'Use a work-command.',
   allowedpeers: 'Set it on each listener or peer.',
 };
+
+/** The message for an entry or field that the configured version lacks, if it does. */
+function versionProblem(
+  config: ReceptorConfig,
+  project: Project,
+  name: string,
+  schema: Schema | undefined,
+): string | undefined {
+  const since = schema?.['x-since'];
+  if (since && isBefore(config, project, since)) {
+    return `${quote(name)} came with receptor ${since}, so ${versionOf(config, project)} will not start. Upgrade, or remove it.`;
+  }
+  const until = schema?.['x-until'];
+  if (!until || isBefore(config, project, until)) return undefined;
+  const advice = INSTEAD[name] ?? 'Remove it.';
+  if (config.layout === 'mapping') return `Receptor dropped ${quote(name)} in ${until}, and ignores it. ${advice}`;
+  return `Receptor dropped ${quote(name)} in ${until}, and will not start with it. ${advice}`;
+}
 
 export const unsupportedInVersion: Rule<ReceptorConfig> = defineRule({
   id: 'receptor/unsupported-in-version',
@@ -36,29 +54,25 @@ receptorVersion: "1.4.9"
   *check(config, project) {
     const version = versionOf(config, project);
     const isIgnored = config.layout === 'mapping';
-    const complaint = (name: string, { 'x-since': since, 'x-until': until }: Schema = {}): string | undefined => {
-      if (since && isBefore(config, project, since)) {
-        return `${quote(name)} came with receptor ${since}, so ${version} will not start. Upgrade, or remove it.`;
-      }
-      if (!until || isBefore(config, project, until)) return undefined;
-      return `Receptor dropped ${quote(name)} in ${until}, and ${isIgnored ? 'ignores it' : 'will not start with it'}. ${INSTEAD[name] ?? 'Remove it.'}`;
-    };
     if (config.layout === 'mapping' && config.entries.length > 0 && isBefore(config, project, '1.4.9')) {
       const message = `The mapping format came with receptor 1.4.9, so ${version} will not start. Use the list format.`;
       yield { at: firstContentLine(config.source.text), message };
       return;
     }
     for (const entry of config.entries) {
-      const message = complaint(entry.name, entrySchema(entry.name));
-      if (message) yield { at: entry.at, effect: isIgnored ? dropsEntry(entry) : STOPS_NODE, message };
-      for (const { name, key } of message ? [] : entry.fields.entries.values()) {
-        const about = complaint(name, fieldSchema(entry.name, name));
-        if (!about) continue;
+      const entryProblem = versionProblem(config, project, entry.name, entrySchema(entry.name));
+      if (entryProblem) {
+        yield { at: entry.at, effect: isIgnored ? dropsEntry(entry) : STOPS_NODE, message: entryProblem };
+        continue;
+      }
+      for (const { name, key } of entry.fields.entries.values()) {
+        const message = versionProblem(config, project, name, fieldSchema(entry.name, name));
+        if (!message) continue;
         yield {
           at: key.node ?? entry.at,
           severity: isIgnored ? 'warning' : undefined,
           effect: isIgnored ? NO_EFFECT : STOPS_NODE,
-          message: about,
+          message,
           fixes: fix('Remove the field', false, removeField(config, entry, name)),
         };
       }

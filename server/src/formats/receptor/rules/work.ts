@@ -30,7 +30,9 @@ const duplicateWorkType = defineRule<ReceptorConfig>({
     for (const entry of entries) {
       const { value: name, at } = text(entry, 'worktype');
       const first = entries.find((each) => text(each, 'worktype').value === name);
-      if (name === undefined || !first || (first === entry && name !== 'remote')) continue;
+      if (name === undefined || !first) continue;
+      const isTaken = first !== entry || name === 'remote';
+      if (!isTaken) continue;
       const related =
         first === entry ? [] : [{ source: config.source, at: text(first, 'worktype').at, message: 'Taken here' }];
       yield {
@@ -85,7 +87,9 @@ const incompleteSigning = defineRule<ReceptorConfig>({
   good: '- local-only:\n- work-signing:\n    privatekey: /etc/receptor/work_private_key.pem\n    tokenexpiration: 1m\n',
   *check(config, project) {
     for (const entry of entriesNamed(config, 'work-signing', 'work-verification')) {
-      const field = entry.name === 'work-signing' ? 'privatekey' : 'publickey';
+      const isSigning = entry.name === 'work-signing';
+      const field = isSigning ? 'privatekey' : 'publickey';
+      const lacksExpiry = isSigning && text(entry, 'tokenexpiration').value === '';
       if (text(entry, field).value === '') {
         yield {
           at: text(entry, field).at,
@@ -94,11 +98,7 @@ const incompleteSigning = defineRule<ReceptorConfig>({
             (outcome) => `${quote(entry.name)} needs ${quote(field)}, or ${outcome}.`,
           ),
         };
-      } else if (
-        entry.name === 'work-signing' &&
-        text(entry, 'tokenexpiration').value === '' &&
-        !isBefore(config, project, '1.4.0')
-      ) {
+      } else if (lacksExpiry && !isBefore(config, project, '1.4.0')) {
         yield {
           at: text(entry, 'tokenexpiration').at,
           effect: STOPS_NODE,
@@ -121,7 +121,8 @@ const badCommand = defineRule<ReceptorConfig>({
   good: '- local-only:\n- work-command:\n    worktype: report\n    command: df\n    params: -h\n',
   *check(config) {
     for (const entry of entriesNamed(config, 'work-command')) {
-      const [command, params] = [text(entry, 'command'), text(entry, 'params')];
+      const command = text(entry, 'command');
+      const params = text(entry, 'params');
       // A space in a path may be part of a folder's name, unless options or a known program show otherwise.
       const [, program, rest] = /^([^\s/]+|\S*\/ansible-runner|\S+(?=\s+-))\s+(\S.*)$/.exec(command.value ?? '') ?? [];
       if (program && rest) {
@@ -180,10 +181,8 @@ function* kubernetesFaults(config: ReceptorConfig, entry: Entry): Generator<Find
       ),
     };
   }
-  const excluded = text(entry, 'pod').value
-    ? ['image', 'command', 'params'].filter((field) => text(entry, field).value)
-    : [];
-  if (excluded.length > 0) {
+  const excluded = ['image', 'command', 'params'].filter((field) => text(entry, field).value);
+  if (text(entry, 'pod').value && excluded.length > 0) {
     yield {
       at: text(entry, 'pod').at,
       ...causing(
@@ -192,7 +191,9 @@ function* kubernetesFaults(config: ReceptorConfig, entry: Entry): Generator<Find
       ),
     };
   }
-  if (isEmpty('pod') && isEmpty('image') && isOff('allowruntimecommand') && isOff('allowruntimepod')) {
+  const hasNoImage = isEmpty('pod') && isEmpty('image');
+  const senderCannotGiveOne = isOff('allowruntimecommand') && isOff('allowruntimepod');
+  if (hasNoImage && senderCannotGiveOne) {
     yield {
       at: entry.at,
       ...causing(

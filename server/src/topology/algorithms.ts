@@ -1,4 +1,4 @@
-/** Who is next to whom. Links carry both ways, so direction plays no part. */
+/** The nodes that each node has a link with. A link carries traffic both ways, so direction plays no part. */
 export type Neighbours<T> = ReadonlyMap<T, readonly T[]>;
 
 export function neighboursOf<T>(
@@ -14,7 +14,10 @@ export function neighboursOf<T>(
   return neighbours;
 }
 
-/** For all that can be reached from some nodes, the node before it. Nearest first. No route passes a blocked node. */
+/**
+ * Maps each node that can be reached from `starts` to the node before it, nearest first. A route may end at a blocked
+ * node, but does not pass through it.
+ */
 export function routesFrom<T>(
   starts: Iterable<T>,
   neighbours: Neighbours<T>,
@@ -24,7 +27,9 @@ export function routesFrom<T>(
   for (const start of starts) previous.set(start, undefined);
   for (const node of previous.keys()) {
     if (isBlocked?.(node)) continue;
-    for (const next of neighbours.get(node) ?? []) if (!previous.has(next)) previous.set(next, node);
+    for (const next of neighbours.get(node) ?? []) {
+      if (!previous.has(next)) previous.set(next, node);
+    }
   }
   return previous;
 }
@@ -44,36 +49,57 @@ export function componentsOf<T>(neighbours: Neighbours<T>): T[][] {
   return components;
 }
 
-/** For each node whose loss parts others from every root, those others. Tarjan's search, without recursion. */
+interface Visit<T> {
+  readonly node: T;
+  /** The node's position in the search, counted from 1. */
+  readonly order: number;
+  /** The lowest position that the node, or any node below it in the search, has a link to. */
+  low: number;
+  nextNeighbour: number;
+}
+
+/**
+ * Maps each node whose loss cuts others off from every root to those others. This is Tarjan's search for articulation
+ * points, with a stack of its own so that a long chain cannot overflow the call stack.
+ */
 export function cutNodes<T>(roots: readonly T[], neighbours: Neighbours<T>): Map<T, T[]> {
-  const isRoot = new Set(roots);
-  const [order, low] = [new Map<T, number>(), new Map<T, number>()];
+  const rootSet = new Set(roots);
+  const orderOf = new Map<T, number>();
   const visited: T[] = [];
   const cuts = new Map<T, T[]>();
-  const enter = (node: T): { node: T; next: number } => {
-    order.set(node, visited.push(node));
-    // Every root is as good as linked to one node above them all.
-    low.set(node, isRoot.has(node) ? 0 : visited.length);
-    return { node, next: 0 };
-  };
-  const lower = (node: T, to = Infinity): void => void low.set(node, Math.min(low.get(node) ?? 0, to));
+
+  function enter(node: T): Visit<T> {
+    visited.push(node);
+    const order = visited.length;
+    orderOf.set(node, order);
+    // Every root counts as linked to one node above them all, at position 0.
+    return { node, order, low: rootSet.has(node) ? 0 : order, nextNeighbour: 0 };
+  }
+
+  function leave(child: Visit<T>, parent: Visit<T>): void {
+    parent.low = Math.min(parent.low, child.low);
+    const hasWayRoundParent = child.low < parent.order;
+    if (hasWayRoundParent) return;
+    const behind = cuts.get(parent.node) ?? [];
+    for (const node of visited.slice(child.order - 1)) behind.push(node);
+    cuts.set(parent.node, behind);
+  }
+
   for (const root of roots) {
-    const stack = order.has(root) ? [] : [enter(root)];
-    for (let top; (top = stack.at(-1));) {
-      const next = neighbours.get(top.node)?.[top.next++];
-      if (next !== undefined) {
-        if (order.has(next)) lower(top.node, order.get(next));
-        else stack.push(enter(next));
+    if (orderOf.has(root)) continue;
+    const stack = [enter(root)];
+    for (let current = stack.at(-1); current; current = stack.at(-1)) {
+      const next = neighbours.get(current.node)?.[current.nextNeighbour];
+      current.nextNeighbour += 1;
+      if (next === undefined) {
+        stack.pop();
+        const parent = stack.at(-1);
+        if (parent) leave(current, parent);
         continue;
       }
-      stack.pop();
-      const parent = stack.at(-1)?.node;
-      if (parent === undefined) continue;
-      lower(parent, low.get(top.node));
-      if ((low.get(top.node) ?? 0) < (order.get(parent) ?? 0)) continue;
-      const behind = cuts.get(parent) ?? [];
-      for (const node of visited.slice((order.get(top.node) ?? 0) - 1)) behind.push(node);
-      cuts.set(parent, behind);
+      const order = orderOf.get(next);
+      if (order === undefined) stack.push(enter(next));
+      else current.low = Math.min(current.low, order);
     }
   }
   return cuts;

@@ -21,8 +21,8 @@ export interface Layout {
   readonly edges: readonly (PictureEdge & Point & { readonly points: readonly Point[] })[];
 }
 
-/** Control nodes go left, and each step away from them one column right, whichever way the link is dialled. */
-export function layOut({ nodes, edges }: Picture): Layout {
+/** Numbers the nodes outwards from the control nodes. A part without one starts at a root, or else at a hop. */
+function outwardOrder({ nodes, edges }: Picture): Map<string, number> {
   const keys = nodes.map(({ key }) => key);
   const neighbours = neighboursOf(keys, edges);
   const starts = [
@@ -36,10 +36,27 @@ export function layOut({ nodes, edges }: Picture): Layout {
     const fresh = group.map(({ key }) => key).filter((key) => !order.has(key));
     for (const key of reachedFrom(fresh, neighbours)) order.set(key, order.size);
   }
+  return order;
+}
+
+/** dagre aims an edge at the centres of its boxes. This runs it from the middle of one side to the middle of the other. */
+function betweenSides(route: readonly Point[], left: Box, right: Box): readonly Point[] {
+  const isLoop = left === right;
+  if (isLoop) return route;
+  const start = { x: left.x + left.width / 2, y: left.y };
+  const end = { x: right.x - right.width / 2, y: right.y };
+  return [start, ...route.slice(1, -1), end];
+}
+
+/** Control nodes go left, and each step away from them one column right, whichever way the link is dialled. */
+export function layOut(picture: Picture): Layout {
+  const { nodes, edges } = picture;
+  const order = outwardOrder(picture);
   const graph = new graphlib.Graph({ multigraph: true });
   graph.setGraph({ rankdir: 'LR', nodesep: 22, ranksep: 90, marginx: 20, marginy: 20 });
-  for (const { key, title, subtitle } of nodes)
+  for (const { key, title, subtitle } of nodes) {
     graph.setNode(key, { width: Math.max(title.length * 8.2, subtitle.length * 6.2) + 40, height: 44 });
+  }
   // dagre stacks siblings from the bottom up.
   const placed = edges.toReversed().map((edge, index) => {
     const isBackwards = (order.get(edge.from) ?? 0) > (order.get(edge.to) ?? 0);
@@ -55,16 +72,9 @@ export function layOut({ nodes, edges }: Picture): Layout {
     nodes: nodes.map((node) => ({ ...node, ...(graph.node(node.key) as Box) })),
     edges: placed.reverse().map(({ edge, name, isBackwards }) => {
       const { x, y, points: route } = graph.edge(name) as Point & { points: Point[] };
-      const [left, right] = [name.v, name.w].map((key) => graph.node(key) as Box);
-      // From the middle of one side to the middle of the other, where dagre aims at the centres.
-      const points =
-        left && right && left !== right
-          ? [
-              { x: left.x + left.width / 2, y: left.y },
-              ...route.slice(1, -1),
-              { x: right.x - right.width / 2, y: right.y },
-            ]
-          : route;
+      const left = graph.node(name.v) as Box | undefined;
+      const right = graph.node(name.w) as Box | undefined;
+      const points = left && right ? betweenSides(route, left, right) : route;
       return { ...edge, x, y, points: isBackwards ? points.toReversed() : points };
     }),
   };

@@ -29,74 +29,89 @@ export interface Picture {
   readonly edges: readonly PictureEdge[];
 }
 
-export function wireOf({ protocol, port, tls }: GraphPeer): string {
-  const kind = protocol === 'ws' && tls ? 'wss' : protocol && tls ? `${protocol}+tls` : protocol;
-  return [kind, port].filter((part) => part !== undefined).join(' ');
+function protocolLabel({ protocol, tls }: GraphPeer): string | undefined {
+  if (!protocol || !tls) return protocol;
+  return protocol === 'ws' ? 'wss' : `${protocol}+tls`;
 }
 
-export const troublesOf = ({ starts, reachable, live }: GraphNode): string[] =>
-  [
-    live && (live.down ? live.state.toUpperCase() : live.state),
-    live?.enabled === false && 'disabled',
-    starts === false && 'DOES NOT START',
-    starts === undefined && 'may not start',
-    starts !== false && reachable === false && 'UNREACHABLE',
-  ].filter((note) => typeof note === 'string');
+/** A link's protocol and port, such as `tcp+tls 27199`. */
+export function wireOf(peer: GraphPeer): string {
+  return [protocolLabel(peer), peer.port].filter((part) => part !== undefined).join(' ');
+}
+
+export function troublesOf({ starts, reachable, live }: GraphNode): string[] {
+  const troubles: string[] = [];
+  if (live) troubles.push(live.down ? live.state.toUpperCase() : live.state);
+  if (live?.enabled === false) troubles.push('disabled');
+  if (starts === false) troubles.push('DOES NOT START');
+  if (starts === undefined) troubles.push('may not start');
+  if (starts !== false && reachable === false) troubles.push('UNREACHABLE');
+  return troubles;
+}
+
+function pictureNode(node: GraphNode, showsMesh: boolean, critical: boolean): PictureNode {
+  const { key, name, mesh, type, reachable, root, live } = node;
+  const notes: string[] = [];
+  if (showsMesh && mesh) notes.push(mesh);
+  notes.push(type ?? 'node');
+  if (root && type !== 'control') notes.push('dialled by AWX');
+  notes.push(...troublesOf(node));
+  if (critical) notes.push('single point of failure');
+  return {
+    key,
+    title: name,
+    subtitle: notes.join(' · '),
+    shape: type ?? 'execution',
+    troubled: reachable === false || live?.down === true,
+    root,
+    critical,
+    members: [key],
+  };
+}
+
+const outsideKey = (host = ''): string => `outside ${host}`;
+
+function outsideNode(host = ''): PictureNode {
+  return {
+    key: outsideKey(host),
+    title: host,
+    subtitle: 'not in these files',
+    shape: 'outside',
+    troubled: false,
+    root: false,
+    critical: false,
+    members: [],
+  };
+}
+
+function edge(peer: GraphPeer, to: string, style: PictureEdge['style'], note = ''): PictureEdge {
+  return { from: peer.fromKey, to, style, label: `${note}${wireOf(peer)}`, members: [peer] };
+}
+
+function linkEdge(link: GraphLink, style: PictureEdge['style'], note = ''): PictureEdge {
+  return edge(link, link.toKey, style, link.live === 'adding' ? 'NEVER FORMED ' : note);
+}
+
+function outsideEdge(peer: GraphPeer): PictureEdge {
+  const to = outsideKey(peer.host);
+  return peer.problem ? edge(peer, to, 'broken', 'BROKEN ') : edge(peer, to, 'uncertain');
+}
 
 export function pictureOf(graph: Graph): Picture {
   const critical = new Set(graph.singlePointsOfFailure.map(({ key }) => key));
-  const outside = graph.outsidePeers.filter(({ host }) => host !== undefined);
-  const outsideKey = ({ host = '' }: GraphPeer): string => `outside ${host}`;
-  const own = graph.nodes.map((node): PictureNode => {
-    const { key, name, mesh, type, reachable, root, live } = node;
-    const notes = [
-      graph.meshes.length > 1 && mesh,
-      type ?? 'node',
-      root && type !== 'control' && 'dialled by AWX',
-      ...troublesOf(node),
-      critical.has(key) && 'single point of failure',
-    ];
-    return {
-      key,
-      title: name,
-      subtitle: notes.filter(Boolean).join(' · '),
-      shape: type ?? 'execution',
-      troubled: reachable === false || live?.down === true,
-      root,
-      critical: critical.has(key),
-      members: [key],
-    };
-  });
-  const others = [...new Map(outside.map((peer) => [outsideKey(peer), peer.host ?? '']))].map(
-    ([key, title]): PictureNode => ({
-      key,
-      title,
-      subtitle: 'not in these files',
-      shape: 'outside',
-      troubled: false,
-      root: false,
-      critical: false,
-      members: [],
-    }),
-  );
-  const edge = (peer: GraphPeer, to: string, style: PictureEdge['style'], note = ''): PictureEdge => ({
-    from: peer.fromKey,
-    to,
-    style,
-    label: `${note}${wireOf(peer)}`,
-    members: [peer],
-  });
+  const showsMesh = graph.meshes.length > 1;
+  const outsidePeers = graph.outsidePeers.filter(({ host }) => host !== undefined);
+  const outsideHosts = new Set(outsidePeers.map(({ host }) => host));
   return {
-    nodes: [...own, ...others],
+    nodes: [
+      ...graph.nodes.map((node) => pictureNode(node, showsMesh, critical.has(node.key))),
+      ...[...outsideHosts].map((host) => outsideNode(host)),
+    ],
     edges: [
-      ...graph.links.map((link) => edge(link, link.toKey, 'working', link.live === 'adding' ? 'NEVER FORMED ' : '')),
+      ...graph.links.map((link) => linkEdge(link, 'working')),
       ...graph.brokenLinks.map((link) => edge(link, link.toKey, 'broken', 'BROKEN ')),
-      ...graph.uncertainLinks.map((link) =>
-        edge(link, link.toKey, 'uncertain', link.live === 'adding' ? 'NEVER FORMED ' : '? '),
-      ),
-      ...outside.map((peer) =>
-        peer.problem ? edge(peer, outsideKey(peer), 'broken', 'BROKEN ') : edge(peer, outsideKey(peer), 'uncertain'),
-      ),
+      ...graph.uncertainLinks.map((link) => linkEdge(link, 'uncertain', '? ')),
+      ...outsidePeers.map(outsideEdge),
     ],
   };
 }

@@ -29,43 +29,66 @@ export const styleOf = ({ ink, paper, line, accent, bad, risk }: Palette): strin
 .mesh .risk text { fill: ${risk}; font-weight: 700 }
 #arrow path { fill: ${line} }`;
 
-type Box = Layout['nodes'][number];
+type PlacedNode = Layout['nodes'][number];
 
 const text = (content: string): string => escapeHtml(content.replace(/\p{Cc}/gu, ' '));
 const round = (value: number): string => value.toFixed(1);
 const at = ({ x, y }: Point): string => `${round(x)} ${round(y)}`;
 
-function outline({ x, y, width, height, shape }: Box): string {
-  const [left, top] = [x - width / 2, y - height / 2];
-  if (shape === 'hop')
-    return `M${at({ x: left, y })}l14 ${-height / 2}h${round(width - 28)}l14 ${height / 2}l-14 ${height / 2}h${round(28 - width)}z`;
-  if (shape === 'control') return `M${at({ x: left, y: top })}h${round(width)}v${height}h${round(-width)}z`;
-  const [across, down] = [width - 16, height - 16];
-  return `M${at({ x: left + 8, y: top })}h${round(across)}q8 0 8 8v${down}q0 8 -8 8h${round(-across)}q-8 0 -8 -8v${-down}q0 -8 8 -8z`;
+function hexagon({ x, y, width, height }: PlacedNode): string {
+  const leftTip = { x: x - width / 2, y };
+  return `M${at(leftTip)}l14 ${-height / 2}h${round(width - 28)}l14 ${height / 2}l-14 ${height / 2}h${round(28 - width)}z`;
 }
 
-/** Level from one point to the next, so that links that fan out stay apart. */
-const curve = (points: readonly Point[]): string =>
-  points
-    .map((point, index) => {
-      const last = points[index - 1];
-      const x = last ? (last.x + point.x) / 2 : 0;
-      return last ? `C${at({ x, y: last.y })} ${at({ x, y: point.y })} ${at(point)}` : `M${at(point)}`;
-    })
-    .join('');
-
-function box(node: Box, index: number): string {
-  const { x, y, width, height, title, subtitle, shape, troubled, critical, members } = node;
-  const stack = (members.length > 1 ? [8, 4, 0] : [0]).map(
-    (shift) => `<path d="${outline({ ...node, x: x + shift, y: y + shift })}"/>`,
-  );
-  const corner = { x: x + width / 2 - 22, y: y - height / 2 };
-  const risk = `<g class="risk"><path d="M${at({ ...corner, y: corner.y - 11 })}l10 18h-20z"/><text x="${round(corner.x)}" y="${round(corner.y + 5)}">!</text></g>`;
-  const labels = `<text class="title" x="${round(x)}" y="${round(y - 3)}">${text(title)}</text><text x="${round(x)}" y="${round(y + 13)}">${text(subtitle)}</text>`;
-  return `<g class="node ${shape}${troubled ? ' troubled' : ''}" data-node="${index}">${stack.join('')}${labels}${critical ? risk : ''}</g>`;
+function rectangle({ x, y, width, height }: PlacedNode): string {
+  const topLeft = { x: x - width / 2, y: y - height / 2 };
+  return `M${at(topLeft)}h${round(width)}v${height}h${round(-width)}z`;
 }
 
-/** The drawing, in which each node and link has its index in the layout. */
+function roundedRectangle({ x, y, width, height }: PlacedNode): string {
+  const start = { x: x - width / 2 + 8, y: y - height / 2 };
+  const across = width - 16;
+  const down = height - 16;
+  return `M${at(start)}h${round(across)}q8 0 8 8v${down}q0 8 -8 8h${round(-across)}q-8 0 -8 -8v${-down}q0 -8 8 -8z`;
+}
+
+function outline(node: PlacedNode): string {
+  if (node.shape === 'hop') return hexagon(node);
+  if (node.shape === 'control') return rectangle(node);
+  return roundedRectangle(node);
+}
+
+/** The curve is horizontal at each point, so that links that fan out stay apart. */
+function curve(points: readonly Point[]): string {
+  const segments = points.map((point, index) => {
+    const previous = points[index - 1];
+    if (!previous) return `M${at(point)}`;
+    const x = (previous.x + point.x) / 2;
+    return `C${at({ x, y: previous.y })} ${at({ x, y: point.y })} ${at(point)}`;
+  });
+  return segments.join('');
+}
+
+function warningSign({ x, y, width, height }: PlacedNode): string {
+  const centre = { x: x + width / 2 - 22, y: y - height / 2 };
+  const triangle = `<path d="M${at({ x: centre.x, y: centre.y - 11 })}l10 18h-20z"/>`;
+  const mark = `<text x="${round(centre.x)}" y="${round(centre.y + 5)}">!</text>`;
+  return `<g class="risk">${triangle}${mark}</g>`;
+}
+
+function drawNode(node: PlacedNode, index: number): string {
+  const { x, y, title, subtitle, shape, troubled, critical, members } = node;
+  // A fold of several nodes is drawn as a stack.
+  const shifts = members.length > 1 ? [8, 4, 0] : [0];
+  const parts = shifts.map((shift) => `<path d="${outline({ ...node, x: x + shift, y: y + shift })}"/>`);
+  parts.push(`<text class="title" x="${round(x)}" y="${round(y - 3)}">${text(title)}</text>`);
+  parts.push(`<text x="${round(x)}" y="${round(y + 13)}">${text(subtitle)}</text>`);
+  if (critical) parts.push(warningSign(node));
+  const classes = troubled ? `node ${shape} troubled` : `node ${shape}`;
+  return `<g class="${classes}" data-node="${index}">${parts.join('')}</g>`;
+}
+
+/** Draws the nodes and links. Each has its index in the layout as an attribute, so that a click can be traced to it. */
 export function drawing({ nodes, edges }: Layout): string {
   const lines = edges.map(({ points, label, style, x, y }, index) => {
     const path = curve(points);
@@ -73,11 +96,12 @@ export function drawing({ nodes, edges }: Layout): string {
   });
   const arrow =
     '<marker id="arrow" viewBox="0 0 10 10" refX="10" refY="5" markerWidth="10" markerHeight="10" markerUnits="userSpaceOnUse" orient="auto"><path d="M0 0L10 5L0 10z"/></marker>';
-  return [arrow, ...lines, ...nodes.map(box)].join('\n');
+  return [arrow, ...lines, ...nodes.map(drawNode)].join('\n');
 }
 
 export function toSvg(layout: Layout): string {
-  const [width, height] = [round(layout.width), round(layout.height)];
+  const width = round(layout.width);
+  const height = round(layout.height);
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" class="mesh" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img">`,
     '<title>The mesh. Each arrow points from the node that dials to the node that listens.</title>',

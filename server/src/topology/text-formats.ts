@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import type { Graph } from '../protocol';
+import type { Graph, GraphPeer } from '../protocol';
 import type { Picture } from './picture';
 
 const DOT_SHAPES = {
@@ -30,10 +30,10 @@ export function toDot(picture: Picture): string {
       .replace(/[\\"]/g, '\\$&')
       .replaceAll('&', '&amp;')
       .replace(/\p{Cc}/gu, ' ');
-  const nodes = picture.nodes.map(
-    ({ key, title, subtitle, shape, troubled }) =>
-      `  ${name(key)} [label="${escape(title)}\\n${escape(subtitle)}", ${DOT_SHAPES[shape]}${troubled ? ', color=red' : ''}];`,
-  );
+  const nodes = picture.nodes.map(({ key, title, subtitle, shape, troubled }) => {
+    const colour = troubled ? ', color=red' : '';
+    return `  ${name(key)} [label="${escape(title)}\\n${escape(subtitle)}", ${DOT_SHAPES[shape]}${colour}];`;
+  });
   const edges = picture.edges.map(
     ({ from, to, label, style }) => `  ${name(from)} -> ${name(to)} [label="${label}"${DOT_EDGES[style]}];`,
   );
@@ -48,30 +48,27 @@ export function toMermaid(picture: Picture): string {
     const [open, close] = MERMAID_SHAPES[shape];
     return `  ${name(key)}${open}"${escape(title)}<br>${escape(subtitle)}"${close}`;
   });
-  const edges = picture.edges.map(
-    ({ from, to, label, style }) => `  ${name(from)} ${MERMAID_EDGES[style]}${label && `|"${label}"|`} ${name(to)}`,
-  );
+  const edges = picture.edges.map(({ from, to, label, style }) => {
+    const caption = label === '' ? '' : `|"${label}"|`;
+    return `  ${name(from)} ${MERMAID_EDGES[style]}${caption} ${name(to)}`;
+  });
   return ['flowchart LR', ...nodes, ...edges].join('\n');
+}
+
+function csvRow({ from, host = '', port, protocol }: GraphPeer, note: string): (string | number)[] {
+  // To a firewall, a WebSocket is TCP.
+  const transport = protocol === 'ws' ? 'tcp' : protocol;
+  return [from, host, port ?? '', transport ?? '', note];
 }
 
 /** The connections that a firewall must allow. A broken link is listed too, since it is meant to work. */
 export function toCsv({ links, brokenLinks, uncertainLinks, outsidePeers }: Graph): string {
-  const noted = [
-    [links, ''],
-    [brokenLinks, 'broken as configured'],
-    [uncertainLinks, 'not verified'],
-    [outsidePeers, 'destination is not in these files'],
-  ] as const;
-  const rows = noted.flatMap(([peers, note]) =>
-    peers.map(({ from, host = '', port, protocol }) => [
-      from,
-      host,
-      port ?? '',
-      protocol === 'ws' ? 'tcp' : (protocol ?? ''),
-      note,
-    ]),
-  );
-  return stringify([['source', 'destination', 'port', 'protocol', 'note'], ...rows], {
-    escape_formulas: true,
-  }).trimEnd();
+  const rows = [
+    ['source', 'destination', 'port', 'protocol', 'note'],
+    ...links.map((link) => csvRow(link, '')),
+    ...brokenLinks.map((link) => csvRow(link, 'broken as configured')),
+    ...uncertainLinks.map((link) => csvRow(link, 'not verified')),
+    ...outsidePeers.map((peer) => csvRow(peer, 'destination is not in these files')),
+  ];
+  return stringify(rows, { escape_formulas: true }).trimEnd();
 }

@@ -17,7 +17,7 @@ export const WHY_UNREADABLE: Record<Unreadable, string> = {
 /** All that the engine asks of a file system. Paths are absolute, with `/`. */
 export interface Disk {
   read(path: string): Uint8Array | Unreadable;
-  /** Nothing if the path is no folder, or one outside the project. */
+  /** Returns nothing if the path is not a folder, or lies outside the project. */
   list(path: string): DirectoryEntry[] | 'denied' | undefined;
 }
 
@@ -32,8 +32,11 @@ export const meansAbsent = (error: unknown): boolean => ABSENT.has((error as Nod
 export function nodeDisk(boundary?: string): Disk {
   const realPath = (path: string): string => normalize(realpathSync.native(path));
   let realBoundary: string | undefined;
-  const isOutside = (path: string): boolean =>
-    boundary !== undefined && !isWithin((realBoundary ??= realPath(boundary)), path);
+  const isOutside = (path: string): boolean => {
+    if (boundary === undefined) return false;
+    realBoundary ??= realPath(boundary);
+    return !isWithin(realBoundary, path);
+  };
   return {
     read(path) {
       try {

@@ -4,7 +4,7 @@ import type { Unreadable } from './disk';
 import { documentsOf, isBinary, kindOf, recognition } from './recognise';
 import { hasLikelyName } from './registry';
 
-/** The one finding for a file whose name says that it is ours, and whose content is too much to tell. */
+/** The only finding for a file that is named like one of ours, but is too large or too complex to be recognised. */
 export function pastLimit(project: Project, path: string, why: Unreadable | undefined): Found | undefined {
   if (!hasLikelyName(path) || project.settings(path).ignored) return undefined;
   if (why === 'too-large') {
@@ -12,19 +12,19 @@ export function pastLimit(project: Project, path: string, why: Unreadable | unde
     const source: Source = { path, text: '', encoding: 'utf-8' };
     return { rule: fileTooLarge, source, finding: { at: span(0, 0), message } };
   }
-  return tooMuchYaml(project, path)[0];
+  return tooComplexYaml(project, path);
 }
 
-function tooMuchYaml(project: Project, path: string): Found[] {
-  const source = /\.(?:ya?ml|json|conf)$/.test(path) && !kindOf(project, path) ? project.file(path) : undefined;
-  if (
-    !source ||
-    isBinary(source) ||
-    project.ask(documentsOf, path).crash ||
-    project.ask(recognition, path).by !== 'content'
-  )
-    return [];
+function tooComplexYaml(project: Project, path: string): Found | undefined {
+  const hasYamlName = /\.(?:ya?ml|json|conf)$/.test(path);
+  if (!hasYamlName || kindOf(project, path)) return undefined;
+  const source = project.file(path);
+  if (!source || isBinary(source)) return undefined;
+  // A crash has a finding of its own.
+  if (project.ask(documentsOf, path).crash) return undefined;
+  if (project.ask(recognition, path).by !== 'content') return undefined;
+
   const problem = yamlOf(source).documents[0]?.problems.find(({ code }) => code === 'limit');
-  if (!problem) return [];
-  return [{ rule: tooComplex, source, finding: { at: problem.at, message: `${problem.message} It is not checked.` } }];
+  if (!problem) return undefined;
+  return { rule: tooComplex, source, finding: { at: problem.at, message: `${problem.message} It is not checked.` } };
 }

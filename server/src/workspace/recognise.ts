@@ -38,35 +38,46 @@ const sameRecognition = (a: Recognition, b: Recognition): boolean => a.by === b.
 /** Text that was appended in UTF-16 has NUL bytes too, but only after lines that have none. */
 export function isBinary({ text }: Source): boolean {
   const firstNul = text.indexOf('\0');
-  return firstNul >= 0 && !/^[^\p{Cc}\ufffd]*\r?\n/u.test(text.slice(0, firstNul));
+  if (firstNul < 0) return false;
+  const startsWithTextLine = /^[^\p{Cc}\ufffd]*\r?\n/u.test(text.slice(0, firstNul));
+  return !startsWithTextLine;
 }
 
-/** The comment that says what a file is. In a string it would be about the file that the string will become. */
+/** Finds the comment that says what a file is. One inside a string is about the embedded file, and does not count. */
 export function modelineOf(file: Source): { kind: string; offset: number } | undefined {
   if (!file.text.includes('meshwright:')) return undefined;
-  for (const { 0: comment, 1: kind = '', index } of file.text.matchAll(MODELINE)) {
+  for (const match of file.text.matchAll(MODELINE)) {
+    const [comment, kind = ''] = match;
     const yaml = yamlOf(file);
-    const holder = scalarAt(yaml, index + comment.length - 1);
-    // An INI file is no sound YAML, and its tree proves nothing.
-    const isInString =
-      holder && holder.style !== 'plain' && yaml.documents.every(({ problems }) => problems.length === 0);
-    if (!isInString) return { kind, offset: index };
+    const holder = scalarAt(yaml, match.index + comment.length - 1);
+    // An INI file is not valid YAML, so its tree proves nothing.
+    const isValidYaml = yaml.documents.every(({ problems }) => problems.length === 0);
+    const isInString = isValidYaml && holder !== undefined && holder.style !== 'plain';
+    if (!isInString) return { kind, offset: match.index };
   }
   return undefined;
 }
 
-/** What the file itself and the settings say. Claims come from these, and so cannot depend on claims. */
+/** A modeline overrides the settings. With neither, the content decides. */
+function chosenKind(file: Source, configured: string | undefined): { by: Recognition['by']; kind?: string } {
+  const modeline = modelineOf(file)?.kind;
+  const isKnown = modeline === 'none' || formatOf(modeline) !== undefined;
+  if (modeline !== undefined && isKnown) return { by: 'modeline', kind: modeline };
+  if (configured === undefined) return { by: 'content' };
+  return { by: configured === modeline ? 'modeline' : 'setting', kind: configured };
+}
+
+/** Recognises a file without what other files claim about it. Claims are read from this result, so it cannot use them. */
 const unclaimed: Query<Recognition> = defineQuery({
   compute(project, path) {
     const settings = project.settings(path);
-    const file =
-      settings.ignored || (!settings.kind && (!isCandidate(path) || CERTIFICATE.test(path)))
-        ? undefined
-        : project.file(path);
+    if (settings.ignored) return NOTHING;
+    const mayBeOurs = isCandidate(path) && !CERTIFICATE.test(path);
+    if (!mayBeOurs && !settings.kind) return NOTHING;
+    const file = project.file(path);
     if (!file || isBinary(file)) return NOTHING;
-    const modeline = modelineOf(file)?.kind;
-    const chosen = modeline === 'none' || formatOf(modeline) ? modeline : settings.kind;
-    const by = chosen === undefined ? 'content' : chosen === modeline ? 'modeline' : 'setting';
+
+    const { by, kind: chosen } = chosenKind(file, settings.kind);
     if (chosen === 'none') return { by, formats: [] };
     const owner = formatOf(chosen) ?? OWNERS.find((format) => format.recognise(file, project));
     const contexts = CONTEXTS.filter((format) => format !== owner && format.recognise(file, project));
@@ -94,12 +105,17 @@ const claims: Query<ReadonlyMap<string, readonly Claim[]>> = defineQuery({
 export const recognition: Query<Recognition> = defineQuery({
   compute(project, path) {
     const own = project.ask(unclaimed, path);
-    const about = own.by === 'content' && !project.settings(path).ignored ? project.ask(claims).get(path) : undefined;
-    if (!about) return own;
-    const claimed = formatOf(about.find(({ is }) => is)?.kind);
-    if (claimed)
-      return { by: 'reference', formats: [claimed, ...own.formats.filter(({ role }) => role === 'context')] };
-    return { by: 'reference', formats: own.formats.filter(({ kind }) => !about.some((claim) => claim.kind === kind)) };
+    if (own.by !== 'content' || project.settings(path).ignored) return own;
+    const fileClaims = project.ask(claims).get(path);
+    if (!fileClaims) return own;
+
+    const claimed = formatOf(fileClaims.find(({ is }) => is)?.kind);
+    if (claimed) {
+      const contexts = own.formats.filter(({ role }) => role === 'context');
+      return { by: 'reference', formats: [claimed, ...contexts] };
+    }
+    const isDenied = ({ kind }: Format): boolean => fileClaims.some((claim) => claim.kind === kind);
+    return { by: 'reference', formats: own.formats.filter((format) => !isDenied(format)) };
   },
   same: sameRecognition,
 });
@@ -111,15 +127,16 @@ export const documentsOf: Query<Attempt<Document>> = defineQuery({
 });
 
 function open(project: Project, path: string, { formats }: Recognition): Document[] {
-  const file = formats.length > 0 ? project.file(path) : undefined;
+  if (formats.length === 0) return [];
+  const file = project.file(path);
   return file ? formats.flatMap((format) => withEmbedded(format, file)) : [];
 }
 
 function withEmbedded(format: Format | undefined, source: Source): Document[] {
   const document = format?.open(source);
-  return document
-    ? [document, ...document.embedded.flatMap((inner) => withEmbedded(formatOf(inner.kind), inner.source))]
-    : [];
+  if (!document) return [];
+  const inner = document.embedded.flatMap((each) => withEmbedded(formatOf(each.kind), each.source));
+  return [document, ...inner];
 }
 
 /** What a file is checked as. One that is read only for its names has no kind. */

@@ -5,7 +5,10 @@ import { MESH_RULES } from '../mesh';
 
 let knownIds: readonly string[] | undefined;
 
-export const ruleIds = (): readonly string[] => (knownIds ??= catalogue().map(({ id }) => id));
+export function ruleIds(): readonly string[] {
+  knownIds ??= catalogue().map(({ id }) => id);
+  return knownIds;
+}
 
 export const FORMATS: readonly Format[] = formats(ruleIds);
 
@@ -14,16 +17,20 @@ export interface CatalogueEntry extends RuleInfo {
   readonly goodFiles: ReadonlyMap<string, string>;
 }
 
-/** Every rule, by id. */
+function catalogueEntry(rule: RuleInfo, exampleFile: string): CatalogueEntry {
+  const filesOf = (example: string): Map<string, string> =>
+    example ? exampleFiles(example, exampleFile) : new Map<string, string>();
+  return { ...rule, badFiles: filesOf(rule.bad), goodFiles: filesOf(rule.good) };
+}
+
+/** Every rule, sorted by id. A rule that several formats share is listed once. */
 export function catalogue(): CatalogueEntry[] {
   const entries = new Map<string, CatalogueEntry>();
-  for (const { rules, exampleFile } of [
-    ...FORMATS,
-    { rules: [...MESH_RULES, ...Object.values(DRIFT_RULES), ...ENGINE_RULES], exampleFile: '' },
-  ]) {
-    const files = (example: string): Map<string, string> =>
-      example ? exampleFiles(example, exampleFile) : new Map<string, string>();
-    for (const rule of rules) entries.set(rule.id, { ...rule, badFiles: files(rule.bad), goodFiles: files(rule.good) });
+  for (const { rules, exampleFile } of FORMATS) {
+    for (const rule of rules) entries.set(rule.id, catalogueEntry(rule, exampleFile));
+  }
+  for (const rule of [...MESH_RULES, ...Object.values(DRIFT_RULES), ...ENGINE_RULES]) {
+    entries.set(rule.id, catalogueEntry(rule, ''));
   }
   return [...entries.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
 }

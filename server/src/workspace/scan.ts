@@ -37,8 +37,8 @@ const parseGitignore = cached((file: Source) => patternsOf(file.text));
 const gitignores: Query<readonly Source[]> = defineQuery({
   compute(project, folder) {
     const outer = folder === project.root ? [] : project.ask(gitignores, dirname(folder));
-    const own =
-      project.list(folder)?.some(({ name }) => name === '.gitignore') && project.file(joinPath(folder, '.gitignore'));
+    const hasOwn = project.list(folder)?.some(({ name }) => name === '.gitignore');
+    const own = hasOwn ? project.file(joinPath(folder, '.gitignore')) : undefined;
     return own ? [...outer, own] : outer;
   },
   same: sameItems,
@@ -47,17 +47,18 @@ const gitignores: Query<readonly Source[]> = defineQuery({
 export const joinPath = (folder: string, name: string): string =>
   folder.endsWith('/') ? folder + name : `${folder}/${name}`;
 
-function isGitIgnored(files: readonly Source[], path: string): boolean {
+/** The innermost file that mentions the path decides. */
+function matchesGitignores(files: readonly Source[], path: string): boolean {
   for (const file of files.toReversed()) {
-    const { ignored, unignored } = parseGitignore(file).test(path.slice(file.path.length - '.gitignore'.length));
+    const relative = path.slice(file.path.length - '.gitignore'.length);
+    const { ignored, unignored } = parseGitignore(file).test(relative);
     if (ignored || unignored) return ignored;
   }
   return false;
 }
 
-/** By the `.gitignore` files that govern its folder. */
 export function isIgnoredByGit(project: Project, path: string, isDirectory: boolean): boolean {
-  return isGitIgnored(project.ask(gitignores, dirname(path)), isDirectory ? `${path}/` : path);
+  return matchesGitignores(project.ask(gitignores, dirname(path)), isDirectory ? `${path}/` : path);
 }
 
 /** False for the folders of version control, of packages and of caches. */
@@ -72,8 +73,8 @@ function scanner(honoursGit: boolean): Query<readonly string[]> {
       return (project.list(folder) ?? []).flatMap(({ name, isDirectory, isLink }) => {
         const path = joinPath(folder, name);
         if (nameProblemOf(name)) return [];
-        if (!isDirectory) return isCandidate(path) && !isGitIgnored(governing, path) ? [path] : [];
-        const isSkipped = isLink || isGitIgnored(governing, `${path}/`) || !isSearchedFolder(project, path);
+        if (!isDirectory) return isCandidate(path) && !matchesGitignores(governing, path) ? [path] : [];
+        const isSkipped = isLink || matchesGitignores(governing, `${path}/`) || !isSearchedFolder(project, path);
         return isSkipped ? [] : project.ask(query, path);
       });
     },
@@ -85,7 +86,7 @@ function scanner(honoursGit: boolean): Query<readonly string[]> {
 /** The candidate files in and below a folder that git does not ignore. */
 export const filesBelow: Query<readonly string[]> = scanner(true);
 
-/** The same, with those that it does. */
+/** The candidate files in and below a folder, including those that git ignores. */
 export const allFilesBelow: Query<readonly string[]> = scanner(false);
 
 /** An installed Ansible brings thousands of other people's YAML files. */

@@ -17,7 +17,8 @@ export const nearestSettingsFile: Query<Source | undefined> = defineQuery({
   compute(project, folder) {
     if (!isWithin(project.root, folder)) return undefined;
     const own = project.file(joinPath(folder, SETTINGS_FILE));
-    return own ?? (folder === project.root ? undefined : project.ask(nearestSettingsFile, dirname(folder)));
+    if (own) return own;
+    return folder === project.root ? undefined : project.ask(nearestSettingsFile, dirname(folder));
   },
 });
 
@@ -32,14 +33,14 @@ export const settingsOf: Query<Settings> = defineQuery({
     const matches = (patterns: readonly string[]): boolean => matcher(patterns).ignores(relative);
     const applying = scopes.filter(({ files }) => files === undefined || matches(files));
     // No pattern may hide the faults of the file that holds it.
-    const isOwn = path === file.path;
-    // Two settings files may each have a mesh of one name.
+    const isSettingsFile = path === file.path;
+    // Two settings files may use one name for different meshes, so a name starts with its file's folder.
     const prefix = file.path.slice(project.root.length, -SETTINGS_FILE.length).replace(/^\//, '');
     return {
       meshes: meshes.filter(({ files }) => matches(files)).map(({ name }) => prefix + name),
       rules: applying.flatMap(({ rules }) => rules),
-      ignored: !isOwn && matches(ignore),
-      kind: isOwn ? undefined : kinds.findLast(({ files }) => matches(files))?.kind,
+      ignored: !isSettingsFile && matches(ignore),
+      kind: isSettingsFile ? undefined : kinds.findLast(({ files }) => matches(files))?.kind,
       receptorVersion: applying.findLast(({ receptorVersion }) => receptorVersion)?.receptorVersion,
     };
   },

@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import { count, type Severity } from '../../core';
-import { rangeOf, type Coverage, type Diagnostic, type FileGap } from '../../workspace';
+import { rangeOf, type Coverage, type Diagnostic, type FileFix, type FileGap } from '../../workspace';
 import { jsonPlace, where } from '../places';
 import { printable } from '../printable';
 import { shownPath } from '../project';
@@ -25,6 +25,7 @@ const PAINT: Record<Severity, (text: string) => string> = {
   hint: colours.cyan,
 };
 const MAX_EXCERPT = 160;
+const MAX_FIXES_SHOWN = 3;
 
 export const jsonDiagnostic = (diagnostic: Diagnostic): object => ({
   ...jsonPlace(diagnostic),
@@ -58,13 +59,18 @@ function excerptLines(diagnostic: Diagnostic, paint: (text: string) => string): 
   const from = text.length > MAX_EXCERPT ? Math.max(0, start - MAX_EXCERPT / 4) : 0;
   const to = from + MAX_EXCERPT;
   const number = String(rangeOf(diagnostic).start.line + 1);
-  const marks =
-    ' '.repeat(stringWidth(text.slice(from, start))) +
-    paint('^'.repeat(Math.max(1, stringWidth(text.slice(start, Math.min(end, to))))));
+  const indent = stringWidth(text.slice(from, start));
+  const width = stringWidth(text.slice(start, Math.min(end, to)));
+  const marks = ' '.repeat(indent) + paint('^'.repeat(Math.max(1, width)));
   return [
     `${colours.dim(`  ${number} |`)} ${text.slice(from, to)}`,
     `${colours.dim(`  ${' '.repeat(number.length)} |`)} ${marks}`,
   ];
+}
+
+function fixLine({ title, safe }: FileFix): string {
+  const line = `  ${colours.dim('fix')} ${printable(title)}`;
+  return safe ? line + colours.dim(' (--fix)') : line;
 }
 
 export function textDiagnostic(diagnostic: Diagnostic): string {
@@ -74,30 +80,32 @@ export function textDiagnostic(diagnostic: Diagnostic): string {
     `${colours.bold(where(diagnostic))}: ${paint(colours.bold(severity))}: ${printable(message)} ${colours.dim(`[${rule}]`)}`,
     ...excerptLines(diagnostic, paint),
     ...related.map((each) => `  ${colours.dim('see')} ${where(each)}: ${printable(each.message)}`),
-    ...fixes
-      .slice(0, 3)
-      .map(({ title, safe }) => `  ${colours.dim('fix')} ${printable(title)}${safe ? colours.dim(' (--fix)') : ''}`),
+    ...fixes.slice(0, MAX_FIXES_SHOWN).map(fixLine),
   ].join('\n');
 }
 
-/** What an editor only dims is not worth a paragraph. */
+/** Leaves out the hints that an editor shows only by dimming the text. */
 export const worthShowing = ({ diagnostics }: CheckResult): Diagnostic[] =>
   diagnostics.filter(({ severity, unnecessary }) => !(unnecessary && severity === 'hint'));
 
 export const summaryOf = (report: CheckResult): string => [totalsOf(report), ...coverageLines(report)].join('\n');
 
+function countsOf(diagnostics: readonly Diagnostic[]): string {
+  const amount = (severity: Severity): number => diagnostics.filter((each) => each.severity === severity).length;
+  const counts = [count(amount('error'), 'error'), count(amount('warning'), 'warning')];
+  const notes = amount('information') + amount('hint');
+  if (notes > 0) counts.push(count(notes, 'note'));
+  return counts.join(', ');
+}
+
 function totalsOf(report: CheckResult): string {
   const { files, skipped, unread } = report;
   const diagnostics = worthShowing(report);
-  const amount = (severity: Severity): number => diagnostics.filter((each) => each.severity === severity).length;
-  const notes = amount('information') + amount('hint');
-  const totals = `${count(amount('error'), 'error')}, ${count(amount('warning'), 'warning')}${notes > 0 ? `, ${count(notes, 'note')}` : ''}`;
-  const checked = count(files.length, 'file') + installersNote(files);
-  if (unread.length > 0)
-    return `Incomplete: ${count(unread.length, 'path')} could not be read. Checked ${checked}: ${totals}.`;
-  if (files.length + diagnostics.length === 0 && skipped.length > 0) return 'Checked no file.';
-  if (files.length + diagnostics.length === 0) return 'Found no receptor configuration, pod spec or inventory.';
-  return `Checked ${checked}: ${totals}.`;
+  const checked = `Checked ${count(files.length, 'file')}${installersNote(files)}: ${countsOf(diagnostics)}.`;
+  if (unread.length > 0) return `Incomplete: ${count(unread.length, 'path')} could not be read. ${checked}`;
+  if (files.length > 0 || diagnostics.length > 0) return checked;
+  if (skipped.length > 0) return 'Checked no file.';
+  return 'Found no receptor configuration, pod spec or inventory.';
 }
 
 export const textReport = (report: CheckResult): string =>

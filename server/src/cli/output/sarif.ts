@@ -2,7 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { isAbsolute } from 'pathe';
 import { version } from '../../../../package.json';
 import { type Place, type Severity } from '../../core';
-import { catalogue } from '../../workspace';
+import { catalogue, type CatalogueEntry, type Diagnostic } from '../../workspace';
 import { jsonPlace } from '../places';
 import { cwd, shownPath, unreadable } from '../project';
 import { worthShowing, type CheckResult } from './report';
@@ -28,27 +28,23 @@ const locationOf = (place: Place): object => ({
 });
 
 /** In SARIF, braces stand for arguments and square brackets for links. */
-const messageOf = (text: string): object => ({
-  text: text.replace(/[{}]/g, '$&$&').replace(/\[(?=[^\]]*\]\()|\](?=\()/g, '\\$&'),
-});
+function messageOf(text: string): object {
+  const withBracesDoubled = text.replace(/[{}]/g, '$&$&');
+  return { text: withBracesDoubled.replace(/\[(?=[^\]]*\]\()|\](?=\()/g, '\\$&') };
+}
 
-/** A log of SARIF 2.1.0. It has no fixes, since their text may repeat a secret of the file. */
-export function sarifReport(report: CheckResult): object {
-  const diagnostics = worthShowing(report);
-  const used = new Set(diagnostics.map(({ rule }) => rule));
-  const rules = catalogue().filter(({ id }) => used.has(id));
-  const driver = {
-    name: 'Meshwright',
-    version,
-    rules: rules.map(({ id, severity, reason }) => ({
-      id,
-      shortDescription: { text: id },
-      fullDescription: messageOf(reason),
-      help: messageOf(`${reason}\n\n"meshwright explain ${id}" shows examples.`),
-      defaultConfiguration: { level: LEVELS[severity] },
-    })),
+function ruleOf({ id, severity, reason }: CatalogueEntry): object {
+  return {
+    id,
+    shortDescription: { text: id },
+    fullDescription: messageOf(reason),
+    help: messageOf(`${reason}\n\n"meshwright explain ${id}" shows examples.`),
+    defaultConfiguration: { level: LEVELS[severity] },
   };
-  const results = diagnostics.map((diagnostic) => ({
+}
+
+function resultOf(diagnostic: Diagnostic, rules: readonly CatalogueEntry[]): object {
+  return {
     ruleId: diagnostic.rule,
     ruleIndex: rules.findIndex(({ id }) => id === diagnostic.rule),
     level: LEVELS[diagnostic.severity],
@@ -59,16 +55,28 @@ export function sarifReport(report: CheckResult): object {
       ...locationOf(each),
       message: messageOf(each.message),
     })),
-  }));
+  };
+}
+
+/** Says what was not checked: an error for each unread path, and a note for the first gap of any other file. */
+function invocationOf({ files, skipped, unread }: CheckResult): object {
+  const errors = unread.map((path) => ({ level: 'error', message: messageOf(unreadable(path, 'denied')) }));
+  const firstGaps = files.map(({ gaps }) => gaps[0]).filter((gap) => gap !== undefined);
+  const notes = [...firstGaps, ...skipped]
+    .filter(({ source }) => !unread.includes(source.path))
+    .map((gap) => ({ level: 'note', message: messageOf(gap.reason), locations: [locationOf(gap)] }));
+  return { executionSuccessful: unread.length === 0, toolExecutionNotifications: [...errors, ...notes] };
+}
+
+/** A log of SARIF 2.1.0. It has no fixes, since their text may repeat a secret of the file. */
+export function sarifReport(report: CheckResult): object {
+  const diagnostics = worthShowing(report);
+  const used = new Set(diagnostics.map(({ rule }) => rule));
+  const rules = catalogue().filter(({ id }) => used.has(id));
+  const driver = { name: 'Meshwright', version, rules: rules.map(ruleOf) };
+  const results = diagnostics.map((diagnostic) => resultOf(diagnostic, rules));
   const originalUriBaseIds = { [ROOT]: { uri: pathToFileURL(`${cwd().replace(/\/$/, '')}/`).href } };
-  const gaps = [...report.files.flatMap((file) => file.gaps.slice(0, 1)), ...report.skipped];
-  const toolExecutionNotifications = [
-    ...report.unread.map((path) => ({ level: 'error', message: messageOf(unreadable(path, 'denied')) })),
-    ...gaps
-      .filter(({ source }) => !report.unread.includes(source.path))
-      .map((gap) => ({ level: 'note', message: messageOf(gap.reason), locations: [locationOf(gap)] })),
-  ];
-  const invocations = [{ executionSuccessful: report.unread.length === 0, toolExecutionNotifications }];
+  const invocations = [invocationOf(report)];
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',

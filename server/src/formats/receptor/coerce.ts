@@ -55,8 +55,9 @@ function coerce(value: Value, schema: Schema, coercion: Coercion): Value {
   const isMapping = coercion.layout === 'mapping';
   if (type === 'string') return toText(value, isMapping);
   if (type === 'integer' || type === 'number') return toNumber(value, type === 'integer', isMapping);
-  if (type === 'array' && isMapping && value.type === 'map' && value.entries.size === 0)
+  if (type === 'array' && isMapping && value.type === 'map' && value.entries.size === 0) {
     return { type: 'list', items: [], node: value.node };
+  }
   if (type === 'array') return toList(fromJsonText(value, '[', isMapping), schema.items ?? {}, coercion);
   if (type === 'object') return toMap(fromJsonText(value, '{', isMapping), schema, coercion);
   return toBoolean(value, coercion.layout);

@@ -169,8 +169,9 @@ function badEntryValue(name: string, key: Value, value: Value, main: string | un
     message: `${quote(name)} cannot hold ${typeName(value)}, so receptor will not start. ${advice}`,
     fixes,
   });
-  if (value.type === 'list')
+  if (value.type === 'list') {
     return fault('Write its fields without dashes, and repeat the entry for each further one.');
+  }
   if (main) return fault(`Put it in quotes, or write it as the field ${quote(main)}.`, quoteFix(value.node));
   if (name !== 'local-only' && name !== 'trace') return fault('Write its fields on the lines below.');
   const removal = key.node && value.node && { at: span(key.node.end, value.node.end), text: ':' };

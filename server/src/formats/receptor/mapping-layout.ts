@@ -148,8 +148,9 @@ function notAMapping(text: string, name: string, pair: Pair, item: Value): Fault
   const problem = `In the mapping format ${quote(pair.name)} needs fields, but ${subject} is ${typeName(item)}`;
   const base = { rule: malformedEntry, at: anchor(item, pair.key), fixes: [] };
   const isHarmless = item.type === 'null' && !NEEDS_FIELDS.includes(name);
-  if (isHarmless)
+  if (isHarmless) {
     return { ...base, effect: NO_EFFECT, severity: 'warning', message: `${problem}, so it has no effect.` };
+  }
 
   const fault = { ...base, effect: STOPS_NODE, message: `${problem}, so receptor will not start.` };
   const main = name === 'local-only' ? 'local' : entrySchema(name)?.['x-main'];

@@ -57,8 +57,9 @@ export function planRename(config: ReceptorConfig, { mention: { kind, name } }: 
       (entry) => text(entry, field).value === undefined && entry.fields.entries.has(field),
     ),
   );
-  if (!config.complete || isHidden)
+  if (!config.complete || isHidden) {
     return { refusal: `A template or a fault in this file hides a ${kind} name, which may be this one.` };
+  }
   const isImplied =
     name === 'default' && entriesNamed(config, 'ws-peer').some((peer) => text(peer, 'tls').value === '');
   if (isImplied) return { refusal: 'A ws-peer without "tls" uses the client named "default". Name it there first.' };

@@ -41,8 +41,9 @@ const unknownField = defineRule<ReceptorConfig>({
   good: '- tcp-listener:\n    port: 27199\n    bindAddr: 0.0.0.0\n',
   *check(config) {
     for (const entry of config.entries) {
-      for (const fault of entry.schemaFaults)
+      for (const fault of entry.schemaFaults) {
         if (fault.type === 'unknown-key') yield explainUnknown(config, entry, fault);
+      }
     }
   },
 });
@@ -115,8 +116,9 @@ const missingField = defineRule<ReceptorConfig>({
     for (const entry of config.entries) {
       const faults = entry.schemaFaults.filter((fault) => fault.type === 'missing-key');
       const effect = refusalOf(config, entry);
-      for (const fault of faults)
+      for (const fault of faults) {
         if (fault.site.value !== entry.fields) yield { ...explainFault(fault, consequenceOf(effect)), effect };
+      }
       const isOptional = (name: string): boolean =>
         entry.name === 'tls-client' && name !== 'name' && isBefore(config, project, '1.4.6');
       const names = faults

@@ -61,7 +61,9 @@ export function layOut(picture: Picture): Layout {
   const placed = edges.toReversed().map((edge, index) => {
     const isBackwards = (order.get(edge.from) ?? 0) > (order.get(edge.to) ?? 0);
     const name = { v: isBackwards ? edge.to : edge.from, w: isBackwards ? edge.from : edge.to, name: String(index) };
-    graph.setEdge(name, { width: edge.label.length * 6.6, height: 16, labelpos: 'c' });
+    // dagre gives no position to a label of no width.
+    const width = Math.max(edge.label.length, 1) * 6.6;
+    graph.setEdge(name, { width, height: 16, labelpos: 'c' });
     return { edge, name, isBackwards };
   });
   if (nodes.length > 0) dagreLayout(graph);

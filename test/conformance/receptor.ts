@@ -3,7 +3,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { createPublicKey } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import pLimit from 'p-limit';
 import { filesFor, graphOf } from '../../server/src/features';
@@ -11,45 +11,44 @@ import { nodeDisk, Workspace } from '../../server/src/workspace';
 import { newFolder, writeFiles } from '../support/files';
 import { configurations } from './edits';
 
-const [path, amount = '1000', seed = '27199'] = process.argv.slice(2);
-if (!path) throw new Error('usage: npm run conformance -- PATH_TO_RECEPTOR [AMOUNT [SEED]]');
-
 /** Reasons that lie on the machine, not in the text. */
 const UNSEEN =
   /no such file|lookup \S+|cannot assign requested|not found in certificate|\S does not exist|is a directory|failed to find any PEM/;
 
 const SETTLE_MS = 2500;
 
-const home = newFolder();
 /** Each run gets a network namespace of its own, with nothing but loopback. */
-const isolated = (...args: string[]) => [
+const isolated = (receptor: string, ...args: string[]) => [
   '--map-root-user',
   '--net',
   'sh',
   '-c',
   'ip link set lo up && exec "$0" "$@"',
-  resolve(path),
+  receptor,
   ...args,
 ];
 
-const receptor = (...args: string[]) => execFileSync('unshare', isolated(...args), { cwd: home, encoding: 'utf8' });
-receptor('--cert-init', 'commonname=CA', 'bits=2048', 'outcert=ca.crt', 'outkey=ca.key');
-receptor('--cert-makereq', 'commonname=node1', 'bits=2048', 'nodeid=node1', 'outreq=node.req', 'outkey=node.key');
-receptor('--cert-signreq', 'req=node.req', 'cacert=ca.crt', 'cakey=ca.key', 'outcert=node.crt', 'verify=true');
-writeFileSync(
-  join(home, 'public.pem'),
-  createPublicKey(readFileSync(join(home, 'node.key'))).export({ type: 'spki', format: 'pem' }),
-);
+function makeKeys(receptor: string, home: string) {
+  const run = (...args: string[]) =>
+    execFileSync('unshare', isolated(receptor, ...args), { cwd: home, encoding: 'utf8' });
+  run('--cert-init', 'commonname=CA', 'bits=2048', 'outcert=ca.crt', 'outkey=ca.key');
+  run('--cert-makereq', 'commonname=node1', 'bits=2048', 'nodeid=node1', 'outreq=node.req', 'outkey=node.key');
+  run('--cert-signreq', 'req=node.req', 'cacert=ca.crt', 'cakey=ca.key', 'outcert=node.crt', 'verify=true');
+  writeFileSync(
+    join(home, 'public.pem'),
+    createPublicKey(readFileSync(join(home, 'node.key'))).export({ type: 'spki', format: 'pem' }),
+  );
+}
 
-async function judge({ layout, text }, index: number) {
+async function judge(receptor: string, folder: string, { layout, text }) {
   const name = layout === 'list' ? 'receptor.conf' : 'receptor.yaml';
-  const cwd = writeFiles(join(home, String(index)), { [name]: text });
+  const cwd = writeFiles(folder, { [name]: text });
   const workspace = new Workspace(nodeDisk(cwd), cwd);
   const findings = workspace.diagnostics(join(cwd, name));
   const [node] = graphOf(filesFor(workspace, [cwd], () => ({ file: name, line: 1, column: 1 }))).nodes;
   const isStopped = node ? node.starts === false : findings.some(({ effect }) => effect?.kind === 'stops-node');
   // The mapping format takes settings from the environment too, and npm sets NODE.
-  const child = spawn('unshare', isolated(...(layout === 'list' ? [] : ['--config-v2']), '--config', name), {
+  const child = spawn('unshare', isolated(receptor, ...(layout === 'list' ? [] : ['--config-v2']), '--config', name), {
     cwd,
     env: { PATH: process.env.PATH, TMPDIR: cwd },
   });
@@ -80,22 +79,28 @@ function verdictOf(started: boolean, isStopped: boolean, log: string) {
   return UNSEEN.test(log) ? 'unseen' : 'missed';
 }
 
-const distinct = new Map(
-  fc
-    .sample(configurations, { seed: Number(seed), numRuns: Number(amount) * 3, unbiased: true })
-    .map((each) => [each.text, each]),
-);
-const verdicts = await pLimit(4).map([...distinct.values()].slice(0, Number(amount)), judge);
+export async function compareFiles(receptor, { amount = 1000, seed }) {
+  const home = newFolder();
+  makeKeys(receptor.path, home);
+  const distinct = new Map(
+    fc
+      .sample(configurations, { seed: Number(seed), numRuns: amount * 3, unbiased: true })
+      .map((each) => [each.text, each]),
+  );
+  const verdicts = await pLimit(4).map([...distinct.values()].slice(0, amount), (each, index) =>
+    judge(receptor.path, join(home, String(index)), each),
+  );
 
-rmSync(home, { recursive: true, force: true });
+  rmSync(home, { recursive: true, force: true });
 
-const [caught, missed, unseen, accepted, alarms] = ['caught', 'missed', 'unseen', 'accepted', 'false alarm'].map(
-  (kind) => verdicts.filter((each) => each === kind).length,
-);
-console.log(` ${verdicts.length} edits`);
-console.log(
-  `refused: ${caught + missed}, of which we say so for ${caught}; ${unseen} more for a reason outside the text`,
-);
-console.log(`started: ${accepted + alarms}, of which we say the opposite for ${alarms}`);
-const isSpread = Math.min(caught + missed, accepted + alarms) >= verdicts.length / 4;
-process.exitCode = Number(!isSpread || alarms > 0 || caught < 0.99 * (caught + missed));
+  const [caught, missed, unseen, accepted, alarms] = ['caught', 'missed', 'unseen', 'accepted', 'false alarm'].map(
+    (kind) => verdicts.filter((each) => each === kind).length,
+  );
+  console.log(` ${verdicts.length} edits`);
+  console.log(
+    `refused: ${caught + missed}, of which we say so for ${caught}; ${unseen} more for a reason outside the text`,
+  );
+  console.log(`started: ${accepted + alarms}, of which we say the opposite for ${alarms}`);
+  const isSpread = Math.min(caught + missed, accepted + alarms) >= verdicts.length / 4;
+  return isSpread && alarms === 0 && caught >= 0.99 * (caught + missed);
+}

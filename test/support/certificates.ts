@@ -54,3 +54,26 @@ export function certificate(
   const key = privateKey.export({ type: 'pkcs8', format: 'pem' });
   return { subject, privateKey, cert: new X509Certificate(Buffer.from(der)).toString(), key };
 }
+
+/** A request for a certificate, in PEM. */
+export function certificateRequest(subject: string) {
+  const { publicKey, privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
+  const version = Buffer.from([0x02, 1, 0]);
+  const noAttributes = Buffer.from([0xa0, 0]);
+  const name = Buffer.from(AsnConvert.serialize(commonName(subject)));
+  const info = derValue(0x30, version, name, publicKey.export({ type: 'spki', format: 'der' }), noAttributes);
+  const signature = derValue(0x03, Buffer.from([0]), sign('sha256', info, privateKey));
+  const request = derValue(0x30, info, Buffer.from(AsnConvert.serialize(ECDSA_WITH_SHA256)), signature);
+  const lines = request.toString('base64').match(/.{1,64}/g);
+  return `-----BEGIN CERTIFICATE REQUEST-----\n${lines.join('\n')}\n-----END CERTIFICATE REQUEST-----\n`;
+}
+
+function derValue(tag: number, ...parts: Buffer[]) {
+  const content = Buffer.concat(parts);
+  return Buffer.concat([Buffer.from([tag, ...derLength(content.length)]), content]);
+}
+
+function derLength(length: number) {
+  if (length < 0x80) return [length];
+  return length < 0x100 ? [0x81, length] : [0x82, length >> 8, length & 0xff];
+}

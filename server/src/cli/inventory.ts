@@ -4,7 +4,7 @@ import { join, parse } from 'pathe';
 import { closest, pathFrom, quote, type Related } from '../core';
 import {
   explainHost,
-  faultsOfSite,
+  faultsOfInventory,
   graphLines,
   hostListing,
   listing,
@@ -34,13 +34,13 @@ function named<T>(members: ReadonlyMap<string, T>, what: string, name: string): 
 
 const printLines = (lines: readonly string[]): void => print(lines.map(printable).join('\n'));
 
-function printSite(site: LoadedInventory, { graph, host, explain }: InventoryOptions): void {
-  const { groups, hosts } = site.inventory;
+function printInventory(loaded: LoadedInventory, { graph, host, explain }: InventoryOptions): void {
+  const { groups, hosts } = loaded.inventory;
   if (graph !== undefined) return printLines(graphLines(named(groups, 'group', graph === true ? 'all' : graph)));
-  if (host === undefined) return printData(listing(site));
+  if (host === undefined) return printData(listing(loaded));
   const found = named(hosts, 'host', host);
-  if (explain) printLines(explainHost(site, found, cwd()));
-  else printData(hostListing(site, found));
+  if (explain) printLines(explainHost(loaded, found, cwd()));
+  else printData(hostListing(loaded, found));
 }
 
 /** The ansible.cfg that Ansible would use: the first that exists. */
@@ -62,8 +62,8 @@ export function inventory(argument: string, options: InventoryOptions): number {
   // The user named this inventory, so its links are followed wherever they lead, as Ansible does.
   const workspace = new Workspace(nodeDisk(), parse(path).root, { scan: false, kind: 'inventory' });
   const settings = ansibleSettings(workspace, configPath(), process.env);
-  const site = loadAsAnsible(workspace, path, cwd(), settings);
-  const { hasBadPattern, unread, fatal, skipped } = faultsOfSite(site, path, settings);
+  const loaded = loadAsAnsible(workspace, path, cwd(), settings);
+  const { hasBadPattern, unread, fatal, skipped } = faultsOfInventory(loaded, path, settings);
   const [denied] = workspace.denied();
   if (denied !== undefined) throw new CannotRun(unreadable(denied, 'denied'));
   if (hasBadPattern)
@@ -73,6 +73,6 @@ export function inventory(argument: string, options: InventoryOptions): number {
   // The tree needs no variables.
   if (fatal && options.graph === undefined) throw new CannotRun(line(fatal));
   for (const fault of skipped) warn(line(fault));
-  printSite(site, options);
+  printInventory(loaded, options);
   return Number(skipped.length > 0);
 }

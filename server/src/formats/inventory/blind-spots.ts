@@ -1,7 +1,8 @@
 import { dirname, join } from 'pathe';
 import { defineQuery, sameItems, sameJson, type Project, type Query } from '../../core';
-import { isOpaque } from './read';
+import { isOpaque } from './opaque';
 import { hasInventoryName } from './recognise';
+import { sourcesAt } from './source-files';
 import { varsPaths } from './variables';
 import { readVarsFile, type VarsFile } from './vars-file';
 
@@ -23,24 +24,26 @@ export const hidesHosts = (project: Project): boolean => project.ask(summary).ho
 export function scriptsBeside(project: Project, path: string): string[] {
   const folder = dirname(path);
   if (!hasInventoryName(`${folder.slice(project.root.length)}/`)) return [];
-  const programs = (project.list(folder) ?? []).filter(({ name }) => /\.(?:py|sh|rb|js)$/.test(name));
-  return programs
-    .map(({ name }) => join(folder, name))
-    .filter((each) => [project.file(each) ?? []].flat().some(isOpaque));
+  const programs = (project.list(folder) ?? [])
+    .filter(({ name }) => /\.(?:py|sh|rb|js)$/.test(name))
+    .map(({ name }) => join(folder, name));
+  return sourcesAt(project, programs)
+    .filter(isOpaque)
+    .map((script) => script.path);
 }
 
 const varsBelow: Query<readonly VarsFile[]> = defineQuery({
-  compute: (project, folder) =>
-    (project.list(folder) ?? [])
-      .flatMap((entry) => varsPaths(project, folder, entry.name))
-      .flatMap((path) => [project.file(path) ?? []].flat().map(readVarsFile)),
+  compute(project, folder) {
+    const paths = (project.list(folder) ?? []).flatMap((entry) => varsPaths(project, folder, entry.name));
+    return sourcesAt(project, paths).map(readVarsFile);
+  },
   same: sameItems,
 });
 
 export const varsFilesIn = (project: Project, folder: string): VarsFile[] =>
   ['group_vars', 'host_vars'].flatMap((name) => project.ask(varsBelow, join(folder, name)));
 
-/** Every vars file in and above a file's folder. Secrets often lie in one that git ignores, and so the index too. */
+/** Every vars file in and above a file's folder. Secrets often lie in one that git ignores, which the index lacks. */
 export function varsFilesAround(project: Project, path: string): VarsFile[] {
   const folder = dirname(path);
   const own = varsFilesIn(project, folder);

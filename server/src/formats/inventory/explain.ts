@@ -1,143 +1,170 @@
 import { relative } from 'pathe';
-import { code, groupBy, series, type Note, type Place, type Project } from '../../core';
-import { contains, lineStart, span } from '../../syntax';
-import { hostsOf, type Group, type Host } from './build';
-import type { Assignment, HoldsVariables, InventoryFile } from './model';
-import { profilesOfFile, withImpliedGroups } from './installers';
-import { sitesOfFile } from './sites';
+import { code, groupBy, series, type Note, type Place, type Project, type Source } from '../../core';
+import { contains, lineStart, span, type Span } from '../../syntax';
+import { hostsOf, type Host } from './build';
+import { installersOfFile, withImpliedGroups } from './installers';
+import { inventoriesOfFile } from './inventories';
+import type { Assignment, HoldsVariables, HostsStep, InventoryFile } from './model';
 import { shownValue } from './values';
-import { chainOf, layering, rankedGroups, winners, type Layer, type LoadedInventory } from './variables';
-
-type Chain = ReturnType<typeof chainOf>;
+import { chainOf, layering, rankedGroups, winners, type Layer, type LoadedInventory, type Setting } from './variables';
 
 const MOST_SHOWN = 6;
 const MOST_CHARACTERS = 200;
 
-const names = (members: readonly { name: string }[]): string =>
-  series(
-    members.map(({ name }) => code(name)),
-    'and',
-    MOST_SHOWN,
-  );
-const ownerOf = ({ owner }: Layer): string => `${'children' in owner ? 'group' : 'host'} ${owner.name}`;
+interface Named {
+  readonly name: string;
+}
+
+/** A host or a group, with every setting of one variable that applies to it, weakest first. */
+interface MemberChain extends Named {
+  readonly chain: readonly Setting[];
+}
+
+function namesText(members: readonly Named[]): string {
+  const names = members.map(({ name }) => code(name));
+  return series(names, 'and', MOST_SHOWN);
+}
+
+const ownerText = ({ owner }: Layer): string => `${'children' in owner ? 'group' : 'host'} ${owner.name}`;
 
 function placeText({ source, at }: Place, from: string): string {
-  return `${relative(from, source.path)}:${source.text.slice(0, at.start).split('\n').length}`;
+  const line = source.text.slice(0, at.start).split('\n').length;
+  return `${relative(from, source.path)}:${line}`;
 }
 
-/** Each variable of a host, with the values that it overrode. */
-export function explainHost(site: LoadedInventory, host: Host, from: string): string[] {
-  const layers = layering(site).ofHost(host);
-  return [...winners(site, layers)]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .flatMap(([name, winner]) => [
-      `${name} = ${shownValue(winner)}`,
-      ...chainOf(layers, name)
-        .toReversed()
-        .map(({ layer, assignment }, index) => {
-          const where = `${placeText(assignment, from)} (${ownerOf(layer)})`;
-          return index === 0
-            ? `  from ${where}`
-            : `  ${site.mergesMappings && winner.value.type === 'map' ? 'merged over' : 'overrides'} ${shownValue(assignment)} from ${where}`;
-        }),
-    ]);
-}
-
-function chainText(
-  members: readonly { name: string }[],
-  chain: Chain,
-  { project, mergesMappings }: LoadedInventory,
-): string {
-  const lines = chain.toReversed().map(({ layer, assignment }, index) => {
-    const value = shownValue(assignment);
-    const verb = mergesMappings && assignment.value.type === 'map' ? 'is merged over ' : 'overrides ';
-    return `- ${index > 0 ? verb : ''}${code(value.length > MOST_CHARACTERS ? `${value.slice(0, MOST_CHARACTERS)}…` : value)} from ${code(placeText(assignment, project.root))}, ${code(ownerOf(layer))}`;
-  });
-  return `For ${names(members)}:\n${lines.join('\n')}`;
-}
-
-/** The values that `name` ends up with, for the hosts that `concerning` applies to, or else for its group. */
-function outcomes(site: LoadedInventory, name: string, concerning: Assignment): string[] {
-  const { ofHost, ofGroups } = layering(site);
-  const applies = (layers: readonly Layer[]): boolean =>
-    layers.some(({ assignments }) => assignments.includes(concerning));
-  const concerned = <T extends Host | Group>(
-    members: Iterable<T>,
-    layersOf: (member: T) => readonly Layer[],
-  ): { name: string; chain: Chain }[] =>
-    [...members].flatMap((member) => {
-      const layers = layersOf(member);
-      const chain = applies(layers) ? chainOf(layers, name) : [];
-      return chain.length > 0 ? [{ name: member.name, chain }] : [];
+/** Each variable of a host, with the values that it overrode. Paths are relative to `from`. */
+export function explainHost(loaded: LoadedInventory, host: Host, from: string): string[] {
+  const layers = layering(loaded).ofHost(host);
+  const variables = [...winners(loaded, layers)].sort(([a], [b]) => (a < b ? -1 : 1));
+  return variables.flatMap(([name, winner]) => {
+    const verb = loaded.mergesMappings && winner.value.type === 'map' ? 'merged over' : 'overrides';
+    const strongestFirst = chainOf(layers, name).toReversed();
+    const origins = strongestFirst.map(({ layer, assignment }, index) => {
+      const where = `${placeText(assignment, from)} (${ownerText(layer)})`;
+      return index === 0 ? `  from ${where}` : `  ${verb} ${shownValue(assignment)} from ${where}`;
     });
-  const hosts = concerned(site.inventory.hosts.values(), ofHost);
-  const members = hosts.length > 0 ? hosts : concerned(site.inventory.groups.values(), (group) => ofGroups([group]));
-  const alike = [
-    ...groupBy(members, ({ chain }) =>
-      chain.map(({ assignment }) => `${assignment.source.path}:${assignment.at.start}`).join(),
-    ).values(),
-  ];
-  const more = alike.length > MOST_SHOWN ? [`And ${alike.length - MOST_SHOWN} more.`] : [];
-  return [...alike.slice(0, MOST_SHOWN).map((each) => chainText(each, each[0]?.chain ?? [], site)), ...more];
+    return [`${name} = ${shownValue(winner)}`, ...origins];
+  });
 }
 
-/** A name that is being set, or that a template in a value reads. */
+const shortened = (text: string): string =>
+  text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
+
+/** The chain that these members share, as a Markdown list. */
+function chainText(members: readonly MemberChain[], { project, mergesMappings }: LoadedInventory): string {
+  const strongestFirst = members[0]?.chain.toReversed() ?? [];
+  const lines = strongestFirst.map(({ layer, assignment }, index) => {
+    const value = code(shortened(shownValue(assignment)));
+    const setting = `${value} from ${code(placeText(assignment, project.root))}, ${code(ownerText(layer))}`;
+    if (index === 0) return `- ${setting}`;
+    const isMerged = mergesMappings && assignment.value.type === 'map';
+    return isMerged ? `- is merged over ${setting}` : `- overrides ${setting}`;
+  });
+  return `For ${namesText(members)}:\n${lines.join('\n')}`;
+}
+
+/** The chains of `variable` for the hosts that `assignment` applies to, or for its groups if it reaches no host. */
+function chainsFor(loaded: LoadedInventory, variable: string, assignment: Assignment): MemberChain[] {
+  const { ofHost, ofGroups } = layering(loaded);
+  const chainIfReached = ({ name }: Named, layers: readonly Layer[]): MemberChain[] => {
+    if (!layers.some(({ assignments }) => assignments.includes(assignment))) return [];
+    const chain = chainOf(layers, variable);
+    return chain.length > 0 ? [{ name, chain }] : [];
+  };
+  const { hosts, groups } = loaded.inventory;
+  const ofHosts = [...hosts.values()].flatMap((host) => chainIfReached(host, ofHost(host)));
+  if (ofHosts.length > 0) return ofHosts;
+  return [...groups.values()].flatMap((group) => chainIfReached(group, ofGroups([group])));
+}
+
+/** One paragraph for each distinct way in which a variable gets its value. */
+function chainParagraphs(loaded: LoadedInventory, variable: string, assignment: Assignment): string[] {
+  const placesOf = ({ chain }: MemberChain): string =>
+    chain.map((setting) => `${setting.assignment.source.path}:${setting.assignment.at.start}`).join();
+  const alike = [...groupBy(chainsFor(loaded, variable, assignment), placesOf).values()];
+  const paragraphs = alike.slice(0, MOST_SHOWN).map((members) => chainText(members, loaded));
+  if (alike.length > MOST_SHOWN) paragraphs.push(`And ${alike.length - MOST_SHOWN} more.`);
+  return paragraphs;
+}
+
+/** The name at an offset inside a Jinja tag, unless it follows a dot. */
+function nameInTagAt({ text }: Source, offset: number): Span | undefined {
+  const before = text.slice(lineStart(text, offset), offset);
+  const head = /\{[{%](?:(?![}%]\}).)*?(?<![\w.])(\w*)$/.exec(before)?.[1];
+  if (head === undefined) return undefined;
+  const tail = /^\w*/.exec(text.slice(offset, offset + 200))?.[0] ?? '';
+  return span(offset - head.length, offset + tail.length);
+}
+
+/** The hover for a name that is being set, or that a template in a value reads. */
 export function variableNote(
   { source, assignments }: HoldsVariables,
   offset: number,
   project: Project,
 ): Note | undefined {
-  const set = assignments.find(({ at }) => contains(at, offset));
-  const holder = set ?? assignments.find(({ value }) => value.node && contains(value.node, offset));
-  const before = source.text.slice(lineStart(source.text, offset), offset);
-  const head = /\{[{%](?:(?![}%]\}).)*?(?<![\w.])(\w*)$/.exec(before)?.[1];
-  const at =
-    set?.at ??
-    (head === undefined
-      ? undefined
-      : span(offset - head.length, offset + (/^\w*/.exec(source.text.slice(offset, offset + 200))?.[0].length ?? 0)));
+  const beingSet = assignments.find(({ at }) => contains(at, offset));
+  const holder = beingSet ?? assignments.find(({ value }) => value.node && contains(value.node, offset));
+  const at = beingSet?.at ?? nameInTagAt(source, offset);
   if (!holder || !at) return undefined;
-  const name = set?.name ?? source.text.slice(at.start, at.end);
-  const parts = sitesOfFile(project, source.path).flatMap((site) => outcomes(withImpliedGroups(site), name, holder));
-  return parts.length > 0 ? { at, markdown: parts.join('\n\n') } : undefined;
-}
 
-function hostText(site: LoadedInventory, host: Host): string {
-  const variables = winners(site, layering(site).ofHost(host));
-  const [address, port] = ['host', 'port'].map(
-    (name) => variables.get(`ansible_${name}`) ?? variables.get(`ansible_ssh_${name}`),
+  const name = beingSet?.name ?? source.text.slice(at.start, at.end);
+  const paragraphs = inventoriesOfFile(project, source.path).flatMap((loaded) =>
+    chainParagraphs(withImpliedGroups(loaded), name, holder),
   );
-  const text = (assignment: Assignment): string => code(shownValue(assignment).replace(/^"|"$/g, ''));
-  const reached = `${address ? `Address ${text(address)}` : 'Reached by its name'}${port ? `, port ${text(port)}` : ''}.`;
-  return `Host **${code(host.name)}**\n\n${reached}\n\nGroups, the strongest first: ${names([...rankedGroups(site.inventory, host.groups).reverse(), { name: 'all' }])}.`;
+  return paragraphs.length > 0 ? { at, markdown: paragraphs.join('\n\n') } : undefined;
 }
 
-/** A host, a range or a group. */
+/** The hover for a host, a range or a group. */
 export function memberNote({ source, steps }: InventoryFile, offset: number, project: Project): Note | undefined {
-  const step = steps.find((each) => 'at' in each && contains(each.at, offset));
-  const [site] = sitesOfFile(project, source.path);
-  if (!site || !step || !('at' in step)) return undefined;
+  const step = steps
+    .filter((each) => each.type !== 'variable' && each.type !== 'failure')
+    .find(({ at }) => contains(at, offset));
+  const [loaded] = inventoriesOfFile(project, source.path);
+  if (!loaded || !step) return undefined;
+
   const { at } = step;
-  if (step.type !== 'hosts') {
-    const hosts = hostsOf(site.inventory.groups.get(step.name));
-    const [profile] = profilesOfFile(project, source.path);
-    const meaning = new Map(Object.entries(profile?.groups ?? {})).get(step.name);
-    const members =
-      hosts.length > 0
-        ? `${hosts.length === 1 ? 'Its host' : `Its ${hosts.length} hosts`}: ${names(hosts)}.`
-        : 'It has no hosts.';
-    // In YAML the schema has the meaning.
-    const isIni = source.text.charAt(at.end) !== ':' || source.text.charAt(at.start - 1) === '[';
-    return { at, markdown: [`Group **${code(step.name)}**`, isIni && meaning, members].filter(Boolean).join('\n\n') };
-  }
-  const host = step.names.length === 1 ? site.inventory.hosts.get(step.names[0] ?? '') : undefined;
-  if (host) return { at, markdown: hostText(site, host) };
+  if (step.type !== 'hosts') return { at, markdown: groupText(loaded, step.name, { source, at }) };
+  const host = step.names.length === 1 ? loaded.inventory.hosts.get(step.names[0] ?? '') : undefined;
+  return { at, markdown: host ? hostText(loaded, host) : rangeText(step) };
+}
+
+function groupText({ project, inventory }: LoadedInventory, name: string, { source, at }: Place): string {
+  const paragraphs = [`Group **${code(name)}**`];
+  const [installer] = installersOfFile(project, source.path);
+  const meaning = new Map(Object.entries(installer?.groups ?? {})).get(name);
+  // For a YAML key, the hover from the schema already gives the meaning.
+  const isYamlKey = source.text.charAt(at.end) === ':' && source.text.charAt(at.start - 1) !== '[';
+  if (meaning && !isYamlKey) paragraphs.push(meaning);
+  paragraphs.push(membersText(hostsOf(inventory.groups.get(name))));
+  return paragraphs.join('\n\n');
+}
+
+function membersText(hosts: readonly Host[]): string {
+  if (hosts.length === 0) return 'It has no hosts.';
+  if (hosts.length === 1) return `Its host: ${namesText(hosts)}.`;
+  return `Its ${hosts.length} hosts: ${namesText(hosts)}.`;
+}
+
+function hostText(loaded: LoadedInventory, host: Host): string {
+  const groups = [...rankedGroups(loaded.inventory, host.groups).reverse(), { name: 'all' }];
+  return [
+    `Host **${code(host.name)}**`,
+    addressText(winners(loaded, layering(loaded).ofHost(host))),
+    `Groups, the strongest first: ${namesText(groups)}.`,
+  ].join('\n\n');
+}
+
+function addressText(variables: ReadonlyMap<string, Assignment>): string {
+  const address = variables.get('ansible_host') ?? variables.get('ansible_ssh_host');
+  const port = variables.get('ansible_port') ?? variables.get('ansible_ssh_port');
+  const shown = (assignment: Assignment): string => code(shownValue(assignment).replace(/^"|"$/g, ''));
+  const reached = address ? `Address ${shown(address)}` : 'Reached by its name';
+  return port ? `${reached}, port ${shown(port)}.` : `${reached}.`;
+}
+
+function rangeText({ pattern, names }: HostsStep): string {
+  if (names.length === 0) return `${code(pattern)} gives 0 hosts.`;
   const shown =
-    step.names.length > 12
-      ? [...step.names.slice(0, 8).map(code), '…', ...step.names.slice(-2).map(code)]
-      : step.names.map(code);
-  return {
-    at,
-    markdown: `${code(step.pattern)} gives ${step.names.length} hosts${shown.length > 0 ? `: ${shown.join(', ')}` : '.'}`,
-  };
+    names.length > 12 ? [...names.slice(0, 8).map(code), '…', ...names.slice(-2).map(code)] : names.map(code);
+  return `${code(pattern)} gives ${names.length} hosts: ${shown.join(', ')}`;
 }

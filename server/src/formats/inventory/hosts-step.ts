@@ -1,32 +1,32 @@
 import { changeTo, quote, type Fault } from '../../core';
 import { LIMITS, type Span } from '../../syntax';
 import { expandHosts } from './host-pattern';
-import { CANNOT_READ, fail, type Assignment, type Reading } from './model';
+import { CANNOT_READ, fail, type Assignment, type ReaderState } from './model';
 import { hostLimit, badRange } from './rules/syntax';
 
 /** Expands a host pattern into a step, or into a fault. */
 export function addHosts(
-  reading: Reading,
+  reader: ReaderState,
   group: string,
   pattern: string,
   at: Span,
   variables: readonly Assignment[],
 ): void {
   // Hosts are often listed in several groups, so a file may name more than the limit of one inventory.
-  const hosts = expandHosts(pattern, Math.min(LIMITS.hosts, 4 * LIMITS.hosts - reading.listed));
+  const hosts = expandHosts(pattern, Math.min(LIMITS.hosts, 4 * LIMITS.hosts - reader.listed));
   if ('names' in hosts) {
-    reading.listed += hosts.names.length;
-    reading.steps.push({ type: 'hosts', group, pattern, at, variables, names: hosts.names, port: hosts.port });
+    reader.listed += hosts.names.length;
+    reader.steps.push({ type: 'hosts', group, pattern, at, variables, names: hosts.names, port: hosts.port });
   } else if (hosts.problem !== undefined) {
     const message = `The range in ${quote(pattern)} is not valid: ${hosts.problem}. ${CANNOT_READ}.${hosts.repair ? ` Write ${quote(hosts.repair)}.` : ''}`;
-    fail(reading, {
+    fail(reader, {
       rule: badRange,
       at,
       message,
       fixes: hosts.repair ? changeTo(at, hosts.repair, true) : [],
     });
-  } else if (!reading.faults.some(({ rule }) => rule === hostLimit)) {
-    fail(reading, tooManyHosts(at));
+  } else if (!reader.faults.some(({ rule }) => rule === hostLimit)) {
+    fail(reader, tooManyHosts(at));
   }
 }
 
@@ -37,7 +37,7 @@ const tooManyHosts = (at: Span): Fault => ({
 });
 
 /** The fault of a file whose lines together name too many hosts. */
-export function hostOverflow({ steps, listed }: Reading): Fault | undefined {
+export function hostOverflow({ steps, listed }: ReaderState): Fault | undefined {
   const names = new Set<string>();
   for (const step of listed > LIMITS.hosts ? steps : []) {
     if (step.type !== 'hosts') continue;

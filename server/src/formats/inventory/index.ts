@@ -2,12 +2,11 @@ import { basename } from 'pathe';
 import {
   defineFormat,
   encodingRule,
-  encryptedGap,
-  propertyOf,
   yamlRules,
   type Definition,
   type Exports,
   type Format,
+  type Guide,
   type Project,
   type Rule,
   type Source,
@@ -16,13 +15,18 @@ import { readAnsibleCfg } from './ansible-cfg';
 import { mentionsInInventory, mentionsInVars } from './binder/mentions';
 import { bareTestsIn, templatesOf } from './binder/values';
 import { scriptsBeside } from './blind-spots';
+import { looksLikeYaml } from './file-types';
+import { ansibleCfgGaps, inventoryGaps, varsGaps } from './gaps';
 import type { Assignment, HoldsVariables, InventoryFile } from './model';
 import { offersInIni, offersInVars, offersInYaml } from './offers';
+import { isOpaque } from './opaque';
 import { inventoryOutline, variableOutline } from './outline';
-import { isOpaque, looksLikeYaml, readInventoryFile } from './read';
-import { hasInventoryExtension, hasInventoryName, isInventory, isVarsPath, ownerOf } from './recognise';
+import { readInventoryFile } from './read';
+import { isInventory, isLikelyInventoryName } from './recognise';
 import { memberNote, variableNote } from './explain';
-import { meshIn, profileRules, profilesOfFile, schemaWith } from './installers';
+import { installersOfFile } from './installers';
+import { meshIn, installerRules } from './installers/results';
+import { schemaWith, varsSchemaWith } from './installers/schema';
 import { mentionsBeyondIndex, planGroupRename } from './rename';
 import { connectionRules } from './rules/connection';
 import { groupRules } from './rules/groups';
@@ -34,10 +38,12 @@ import { shapeRules } from './rules/shape';
 import { syntaxRules } from './rules/syntax';
 import { templateRules } from './rules/templates';
 import { whenLoaded } from './rules/vars-files';
-import { filesNamedBy } from './sites';
+import { filesNamedBy } from './inventories';
+import { sourcesAt } from './source-files';
 import { readVarsFile } from './vars-file';
+import { isLikelyVarsName, isVarsPath, ownerOf } from './vars-paths';
 
-export { faultsOfSite, loadAsAnsible } from './command';
+export { faultsOfInventory, loadAsAnsible } from './command';
 export { explainHost } from './explain';
 export { graphLines, hostListing, listing } from './listing';
 export { generatedConfigAt } from './preview';
@@ -45,7 +51,7 @@ export { playbookFormat } from './binder/format';
 export type { LoadedInventory } from './variables';
 
 const installer = ({ source }: HoldsVariables, project: Project): string | undefined =>
-  profilesOfFile(project, source.path)[0]?.name;
+  installersOfFile(project, source.path)[0]?.name;
 
 const VARIABLE_RULES: readonly Rule<HoldsVariables>[] = [
   encodingRule,
@@ -55,17 +61,35 @@ const VARIABLE_RULES: readonly Rule<HoldsVariables>[] = [
   ...connectionRules,
   ...valueRules,
   ...precedenceRules,
-  ...profileRules,
+  ...installerRules,
 ];
 
 const bareTests = (file: HoldsVariables): Definition[] => bareTestsIn(templatesOf(file));
 
-const addressesOf = (host: string, { path }: Source, assignments: readonly Assignment[]): Exports['hostAddresses'][] =>
-  assignments.flatMap(({ name, value }) =>
-    value.type === 'string' && /^(?:ansible_(?:ssh_)?host|routable_hostname)$/.test(name)
-      ? [{ host, address: value.value, path }]
-      : [],
-  );
+function addressesOf(host: string, { path }: Source, assignments: readonly Assignment[]): Exports['hostAddresses'][] {
+  return assignments.flatMap(({ name, value }) => {
+    const isAddress = /^(?:ansible_(?:ssh_)?host|routable_hostname)$/.test(name);
+    return isAddress && value.type === 'string' ? [{ host, address: value.value, path }] : [];
+  });
+}
+
+function inventoryGuide(source: Source, project: Project): Guide {
+  const hasYamlName = /\.ya?ml$/.test(source.path);
+  const hasHeader = /^\[/m.test(source.text);
+  const ini = !looksLikeYaml(source) && (!hasYamlName || hasHeader);
+  const offersIn = ini ? offersInIni : offersInYaml;
+  const schema = schemaWith(installersOfFile(project, source.path)[0]);
+  return { schema, ini, offers: (slot) => offersIn(slot, source, project) };
+}
+
+const hidingEverything = (path: string): Exports['blindSpots'] => ({ path, hides: 'everything' });
+
+function blindSpotsOf({ source, opaqueKind }: InventoryFile, project: Project): Exports['blindSpots'][] {
+  // Ansible never reads a template as an inventory, so it hides no name.
+  if (opaqueKind === 'template') return [];
+  if (opaqueKind) return [hidingEverything(source.path)];
+  return scriptsBeside(project, source.path).map(hidingEverything);
+}
 
 export const inventoryFormat: Format = defineFormat<InventoryFile>({
   kind: 'inventory',
@@ -73,7 +97,8 @@ export const inventoryFormat: Format = defineFormat<InventoryFile>({
   role: 'owner',
   exampleFile: 'hosts.ini',
   recognise: isInventory,
-  likelyName: (path) => hasInventoryName(path.replace(/.*(?=(?:\/[^/]*){2}$)/, '')) && hasInventoryExtension(path),
+  likelyName: isLikelyInventoryName,
+  gaps: inventoryGaps,
   read: readInventoryFile,
   installer,
   isIni: ({ syntax }) => syntax === 'ini',
@@ -83,11 +108,7 @@ export const inventoryFormat: Format = defineFormat<InventoryFile>({
   outline: inventoryOutline,
   planRename: (_, request, project) => planGroupRename(request, project),
   mentionsBeyondIndex,
-  guide(source, project) {
-    const ini = !looksLikeYaml(source) && (!/\.ya?ml$/.test(source.path) || /^\[/m.test(source.text));
-    const schema = schemaWith(profilesOfFile(project, source.path)[0]);
-    return { schema, ini, offers: (slot) => (ini ? offersInIni : offersInYaml)(slot, source, project) };
-  },
+  guide: inventoryGuide,
   exports: {
     mentions: mentionsInInventory,
     nodes: (file, project) => meshIn(file, project).nodes,
@@ -104,10 +125,7 @@ export const inventoryFormat: Format = defineFormat<InventoryFile>({
     hosts: ({ source, steps }) =>
       steps.flatMap((step) => (step.type === 'hosts' ? step.names.map((name) => ({ source, name, at: step.at })) : [])),
     bareTests,
-    blindSpots: ({ source, syntax }, project) =>
-      (syntax === 'opaque' ? [source.path] : scriptsBeside(project, source.path)).map(
-        (path) => ({ path, hides: 'everything' }) as const,
-      ),
+    blindSpots: blindSpotsOf,
   },
 });
 
@@ -115,8 +133,8 @@ export const varsFormat: Format = defineFormat({
   kind: 'inventory-vars',
   title: 'vars file',
   installer,
-  likelyName: isVarsPath,
-  gaps: ({ source, encrypted }) => (encrypted ? [encryptedGap(source)] : []),
+  likelyName: isLikelyVarsName,
+  gaps: varsGaps,
   role: 'owner',
   exampleFile: 'hosts.ini',
   recognise: ({ path }) => isVarsPath(path),
@@ -128,7 +146,7 @@ export const varsFormat: Format = defineFormat({
   planRename: (_, request, project) => planGroupRename(request, project),
   mentionsBeyondIndex,
   guide: (source, project) => ({
-    schema: propertyOf(propertyOf(schemaWith(profilesOfFile(project, source.path)[0]), 'all'), 'vars') ?? {},
+    schema: varsSchemaWith(installersOfFile(project, source.path)[0]),
     offers: (slot) => offersInVars(slot, source, project),
   }),
   exports: {
@@ -152,6 +170,7 @@ export const ansibleCfgFormat: Format = defineFormat({
   recognise: ({ path }) => basename(path) === 'ansible.cfg',
   read: readAnsibleCfg,
   rules: [missingInventory],
+  gaps: ansibleCfgGaps,
   exports: {
     // Ansible does read a README there, but nobody means it as an inventory.
     claims: (config, project) =>
@@ -159,8 +178,8 @@ export const ansibleCfgFormat: Format = defineFormat({
         .filter((path) => !/^(?:README|LICENSE)/.test(basename(path)))
         .map((path) => ({ path, kind: 'inventory', is: true })),
     blindSpots: (config, project) =>
-      filesNamedBy(project, config)
-        .filter((path) => [project.file(path) ?? []].flat().some(isOpaque))
-        .map((path) => ({ path, hides: 'everything' }) as const),
+      sourcesAt(project, filesNamedBy(project, config))
+        .filter(isOpaque)
+        .map(({ path }) => hidingEverything(path)),
   },
 });

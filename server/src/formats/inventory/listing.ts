@@ -29,9 +29,9 @@ function wrapped(value: Value, marksUnsafe: boolean): Value {
   });
 }
 
-const variablesJson = (site: LoadedInventory, layers: readonly Layer[], marksUnsafe: boolean, indent = ''): string =>
+const variablesJson = (loaded: LoadedInventory, layers: readonly Layer[], marksUnsafe: boolean, indent = ''): string =>
   pythonObject(
-    winners(site, layers).values(),
+    winners(loaded, layers).values(),
     ({ name, value }, inner) => (INTERNAL.has(name) ? undefined : pythonJson(wrapped(value, marksUnsafe), inner)),
     indent,
   );
@@ -47,13 +47,13 @@ function groupJson({ name, hosts, children }: Group, indent: string): string {
 }
 
 /** As `ansible-inventory --list`. */
-export function listing(site: LoadedInventory): string {
-  const all = site.inventory.groups.get('all');
+export function listing(loaded: LoadedInventory): string {
+  const all = loaded.inventory.groups.get('all');
   const reached = new Set(all ? [all] : []);
   for (const group of reached) for (const child of group.children) reached.add(child);
-  const { ofHost } = layering(site);
+  const { ofHost } = layering(loaded);
   const hostvars = (_: unknown, indent: string): string =>
-    pythonObject(hostsOf(all), (host, inner) => filled(variablesJson(site, ofHost(host), true, inner)), indent);
+    pythonObject(hostsOf(all), (host, inner) => filled(variablesJson(loaded, ofHost(host), true, inner)), indent);
   const meta = { name: '_meta' };
   return pythonObject([...[...reached].filter(({ name }) => name !== meta.name), meta], (member, indent) =>
     'hosts' in member ? filled(groupJson(member, indent)) : pythonObject([{ name: 'hostvars' }], hostvars, indent),
@@ -61,8 +61,8 @@ export function listing(site: LoadedInventory): string {
 }
 
 /** As `ansible-inventory --host`, which prints unsafe text as any other. */
-export const hostListing = (site: LoadedInventory, host: Host): string =>
-  variablesJson(site, layering(site).ofHost(host), false);
+export const hostListing = (loaded: LoadedInventory, host: Host): string =>
+  variablesJson(loaded, layering(loaded).ofHost(host), false);
 
 /** As `ansible-inventory --graph`. */
 export function graphLines(group: Group, depth = 0): string[] {

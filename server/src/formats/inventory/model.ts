@@ -21,7 +21,7 @@ export interface Assignment extends Definition {
 export interface HostsStep {
   readonly type: 'hosts';
   readonly group: string;
-  /** As written, and what it expands to. */
+  /** The pattern is the text as written, and the names are what it expands to. */
   readonly pattern: string;
   readonly names: readonly string[];
   readonly port: number | undefined;
@@ -37,7 +37,7 @@ export type Step =
   | { readonly type: 'child'; readonly parent: string; readonly name: string; readonly at: Span }
   | { readonly type: 'variable'; readonly group: string; readonly assignment: Assignment }
   /** Ansible stops reading the file here, and keeps what it has. */
-  | { readonly type: 'failure' };
+  | { readonly type: 'failure'; readonly at: Span };
 
 /** What inventories and vars files share. */
 export interface HoldsVariables extends YamlModel, EncodedModel {
@@ -45,31 +45,42 @@ export interface HoldsVariables extends YamlModel, EncodedModel {
   readonly faults: readonly Fault[];
 }
 
+/** The kinds of inventory whose hosts cannot be told from their text. */
+export type OpaqueKind = 'script' | 'plugin' | 'toml' | 'encrypted' | 'template';
+
 export interface InventoryFile extends HoldsVariables {
-  /** `opaque`: a script, a plugin's configuration, TOML or an encrypted file. We cannot see into it. */
   readonly syntax: 'ini' | 'yaml' | 'opaque';
+  /** Why the file is opaque, if it is. */
+  readonly opaqueKind?: OpaqueKind;
   readonly steps: readonly Step[];
   readonly schemaFaults: readonly SchemaFault[];
   /** The steps are only a guess, so nothing is concluded from them. */
   readonly broken?: boolean;
 }
 
-/** What a reader fills in. */
-export interface Reading {
+/** What the INI and YAML readers fill in as they go through a file. */
+export interface ReaderState {
   readonly source: Source;
   readonly steps: Step[];
   readonly faults: Fault[];
   /** How many host names the steps hold. */
   listed: number;
+  /** One copy of each name and value, which all the hosts that repeat it share. */
   readonly texts: Map<string, string>;
 }
 
 export const CANNOT_READ = 'Ansible cannot read this inventory';
 
-export function fail({ steps, faults }: Reading, fault: Fault): void {
-  steps.push({ type: 'failure' });
+/** Records a fault at which Ansible stops reading. */
+export function fail({ steps, faults }: ReaderState, fault: Fault): void {
+  steps.push({ type: 'failure', at: fault.at });
   faults.push(fault);
 }
+
+/** Where Ansible stops reading the file, if it does. */
+export const firstFailureIn: (file: InventoryFile) => Span | undefined = cached(
+  ({ steps }) => steps.find((step) => step.type === 'failure')?.at,
+);
 
 /** A large inventory sets few names many times, so a rule that cares for some names asks for those. */
 export const assignmentsByName: (file: HoldsVariables) => ReadonlyMap<string, readonly Assignment[]> = cached(

@@ -13,24 +13,24 @@ import {
   type Word,
 } from '../../syntax';
 import { addHosts } from './hosts-step';
-import { CANNOT_READ, fail, type Assignment, type Reading } from './model';
+import { CANNOT_READ, fail, type Assignment, type ReaderState } from './model';
 import { badLine, textLost } from './rules/syntax';
 
 /** INI values are Python literals where they can be, on a host line and under `:vars` alike. */
 export function iniAssignment(
-  reading: Reading,
+  reader: ReaderState,
   name: string,
   at: Span,
   text: string,
   written: Span,
   line: 'host' | 'vars',
 ): Assignment {
-  const { source } = reading;
+  const { source } = reader;
   const node = plainScalar(text, written.start, written.end);
   const value = pythonLiteral(text, node);
   if (value === 'unhashable') {
     const message = `Python reads this value as a set of sets, so ${CANNOT_READ}. Put it in quotes.`;
-    fail(reading, { rule: badLine, at: written, message });
+    fail(reader, { rule: badLine, at: written, message });
   }
   return { source, name, at, line, value: typeof value === 'object' ? value : stringValue(text, node) };
 }
@@ -39,7 +39,7 @@ export function iniAssignment(
 const PLAIN_LINE = /^\w[\w.-]*(?: \w+=[^\s'"\\#]+)*$/;
 
 /** Nearly every line of a large inventory is plain, and needs no word splitting. */
-function readPlainLine(reading: Reading, group: string, line: Scalar): void {
+function readPlainLine(reader: ReaderState, group: string, line: Scalar): void {
   const words = line.text.split(' ');
   const host = words.shift() ?? '';
   let end = line.start + host.length;
@@ -47,33 +47,33 @@ function readPlainLine(reading: Reading, group: string, line: Scalar): void {
     const start = end + 1;
     const cut = word.indexOf('=');
     end = start + word.length;
-    const name = shared(reading.texts, word.slice(0, cut));
-    const text = shared(reading.texts, word.slice(cut + 1));
-    return iniAssignment(reading, name, span(start, start + cut), text, span(start + cut + 1, end), 'host');
+    const name = shared(reader.texts, word.slice(0, cut));
+    const text = shared(reader.texts, word.slice(cut + 1));
+    return iniAssignment(reader, name, span(start, start + cut), text, span(start + cut + 1, end), 'host');
   });
-  addHosts(reading, group, host, span(line.start, line.start + host.length), variables);
+  addHosts(reader, group, host, span(line.start, line.start + host.length), variables);
 }
 
-export function readHostLine(reading: Reading, group: string, line: Scalar): void {
-  if (line.text.length < 2000 && PLAIN_LINE.test(line.text)) return readPlainLine(reading, group, line);
+export function readHostLine(reader: ReaderState, group: string, line: Scalar): void {
+  if (line.text.length < 2000 && PLAIN_LINE.test(line.text)) return readPlainLine(reader, group, line);
   const split = splitWords(line.text, line.start);
   const [host, ...words] = split.words;
-  const fault = hostLineFault(reading.source.text, line, split);
-  if (fault) fail(reading, fault);
+  const fault = hostLineFault(reader.source.text, line, split);
+  if (fault) fail(reader, fault);
   if (!host?.text || (fault && /^---$|:$/.test(host.text))) return;
   const variables = gather(words, (word): Assignment[] => {
     const cut = word.text.indexOf('=');
     if (cut < 0) return [];
-    const equals = reading.source.text.indexOf('=', word.start);
-    const name = shared(reading.texts, word.text.slice(0, cut));
+    const equals = reader.source.text.indexOf('=', word.start);
+    const name = shared(reader.texts, word.text.slice(0, cut));
     // On a faulty line the names still count as defined, but no value is what it seems.
-    const text = fault ? '' : shared(reading.texts, word.text.slice(cut + 1));
-    const made = iniAssignment(reading, name, span(word.start, equals), text, span(equals + 1, word.end), 'host');
+    const text = fault ? '' : shared(reader.texts, word.text.slice(cut + 1));
+    const made = iniAssignment(reader, name, span(word.start, equals), text, span(equals + 1, word.end), 'host');
     return fault ? (name ? [{ ...made, value: { type: 'unknown', why: 'invalid', text } as const }] : []) : [made];
   });
-  if (!fault && (split.comment ?? split.escapes[0])) reading.faults.push(...lostText(reading.source.text, split));
+  if (!fault && (split.comment ?? split.escapes[0])) reader.faults.push(...lostText(reader.source.text, split));
   // A list that grew keeps spare room, which adds up over many hosts. Its copy has none.
-  addHosts(reading, group, host.text, span(host.start, host.end), variables.slice());
+  addHosts(reader, group, host.text, span(host.start, host.end), variables.slice());
 }
 
 function lineFault(at: Span, problem: string, advice: string, fixes: Fault['fixes'] = []): Fault {

@@ -1,6 +1,6 @@
 import { changeTo, closest, fix, quote } from '../../core';
 import { itemsOf, LIMITS, lineAt, parseIni, span, type Scalar, type Span } from '../../syntax';
-import { CANNOT_READ, fail, type Reading } from './model';
+import { CANNOT_READ, fail, type ReaderState } from './model';
 import { iniAssignment, readHostLine } from './read-host-line';
 import { badLine, hostLimit, badHeader } from './rules/syntax';
 
@@ -20,26 +20,26 @@ function overflowOf(text: string): Span | undefined {
   return undefined;
 }
 
-export function readIni(reading: Reading): void {
-  const overflow = overflowOf(reading.source.text);
+export function readIni(reader: ReaderState): void {
+  const overflow = overflowOf(reader.source.text);
   if (overflow) {
     const message = 'This inventory has over 1.5 million lines and variables, so it is not checked.';
-    fail(reading, { rule: hostLimit, at: overflow, message });
+    fail(reader, { rule: hostLimit, at: overflow, message });
     return;
   }
-  for (const { key, value } of parseIni(reading.source.text).pairs) {
+  for (const { key, value } of parseIni(reader.source.text).pairs) {
     const { group, kind } =
-      key.kind === 'scalar' && key.text ? readHeader(reading, key) : { group: 'ungrouped', kind: 'hosts' };
+      key.kind === 'scalar' && key.text ? readHeader(reader, key) : { group: 'ungrouped', kind: 'hosts' };
     for (const line of itemsOf(value) as readonly Scalar[]) {
-      if (kind === 'hosts') readHostLine(reading, group, line);
-      else if (kind === 'vars') readVariableLine(reading, group, line);
-      else if (kind === 'children') readChildLine(reading, group, line);
+      if (kind === 'hosts') readHostLine(reader, group, line);
+      else if (kind === 'vars') readVariableLine(reader, group, line);
+      else if (kind === 'children') readChildLine(reader, group, line);
     }
   }
 }
 
 /** A header that Ansible refuses still declares the group that it meant, so that nothing else is blamed for it. */
-function readHeader(reading: Reading, line: Scalar): Section {
+function readHeader(reader: ReaderState, line: Scalar): Section {
   const [, valid, validKind = 'hosts'] = HEADER.exec(line.text) ?? [];
   const [, inside = '', after = ''] = /^\[+([^\]#;]*)\]*(.*)$/.exec(line.text) ?? [];
   const [name = '', suffix = 'hosts'] = inside.split(':').map((part) => part.trim());
@@ -58,7 +58,7 @@ function readHeader(reading: Reading, line: Scalar): Section {
         : !SECTIONS.some((each) => each === suffix)
           ? `A section can be "vars" or "children", not ${quote(suffix)}`
           : `The header ${quote(`[${inside}]`)} ${/\s/.test(inside) ? 'holds a space' : 'is malformed'}`;
-    fail(reading, {
+    fail(reader, {
       rule: badHeader,
       at: line,
       message: `${problem}, so ${CANNOT_READ}.${repair ? ` Write ${repair.replace(/ #.*/, '')}.` : ''}`,
@@ -67,16 +67,16 @@ function readHeader(reading: Reading, line: Scalar): Section {
   }
   const start = line.start + Math.max(0, line.text.indexOf(valid ?? name));
   const at = span(start, start + (valid ?? name).length);
-  if (group) reading.steps.push({ type: 'group', name: group, at, declares: kind !== 'vars' });
+  if (group) reader.steps.push({ type: 'group', name: group, at, declares: kind !== 'vars' });
   return { group, kind: group ? kind : undefined };
 }
 
-function readVariableLine(reading: Reading, group: string, line: Scalar): void {
+function readVariableLine(reader: ReaderState, group: string, line: Scalar): void {
   const cut = line.text.indexOf('=');
   if (cut < 0) {
     const colon = /^\w+(\s*:\s*)/.exec(line.text);
     const end = line.start + (colon?.[0].length ?? 0);
-    fail(reading, {
+    fail(reader, {
       rule: badLine,
       at: line,
       message: `Each line under ":vars" must be name=value, so ${CANNOT_READ}. ${colon ? 'Write "=" in place of the colon.' : 'A value cannot go on over several lines, and hosts need a section of their own.'}`,
@@ -86,22 +86,22 @@ function readVariableLine(reading: Reading, group: string, line: Scalar): void {
   }
   const [name, text] = [line.text.slice(0, cut).trim(), line.text.slice(cut + 1).trim()];
   const at = span(line.start, line.start + name.length);
-  reading.steps.push({
+  reader.steps.push({
     type: 'variable',
     group,
-    assignment: iniAssignment(reading, name, at, text, span(line.end - text.length, line.end), 'vars'),
+    assignment: iniAssignment(reader, name, at, text, span(line.end - text.length, line.end), 'vars'),
   });
 }
 
-function readChildLine(reading: Reading, parent: string, line: Scalar): void {
+function readChildLine(reader: ReaderState, parent: string, line: Scalar): void {
   const name = /^([^:\]\s]+)\s*(?:#.*)?$/.exec(line.text)?.[1];
   if (name !== undefined) {
-    reading.steps.push({ type: 'child', parent, name, at: span(line.start, line.start + name.length) });
+    reader.steps.push({ type: 'child', parent, name, at: span(line.start, line.start + name.length) });
     return;
   }
   const semicolon = line.start + line.text.indexOf(';');
   const isComment = /^\S+\s+;/.test(line.text);
-  fail(reading, {
+  fail(reader, {
     rule: badLine,
     at: line,
     message: `Each line under ":children" must be one group's name, so ${CANNOT_READ}. ${isComment ? 'Start the comment with "#", not ";".' : `Hosts go under [${parent}].`}`,

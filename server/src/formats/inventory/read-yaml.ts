@@ -11,7 +11,7 @@ import {
 } from '../../core';
 import { entriesOf, get, mapValue, stringOf, textOf, type Entry, type MapValue, type Value } from '../../syntax';
 import { addHosts } from './hosts-step';
-import { CANNOT_READ, fail, type Assignment, type Reading } from './model';
+import { CANNOT_READ, fail, type Assignment, type ReaderState } from './model';
 import { nameNotAString } from './rules/syntax';
 
 const SECTIONS = ['hosts', 'children', 'vars'];
@@ -20,12 +20,12 @@ const NO_VALUE: Value = { type: 'null' };
 const hasWrappers = cached(({ text }: Source) => text.includes('"__ansible_'));
 
 export function assignmentsOf(source: Source, variables: Value | undefined): Assignment[] {
-  const read = hasWrappers(source) ? unwrap : undefined;
+  const needsUnwrapping = hasWrappers(source);
   return entriesOf(variables).map(({ name, key, value }) => ({
     source,
     name,
     at: anchor(key),
-    value: read?.(value) ?? value,
+    value: needsUnwrapping ? unwrap(value) : value,
   }));
 }
 
@@ -33,7 +33,8 @@ export function assignmentsOf(source: Source, variables: Value | undefined): Ass
 function unwrap(value: Value): Value {
   if (value.type === 'list') return { ...value, items: value.items.map(unwrap) };
   if (value.type !== 'map') return value;
-  const [unsafe, vault] = [get(value, '__ansible_unsafe'), get(value, '__ansible_vault')];
+  const unsafe = get(value, '__ansible_unsafe');
+  const vault = get(value, '__ansible_vault');
   if (unsafe?.type === 'string') return { ...unsafe, mark: 'unsafe' };
   if (vault?.type === 'string') return { type: 'unknown', why: 'vault', text: vault.value, node: vault.node };
   return mapValue(
@@ -49,58 +50,80 @@ export const isFalsy = (value: Value): boolean =>
   (value.type === 'list' && value.items.length === 0) ||
   (value.type === 'map' && value.entries.size === 0);
 
-/** Takes the steps, and gives what the schema has to say of the groups' shapes. */
-export function readYaml(reading: Reading, root: MapValue): SchemaFault[] {
-  const groups = entriesOf(root).map((entry) => readGroup(reading, entry));
+/** Records the file's steps, and returns the schema's faults in the shapes of its groups. */
+export function readYaml(reader: ReaderState, root: MapValue): SchemaFault[] {
+  const groups = entriesOf(root).map((entry) => readGroup(reader, entry));
   return validate(mapValue(groups, root.node), validatorFor('inventory'));
 }
 
-/** Gives the group's outline for the schema: without variables, and without the hosts that are sound. */
-function readGroup(reading: Reading, entry: Entry): Entry {
+/** Returns the group for the schema to check. Variables and sound hosts are left out, which keeps that check fast. */
+function readGroup(reader: ReaderState, entry: Entry): Entry {
   const { name, key, value } = entry;
   if (value.type !== 'map' && value.type !== 'null') return entry;
-  if (isName(reading, key, 'group')) reading.steps.push({ type: 'group', name, at: anchor(key), declares: true });
-  const isShaped = (section: Value | undefined): boolean =>
-    !section || section.type === 'map' || section.type === 'string';
-  if (!SECTIONS.every((section) => isShaped(get(value, section)))) reading.steps.push({ type: 'failure' });
+  if (checkName(reader, key, 'group')) reader.steps.push({ type: 'group', name, at: anchor(key), declares: true });
+
+  const misshapen = entriesOf(value).find(isMisshapenSection);
+  if (misshapen) reader.steps.push({ type: 'failure', at: anchor(misshapen.key) });
+
   const sections = entriesOf(value).map((section) => {
-    const { value: body } = section;
-    if (!SECTIONS.includes(section.name) || (body.type !== 'map' && body.type !== 'string')) return section;
-    const members = body.type === 'map' ? body : mapValue([{ name: body.value, key: body, value: NO_VALUE }]);
-    return { ...section, value: mapValue(readSection(reading, name, section.name, members), body.node) };
+    const members = SECTIONS.includes(section.name) ? membersOf(section.value) : undefined;
+    if (!members) return section;
+    return { ...section, value: mapValue(readSection(reader, name, section.name, members), section.value.node) };
   });
   return { name, key, value: mapValue(sections, value.node) };
 }
 
-function readSection(reading: Reading, group: string, section: string, members: MapValue): Entry[] {
-  const { source, steps } = reading;
+const isMisshapenSection = ({ name, value }: Entry): boolean =>
+  SECTIONS.includes(name) && value.type !== 'null' && membersOf(value) === undefined;
+
+/** A section is a mapping, or a string, which Ansible takes for a single key. */
+function membersOf(section: Value): MapValue | undefined {
+  if (section.type === 'string') return mapValue([{ name: section.value, key: section, value: NO_VALUE }]);
+  return section.type === 'map' ? section : undefined;
+}
+
+function readSection(reader: ReaderState, group: string, section: string, members: MapValue): Entry[] {
+  const { source, steps } = reader;
   if (section === 'vars') {
     for (const assignment of assignmentsOf(source, members)) steps.push({ type: 'variable', group, assignment });
     return [];
   }
   if (section === 'children') {
     return entriesOf(members).map((child) => {
-      const outline = readGroup(reading, child);
+      const outline = readGroup(reader, child);
       steps.push({ type: 'child', parent: group, name: child.name, at: anchor(child.key) });
       return outline;
     });
   }
-  return entriesOf(members).filter(({ name, key, value }) => {
-    const isSound = value.type === 'map' || isFalsy(value);
-    if (!isSound) steps.push({ type: 'failure' });
-    if (isName(reading, key, 'host')) addHosts(reading, group, name, anchor(key), assignmentsOf(source, value));
-    return !isSound;
-  });
+  const misshapenHosts: Entry[] = [];
+  for (const host of entriesOf(members)) {
+    const { name, key, value } = host;
+    if (value.type !== 'map' && !isFalsy(value)) {
+      steps.push({ type: 'failure', at: anchor(key) });
+      misshapenHosts.push(host);
+    }
+    if (checkName(reader, key, 'host')) addHosts(reader, group, name, anchor(key), assignmentsOf(source, value));
+  }
+  return misshapenHosts;
 }
 
-function isName(reading: Reading, key: Value, what: string): boolean {
-  const isDate = key.type === 'string' && key.mark === 'date';
-  if (stringOf(key) && !isDate) return true;
-  const written = textOf(key.node) ?? '';
-  const problem = written
-    ? `YAML reads ${quote(written)} as ${isDate ? 'a date' : typeName(key)}, but a ${what}'s name must be a string`
-    : `This ${what} has no name`;
-  const message = `${problem}, so ${CANNOT_READ}.${written && ' Put it in quotes.'}`;
-  fail(reading, { rule: nameNotAString, at: anchor(key), message, fixes: quoteFix(key.node) });
+/** Whether a key can be a name. If it cannot, the fault is recorded. */
+function checkName(reader: ReaderState, key: Value, what: 'group' | 'host'): boolean {
+  if (stringOf(key) && !isDate(key)) return true;
+  fail(reader, {
+    rule: nameNotAString,
+    at: anchor(key),
+    message: badNameMessage(key, what),
+    fixes: quoteFix(key.node),
+  });
   return false;
+}
+
+const isDate = (key: Value): boolean => key.type === 'string' && key.mark === 'date';
+
+function badNameMessage(key: Value, what: 'group' | 'host'): string {
+  const written = textOf(key.node);
+  if (!written) return `This ${what} has no name, so ${CANNOT_READ}.`;
+  const type = isDate(key) ? 'a date' : typeName(key);
+  return `YAML reads ${quote(written)} as ${type}, but a ${what}'s name must be a string, so ${CANNOT_READ}. Put it in quotes.`;
 }

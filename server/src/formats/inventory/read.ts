@@ -1,103 +1,131 @@
-import { basename, extname } from 'pathe';
-import { cached, gather, isEncrypted, loadAnsible, type Source } from '../../core';
-import { firstContentLine, get, lineText, slice, span } from '../../syntax';
+import { basename } from 'pathe';
+import { cached, gather, loadAnsible, type Source } from '../../core';
+import { firstContentLine, lineText, span, type Loaded } from '../../syntax';
+import { extensionOf, firstLineOf, looksLikeYaml, YAML_EXTENSIONS } from './file-types';
 import { hostOverflow } from './hosts-step';
-import { CANNOT_READ, fail, type Assignment, type InventoryFile, type Reading, type Step } from './model';
+import {
+  CANNOT_READ,
+  fail,
+  type Assignment,
+  type InventoryFile,
+  type OpaqueKind,
+  type ReaderState,
+  type Step,
+} from './model';
+import { isInventoryTemplate, opaqueKindOf } from './opaque';
 import { readIni } from './read-ini';
-import { isFalsy, readYaml } from './read-yaml';
-import { yamlInIniFile, wrongShapeInfo } from './rules/syntax';
+import { readYaml } from './read-yaml';
+import { wrongShapeInfo, yamlInIniFile } from './rules/syntax';
 
-export const YAML_EXTENSIONS: readonly string[] = ['', '.yml', '.yaml', '.json'];
-
-/** A sample is judged as the file that it will be copied to. */
-export const extensionOf = (path: string): string => extname(basename(path).replace(/\.(?:example|sample)$/, ''));
-
-const firstLine = ({ text }: Source): string => slice(text, firstContentLine(text));
-
-/** By its first line. INI text never starts like this, since a host's name cannot end in a colon. */
-export const looksLikeYaml = (source: Source): boolean =>
-  /^(?:\{|%YAML|(?:"[^"]*"|[^\s=[][^\s=]*):(?:\s|$))/.test(firstLine(source)) ||
-  /^(?:[ \t]*(?:#.*)?\r?\n)*---/.test(source.text);
-
-export function isOpaque(source: Source): boolean {
-  if (source.text.startsWith('#!') || isEncrypted(source) || extensionOf(source.path) === '.toml') return true;
-  const plugin =
-    (source.text.includes('plugin') && /^[ \t]*["']?plugin["']?\s*:/m.test(source.text)) || source.text.startsWith('{')
-      ? get(loadAnsible(source).value, 'plugin')
-      : undefined;
-  return plugin !== undefined && !isFalsy(plugin);
-}
-
-const assignmentsIn = (steps: readonly Step[]): Assignment[] =>
-  gather(steps, (step) => (step.type === 'hosts' ? step.variables : step.type === 'variable' ? [step.assignment] : []));
+/** An inventory as its author means it. A template is left unread, since its Jinja is no fault. */
+export const readInventoryFile: (source: Source) => InventoryFile = cached((source) =>
+  isInventoryTemplate(source) ? opaqueFile(source, 'template') : readAsAnsible(source),
+);
 
 /** Ansible tries its YAML reader first, if the extension allows, and its INI reader if that fails. */
-export const readInventoryFile: (source: Source) => InventoryFile = cached((source) => {
-  const reading: Reading = { source, steps: [], faults: [], listed: 0, texts: new Map() };
-  const base = {
+export const readAsAnsible: (source: Source) => InventoryFile = cached((source) => {
+  const opaqueKind = opaqueKindOf(source);
+  if (opaqueKind) return opaqueFile(source, opaqueKind);
+
+  const reader: ReaderState = { source, steps: [], faults: [], listed: 0, texts: new Map() };
+  const yaml = loadIfYaml(source);
+  if (yaml) return readYamlFile(reader, yaml);
+
+  const isMisnamedYaml = looksLikeYaml(source) && /^\s+(?:hosts|children|vars):/m.test(source.text);
+  if (isMisnamedYaml) return refuseMisnamedYaml(reader);
+
+  readIni(reader);
+  return finish(reader, 'ini');
+});
+
+function emptyFile(source: Source, syntax: InventoryFile['syntax']): InventoryFile {
+  return {
     source,
+    syntax,
     refusal: `${CANNOT_READ}, and goes on without its hosts.`,
+    refusedEncodings: [],
     problems: [],
     duplicates: [],
     schemaFaults: [],
+    faults: [],
+    steps: [],
+    assignments: [],
   };
-  const finish = (syntax: InventoryFile['syntax'], extra: Partial<InventoryFile> = {}): InventoryFile => {
-    const refusedEncodings = ['utf-16le', 'utf-16be', syntax === 'ini' ? 'utf-8-bom' : 'invalid'] as const;
-    const isRefused = syntax !== 'opaque' && refusedEncodings.some((each) => each === source.encoding);
-    const overflow = hostOverflow(reading);
-    if (overflow) {
-      // The groups stay, or their vars files would seem to belong to nothing.
-      const steps: Step[] = [...reading.steps.filter(({ type }) => type === 'group'), { type: 'failure' }];
-      return { ...base, syntax, steps, faults: [overflow], assignments: [], refusedEncodings: [], broken: true };
-    }
-    const steps = isRefused ? [...misread(source), ...reading.steps] : reading.steps;
-    return {
-      ...base,
-      faults: reading.faults,
-      steps,
-      syntax,
-      refusedEncodings: isRefused ? refusedEncodings : [],
-      assignments: assignmentsIn(steps),
-      ...extra,
-    };
-  };
-  if (isOpaque(source)) return finish('opaque');
+}
 
-  const takesYaml = YAML_EXTENSIONS.includes(extensionOf(source.path));
-  const isYaml = looksLikeYaml(source);
-  const loaded =
-    takesYaml && (isYaml || (!firstLine(source).startsWith('[') && /:\s/.test(source.text)))
-      ? loadAnsible(source)
-      : undefined;
-  if (loaded && (isYaml || (loaded.problems.length === 0 && loaded.value.type === 'map'))) {
-    const { value, problems, duplicates, broken } = loaded;
-    if (problems.length > 0 || value.type !== 'map') reading.steps.push({ type: 'failure' });
-    if (!broken && value.type !== 'map' && value.type !== 'null') {
-      const message = `The top level must be a mapping of groups, so ${CANNOT_READ}. Start with "all:" and "hosts:".`;
-      reading.faults.push({ rule: wrongShapeInfo, at: firstContentLine(source.text), message });
-    }
-    const schemaFaults = value.type === 'map' ? readYaml(reading, value) : [];
-    // A broken tree still tells which names exist, but its faults would be guesses.
-    return finish('yaml', broken ? { problems, faults: [], broken } : { problems, duplicates, schemaFaults });
+function opaqueFile(source: Source, opaqueKind: OpaqueKind): InventoryFile {
+  return { ...emptyFile(source, 'opaque'), opaqueKind };
+}
+
+/** The file as YAML, if Ansible reads it so, or if it is meant to be YAML and does not parse. */
+function loadIfYaml(source: Source): Loaded | undefined {
+  if (!YAML_EXTENSIONS.includes(extensionOf(source.path))) return undefined;
+  if (looksLikeYaml(source)) return loadAnsible(source);
+
+  const mayBeYaml = !firstLineOf(source).startsWith('[') && /:\s/.test(source.text);
+  if (!mayBeYaml) return undefined;
+  const loaded = loadAnsible(source);
+  return loaded.problems.length === 0 && loaded.value.type === 'map' ? loaded : undefined;
+}
+
+function readYamlFile(reader: ReaderState, { value, problems, duplicates, broken }: Loaded): InventoryFile {
+  const top = firstContentLine(reader.source.text);
+  if (problems.length > 0 || value.type !== 'map') reader.steps.push({ type: 'failure', at: problems[0]?.at ?? top });
+  if (!broken && value.type !== 'map' && value.type !== 'null') {
+    const message = `The top level must be a mapping of groups, so ${CANNOT_READ}. Start with "all:" and "hosts:".`;
+    reader.faults.push({ rule: wrongShapeInfo, at: top, message });
   }
-  if (isYaml && /^\s+(?:hosts|children|vars):/m.test(source.text)) {
-    const message = `This is YAML, but Ansible reads a ${extensionOf(source.path)} file as INI, and fails. Rename it to end in ".yml".`;
-    const rename = { from: source.path, to: source.path.replace(/\.[^./]*$/, '.yml') };
-    const fixes = [{ title: `Rename to ${basename(rename.to)}`, safe: false, edits: [], rename }];
-    fail(reading, { rule: yamlInIniFile, at: firstContentLine(source.text), message, fixes });
-    return finish('ini', { broken: true });
+  const schemaFaults = value.type === 'map' ? readYaml(reader, value) : [];
+  // A broken tree still tells which names exist, but its faults would be guesses.
+  if (broken) return finish(reader, 'yaml', { problems, faults: [], broken });
+  return finish(reader, 'yaml', { problems, duplicates, schemaFaults });
+}
+
+function refuseMisnamedYaml(reader: ReaderState): InventoryFile {
+  const { path, text } = reader.source;
+  const rename = { from: path, to: path.replace(/\.[^./]*$/, '.yml') };
+  fail(reader, {
+    rule: yamlInIniFile,
+    at: firstContentLine(text),
+    message: `This is YAML, but Ansible reads a ${extensionOf(path)} file as INI, and fails. Rename it to end in ".yml".`,
+    fixes: [{ title: `Rename to ${basename(rename.to)}`, safe: false, edits: [], rename }],
+  });
+  return finish(reader, 'ini', { broken: true });
+}
+
+function finish(reader: ReaderState, syntax: 'ini' | 'yaml', overrides: Partial<InventoryFile> = {}): InventoryFile {
+  const { source, faults } = reader;
+  const empty = emptyFile(source, syntax);
+  const overflow = hostOverflow(reader);
+  if (overflow) {
+    // The groups stay, or their vars files would seem to belong to nothing.
+    const groups = reader.steps.filter(({ type }) => type === 'group');
+    return { ...empty, steps: [...groups, { type: 'failure', at: overflow.at }], faults: [overflow], broken: true };
   }
-  readIni(reading);
-  return finish('ini');
-});
+
+  const refusedEncodings = ['utf-16le', 'utf-16be', syntax === 'ini' ? 'utf-8-bom' : 'invalid'] as const;
+  const isRefused = refusedEncodings.some((each) => each === source.encoding);
+  const steps = isRefused ? [stepForBadEncoding(source), ...reader.steps] : reader.steps;
+  return {
+    ...empty,
+    faults,
+    steps,
+    refusedEncodings: isRefused ? refusedEncodings : [],
+    assignments: gather(steps, assignmentsIn),
+    ...overrides,
+  };
+}
+
+function assignmentsIn(step: Step): readonly Assignment[] {
+  if (step.type === 'hosts') return step.variables;
+  return step.type === 'variable' ? [step.assignment] : [];
+}
 
 /** Ansible keeps a byte order mark in INI as text. Alone on its line, or before a comment, it is a host. */
-function misread(source: Source): Step[] {
+function stepForBadEncoding(source: Source): Step {
+  const at = span(0, 0);
   const isHost = source.encoding === 'utf-8-bom' && /^\s*(?:#|$)/.test(lineText(source.text, 0));
+  if (!isHost) return { type: 'failure', at };
   const pattern = '\ufeff';
-  return [
-    isHost
-      ? { type: 'hosts', group: 'ungrouped', pattern, names: [pattern], port: undefined, at: span(0, 0), variables: [] }
-      : { type: 'failure' },
-  ];
+  return { type: 'hosts', group: 'ungrouped', pattern, names: [pattern], port: undefined, at, variables: [] };
 }

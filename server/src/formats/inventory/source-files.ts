@@ -1,7 +1,11 @@
 import { join } from 'pathe';
-import type { Project } from '../../core';
+import type { Project, Source } from '../../core';
 import { LIMITS } from '../../syntax';
 import { namesRead, type IgnoredNames } from './ignored-names';
+
+/** The files at these paths, without those that cannot be opened. */
+export const sourcesAt = (project: Project, paths: readonly string[]): Source[] =>
+  paths.flatMap((path) => project.file(path) ?? []);
 
 /**
  * The files that Ansible reads for `-i path`, in its order.

@@ -1,9 +1,10 @@
 import { extname, join } from 'pathe';
 import { cached, defineQuery, gather, type DirectoryEntry, type Project, type Query } from '../../core';
 import { byCodePoint, entriesOf, LIMITS, mapValue, type Value } from '../../syntax';
-import type { Group, Host, Inventory } from './build';
+import { withAncestors, type Group, type Host, type Inventory } from './build';
 import type { Assignment } from './model';
-import { YAML_EXTENSIONS } from './read';
+import { YAML_EXTENSIONS } from './file-types';
+import { sourcesAt } from './source-files';
 import { readVarsFile, type VarsFile } from './vars-file';
 
 /** An inventory, with the folders whose `group_vars` and `host_vars` apply to it, weakest first. */
@@ -11,7 +12,7 @@ export interface LoadedInventory {
   readonly project: Project;
   readonly inventory: Inventory;
   readonly folders: readonly string[];
-  /** `hash_behaviour = merge`. */
+  /** Ansible runs with `hash_behaviour = merge`. */
   readonly mergesMappings: boolean;
   /** Groups that a playbook puts a host in. */
   readonly moreGroups?: (host: Host) => readonly Group[];
@@ -21,7 +22,7 @@ export interface LoadedInventory {
 export interface Layer {
   readonly owner: Group | Host;
   readonly assignments: readonly Assignment[];
-  /** Absent for the inventory's own lines. */
+  /** The inventory's own lines have no vars file. */
   readonly file?: VarsFile;
 }
 
@@ -36,8 +37,10 @@ export function varsEntry(project: Project, folder: string, name: string): Direc
   return YAML_EXTENSIONS.map((extension) => entries.get(name + extension)).find((entry) => entry !== undefined);
 }
 
-export const isReadInFolder = ({ name, isDirectory }: Pick<DirectoryEntry, 'name' | 'isDirectory'>): boolean =>
-  !name.startsWith('.') && !name.endsWith('~') && (isDirectory ? [''] : YAML_EXTENSIONS).includes(extname(name));
+export function isReadInFolder({ name, isDirectory }: Pick<DirectoryEntry, 'name' | 'isDirectory'>): boolean {
+  if (name.startsWith('.') || name.endsWith('~')) return false;
+  return isDirectory ? extname(name) === '' : YAML_EXTENSIONS.includes(extname(name));
+}
 
 function filesOf(project: Project, folder: string, entry: DirectoryEntry, depth = 0): string[] {
   const path = join(folder, entry.name);
@@ -56,27 +59,24 @@ function fileLayers(
   kind: 'group_vars' | 'host_vars',
   owners: readonly (Group | Host)[],
 ): Layer[] {
-  return gather(folders, (folder) =>
-    gather(owners, (owner) =>
-      gather(varsPaths(project, `${folder}/${kind}`, owner.name), (path) => {
-        const source = project.file(path);
-        const file = source && readVarsFile(source);
-        return file ? [{ owner, file, assignments: file.assignments }] : [];
-      }),
-    ),
-  );
+  const layersOf = (folder: string, owner: Group | Host): Layer[] =>
+    sourcesAt(project, varsPaths(project, `${folder}/${kind}`, owner.name))
+      .map(readVarsFile)
+      .map((file) => ({ owner, file, assignments: file.assignments }));
+  return gather(folders, (folder) => gather(owners, (owner) => layersOf(folder, owner)));
 }
 
-/** The longest path from `all`. */
+/** A group's depth is the length of the longest path to it from `all`. */
 const depthsOf = cached(({ groups }: Inventory): ReadonlyMap<Group, number> => {
   const depths = new Map<Group, number>();
   const ready = [...groups.values()].filter(({ parents }) => parents.size === 0);
   for (const group of ready) {
-    depths.set(
-      group,
-      [...group.parents].reduce((depth, parent) => Math.max(depth, (depths.get(parent) ?? 0) + 1), 0),
-    );
-    for (const child of group.children) if ([...child.parents].every((parent) => depths.has(parent))) ready.push(child);
+    const deepest = [...group.parents].reduce((depth, parent) => Math.max(depth, depths.get(parent) ?? 0), -1);
+    depths.set(group, deepest + 1);
+    for (const child of group.children) {
+      const isReady = [...child.parents].every((parent) => depths.has(parent));
+      if (isReady) ready.push(child);
+    }
   }
   return depths;
 });
@@ -90,14 +90,12 @@ export function compareRank(inventory: Inventory, a: Group, b: Group): number {
 
 /** Some groups with all their ancestors but `all`, weakest first. */
 export function rankedGroups(inventory: Inventory, direct: readonly Group[]): Group[] {
-  const groups = new Set(direct);
-  for (const group of groups) for (const parent of group.parents) groups.add(parent);
-  return [...groups]
+  return [...withAncestors(direct)]
     .filter(({ name }) => name !== 'all')
     .sort((a, b) => compareRank(inventory, a, b) || byCodePoint(a.name, b.name));
 }
 
-/** Both give layers weakest first. */
+/** Finds the layers that apply to a group or a host, weakest first. */
 export interface Layering {
   /** What a member of these groups inherits. */
   readonly ofGroups: (direct: readonly Group[]) => readonly Layer[];
@@ -105,34 +103,41 @@ export interface Layering {
 }
 
 /** It caches the vars files that it reads, so each computation needs its own. */
-export function layering(site: LoadedInventory): Layering {
+export function layering(loaded: LoadedInventory): Layering {
   const known = new Map<string, readonly Layer[]>();
-  const all = [site.inventory.groups.get('all') ?? []].flat();
+  const root = loaded.inventory.groups.get('all');
+  const all = root ? [root] : [];
   // Most hosts share their list of groups with others, and then not even its key need be made.
   const ofGroups = cached((direct: readonly Group[]): readonly Layer[] => {
     const key = direct.map(({ name }) => name).join(' ');
     const old = known.get(key);
     if (old) return old;
-    const ranked = rankedGroups(site.inventory, direct);
+    const ranked = rankedGroups(loaded.inventory, direct);
     const layers = [
       ...[...all, ...ranked].map((owner) => ({ owner, assignments: owner.variables })),
-      ...fileLayers(site, 'group_vars', all),
-      ...fileLayers(site, 'group_vars', ranked),
+      ...fileLayers(loaded, 'group_vars', all),
+      ...fileLayers(loaded, 'group_vars', ranked),
     ];
     known.set(key, layers);
     return layers;
   });
-  const hasHostVars = site.folders.some((folder) => site.project.list(`${folder}/host_vars`));
-  const ofHost = (host: Host): Layer[] =>
-    ofGroups(site.moreGroups ? host.groups.concat(site.moreGroups(host)) : host.groups).concat(
-      { owner: host, assignments: host.variables },
-      hasHostVars ? fileLayers(site, 'host_vars', [host]) : [],
-    );
+  const hasHostVars = loaded.folders.some((folder) => loaded.project.list(`${folder}/host_vars`));
+  const ofHost = (host: Host): Layer[] => {
+    const groups = loaded.moreGroups ? host.groups.concat(loaded.moreGroups(host)) : host.groups;
+    const fromFiles = hasHostVars ? fileLayers(loaded, 'host_vars', [host]) : [];
+    return ofGroups(groups).concat({ owner: host, assignments: host.variables }, fromFiles);
+  };
   return { ofGroups, ofHost };
 }
 
+/** An assignment, with the layer that it is in. */
+export interface Setting {
+  readonly layer: Layer;
+  readonly assignment: Assignment;
+}
+
 /** Every assignment of one variable in some layers, weakest first. */
-export const chainOf = (layers: readonly Layer[], name: string): { layer: Layer; assignment: Assignment }[] =>
+export const chainOf = (layers: readonly Layer[], name: string): Setting[] =>
   layers.flatMap((layer) =>
     layer.assignments.filter((each) => each.name === name).map((assignment) => ({ layer, assignment })),
   );

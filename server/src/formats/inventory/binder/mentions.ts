@@ -1,9 +1,9 @@
 import { cached, type Definition, type Mention, type Project } from '../../../core';
 import { span } from '../../../syntax';
 import type { Assignment, HoldsVariables, InventoryFile } from '../model';
-import { profilesOfFile } from '../installers';
+import { installersOfFile } from '../installers';
 import { peerNames } from '../installers/aap/mesh';
-import { ownerOf } from '../recognise';
+import { ownerOf } from '../vars-paths';
 import type { Bindings } from './bind';
 import { placeOf } from './passage';
 import { templatesOf } from './values';
@@ -30,7 +30,7 @@ export function mentionsIn({ passage, members, variables }: Bindings): Mention[]
 /** The variables that hold groups and hosts because an installer reads them so. */
 export function peerAssignments({ source, assignments }: HoldsVariables, project: Project): Assignment[] {
   const peers = assignments.filter(({ name }) => name === 'peers' || name === 'receptor_peers');
-  return peers.length > 0 && profilesOfFile(project, source.path).length > 0 ? peers : [];
+  return peers.length > 0 && installersOfFile(project, source.path).length > 0 ? peers : [];
 }
 
 export function peerMentions(assignments: readonly Assignment[]): Mention[] {

@@ -1,7 +1,7 @@
 import { extname } from 'pathe';
 import { cached, isEncrypted, loadAnsible, roleOf, tasksOf, type Source, type Task } from '../../../core';
 import { entriesOf, entryOf, firstContentLine, isTemplate, listOf, type Value } from '../../../syntax';
-import { varsPathOf } from '../recognise';
+import { varsPathOf } from '../vars-paths';
 import { isTaskKeyword, PLAY_KEYWORDS } from './keywords';
 
 /** A playbook, a file of a role, or a template. It is read only for the names that it defines and uses. */

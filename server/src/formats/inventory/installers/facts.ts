@@ -1,22 +1,22 @@
 import { implied, type Fact, type Protocol } from '../../../core';
 import type { Host } from '../build';
 import { setTo } from '../values';
-import type { Resolved } from './resolved';
+import type { InstallerInventory } from './installer-inventory';
 
 /** A fact that a host's variable gives, or its default. */
 export function factOf<T extends string | number | boolean>(
-  view: Resolved,
+  inventory: InstallerInventory,
   host: Host,
   name: string,
   value: T | undefined,
 ): Fact<T> {
-  const assignment = view.variable(host, name);
+  const assignment = inventory.variable(host, name);
   const written = assignment?.value.node !== undefined;
   // In INI only Python's spelling makes a boolean.
   const spelt = (next: T): string =>
     typeof next === 'boolean' && assignment?.line ? (next ? 'True' : 'False') : String(next);
   return {
-    ...implied(view.where(host, name), name, value),
+    ...implied(inventory.placeOfVariable(host, name), name, value),
     written,
     change: (next) => (assignment && next !== null ? setTo(assignment, spelt(next))[0]?.edits : undefined),
   };

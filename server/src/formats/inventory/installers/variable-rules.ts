@@ -11,12 +11,12 @@ import {
 } from '../../../core';
 import { isUsed } from '../binder/values';
 import { setTo, valuePlace } from '../values';
-import type { Located, Profile } from './profile';
-import { scalarText, type Resolved } from './resolved';
+import type { PlacedFinding, Installer } from './installer';
+import { scalarText, type InstallerInventory } from './installer-inventory';
 
 /** A rule that every profile has, driven by its table of variables. */
 export interface TableRule extends RuleInfo {
-  check(view: Resolved, profile: Profile): Iterable<Located>;
+  check(inventory: InstallerInventory, installer: Installer): Iterable<PlacedFinding>;
 }
 
 const example = (line: string): string => `[kube_control_plane]\nnode1\n\n[etcd]\nnode1\n\n[all:vars]\n${line}\n`;
@@ -27,10 +27,10 @@ const badValue: TableRule = {
   reason: 'The installer, or the program that it sets up, takes only certain values for this variable.',
   bad: example('kube_network_plugin=flanel'),
   good: example('kube_network_plugin=flannel'),
-  *check(view, { name: installer, variables }) {
-    for (const name of view.setAmong(...Object.keys(variables))) {
+  *check(inventory, { name: installer, variables }) {
+    for (const name of inventory.setAmong(...Object.keys(variables))) {
       const { enum: choices, minimum = 0, maximum } = variables[name] ?? {};
-      for (const assignment of (choices ?? maximum) ? view.winning(name) : []) {
+      for (const assignment of (choices ?? maximum) ? inventory.winning(name) : []) {
         const written = scalarText(assignment.value);
         // A placeholder and a comment in the value have findings of their own.
         if (!written || /^<|\s[#;]/.test(written)) continue;
@@ -60,12 +60,12 @@ const misspelt: TableRule = {
     "The name is one edit from one of the installer's variables, which is not set, and nothing reads it. Installers have many more variables than Meshwright lists, and no other name is reported.",
   bad: example('kube_netwrok_plugin=flannel'),
   good: example('kube_network_plugin=flannel'),
-  *check(view, { name: installer, variables }) {
+  *check(inventory, { name: installer, variables }) {
     const known = keysOf({ properties: variables });
-    for (const [name, assignments] of view.assignments) {
+    for (const [name, assignments] of inventory.assignments) {
       const meant = known.includes(name) ? undefined : nearMiss(name, known);
       if (!meant || distance(name.toLowerCase(), meant, 1) > 1 || name === `${meant}s`) continue;
-      if (view.assignments.has(meant) || isUsed(view.project, name)) continue;
+      if (inventory.assignments.has(meant) || isUsed(inventory.project, name)) continue;
       for (const { source, at } of assignments)
         yield {
           source,

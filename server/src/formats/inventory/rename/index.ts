@@ -19,7 +19,7 @@ import {
 import { lineAt, overlaps, span } from '../../../syntax';
 import { bind } from '../binder/bind';
 import { mentionsIn } from '../binder/mentions';
-import { profilesOfFile } from '../installers';
+import { installersOfFile } from '../installers';
 import { indirectUses, type Search } from './indirect';
 import { groupVarsOf, linkRefusal, movesOf } from './moves';
 import { occurrencesOf } from './occurrences';
@@ -81,7 +81,7 @@ function searchFor(
 function installerThatNames(project: Project, group: string): string | undefined {
   return sourcesOfKind(project, 'inventory')
     .filter(({ path }) => !isVendored(project, path))
-    .flatMap(({ path }) => profilesOfFile(project, path))
+    .flatMap(({ path }) => installersOfFile(project, path))
     .find(({ groups, impliedGroups }) => Object.hasOwn({ ...groups, ...impliedGroups }, group))?.name;
 }
 

@@ -10,7 +10,7 @@ import {
   type TreeEntry,
 } from '../../../core';
 import { LIMITS } from '../../../syntax';
-import { YAML_EXTENSIONS } from '../read';
+import { YAML_EXTENSIONS } from '../file-types';
 
 /** A path with the project's links followed. */
 export function realPath(project: Project, path: string, depth = 0): string {

@@ -1,30 +1,30 @@
 import { quote, sameJson, sourcesOfKind, uniqueBy, type Project } from '../../../core';
 import { byCodePoint, toJson } from '../../../syntax';
 import { hostsOf, type Group, type Host } from '../build';
-import { varsPathOf } from '../recognise';
-import { siteOf } from '../sites';
+import { varsPathOf } from '../vars-paths';
+import { inventoryOf } from '../inventories';
 import { chainOf, compareRank, layering, rankedGroups, type Layer, type LoadedInventory } from '../variables';
 
 /** Of two groups of equal rank, the one whose name sorts last wins. So a new name alone can change a host's values. */
 export function precedenceRefusal(project: Project, name: string, next: string): string | undefined {
-  const sites = new Set(sourcesOfKind(project, 'inventory').map(({ path }) => siteOf(project, path)));
-  for (const site of sites) {
-    const refusal = refusalIn(site, name, next);
+  const inventories = new Set(sourcesOfKind(project, 'inventory').map(({ path }) => inventoryOf(project, path)));
+  for (const loaded of inventories) {
+    const refusal = refusalIn(loaded, name, next);
     if (refusal) return refusal;
   }
   return undefined;
 }
 
-function refusalIn(site: LoadedInventory, name: string, next: string): string | undefined {
-  const group = site.inventory.groups.get(name);
+function refusalIn(loaded: LoadedInventory, name: string, next: string): string | undefined {
+  const group = loaded.inventory.groups.get(name);
   if (!group) return undefined;
   const changesPlaces = (other: Group): boolean =>
     other !== group &&
-    compareRank(site.inventory, other, group) === 0 &&
+    compareRank(loaded.inventory, other, group) === 0 &&
     byCodePoint(other.name, name) < 0 !== byCodePoint(other.name, next) < 0;
-  const { ofHost } = layering(site);
+  const { ofHost } = layering(loaded);
   for (const host of hostsOf(group)) {
-    const passed = rankedGroups(site.inventory, host.groups).filter(changesPlaces);
+    const passed = rankedGroups(loaded.inventory, host.groups).filter(changesPlaces);
     if (passed.length === 0) continue;
     const layers = ofHost(host);
     for (const other of passed) {

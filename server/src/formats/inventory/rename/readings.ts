@@ -18,6 +18,7 @@ import { passagesOfVariable, wholeFile, type Passage } from '../binder/passage';
 import { isAnsibleFile, isTemplateFile, readAnsibleFile, readTemplateFile } from '../binder/playbook';
 import { passagesOf } from '../binder/plays';
 import type { HoldsVariables } from '../model';
+import { isInventoryTemplate } from '../opaque';
 import { readInventoryFile } from '../read';
 import { readVarsFile } from '../vars-file';
 import { realPath } from './moves';
@@ -68,7 +69,7 @@ export function readingsOf(project: Project, tree: readonly TreeEntry[]): Readin
 function contentOf(project: Project, file: Source, entry: TreeEntry, loaded: ReadonlySet<Source>): Content {
   if (isEncrypted(file)) return NOTHING;
   const kinds = project.documents(file.path).map(({ format }) => format.kind);
-  if (kinds.includes('inventory')) return inventoryContent(project, file);
+  if (kinds.includes('inventory') && !isInventoryTemplate(file)) return inventoryContent(project, file);
   if (kinds.includes('inventory-vars') || (loaded.has(file) && !kinds.includes('ansible'))) {
     const vars = readVarsFile(file);
     return variablesContent(project, vars, [], !vars.broken && vars.faults.length === 0);

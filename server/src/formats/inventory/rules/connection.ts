@@ -1,64 +1,90 @@
 import {
-  cached,
-  changeTo,
   defineRule,
   distance,
   isIpAddress,
   isSecretName,
-  keysOf,
-  propertyOf,
   quote,
-  setAlready,
   splitHostPort,
   splitUrl,
-  validatorFor,
   type Finding,
   type Rule,
 } from '../../../core';
 import { stringOf } from '../../../syntax';
-import {
-  assignmentsByName,
-  assignmentsNamed,
-  type Assignment,
-  type HoldsVariables,
-  type InventoryFile,
-} from '../model';
-import { isUsed } from '../binder/values';
-import { setTo, settled, truthOf, valuePlace } from '../values';
+import { assignmentsNamed, type Assignment, type HoldsVariables } from '../model';
+import { holdsComment, setTo, truthOf, valuePlace, withTemplatesUnknown } from '../values';
+import { misspeltName } from './misspelt-connection';
 
 const PLACEHOLDER = /<[A-Za-z][\w .-]*>/;
 const SURELY_SOUND = /^(?:[a-z][\w.-]*|(?:(?:1?\d?\d|2[0-4]\d|25[0-5])(?:\.(?!$)|$)){4})$/i;
 const host = (variables: string): string => `[hops]\nhop1 ${variables}\n`;
 
-function* each(
+const ADDRESS = /^ansible_(?:ssh_)?host$/;
+const PORT = /^ansible_(?:ssh_)?port$/;
+const BECOME = /^ansible_become$/;
+const PLUGIN = /^ansible_(?:connection|become_method)$/;
+const LOGIN = /^ansible_(?:ssh_|become_)?(?:host|port|user|pass|password|private_key_file)$/;
+
+/** The variables whose values are judged here. A login is only searched for a placeholder, so it is not among them. */
+export const CHECKED_CONNECTION_NAMES = new RegExp(
+  [ADDRESS, PORT, BECOME, PLUGIN].map(({ source }) => source).join('|'),
+);
+
+type ValueFault = Omit<Finding, 'at'>;
+
+/** Judges the value of each variable with one of these names, unless it is empty or unknown. */
+function* valueFaults<Fault extends ValueFault>(
   file: HoldsVariables,
   names: RegExp,
-  judge: (text: string, assignment: Assignment) => Omit<Finding, 'at'> | false | undefined,
-): Generator<Finding> {
+  judge: (text: string, assignment: Assignment) => Fault | undefined,
+): Generator<Fault & Finding> {
   for (const assignment of assignmentsNamed(file, names)) {
-    const value = settled(assignment.value);
+    const value = withTemplatesUnknown(assignment.value);
     const text = 'value' in value ? String(value.value) : '';
-    const finding = text !== '' && judge(text, assignment);
-    // A comment in the value has a finding of its own.
-    if (finding && !/\s[#;]/.test(text)) yield { ...finding, at: valuePlace(assignment).at };
+    const fault = text === '' ? undefined : judge(text, assignment);
+    if (fault && !holdsComment(text)) yield { ...fault, at: valuePlace(assignment).at };
   }
 }
 
-function addressFault(text: string, assignment: Assignment): Omit<Finding, 'at'> | undefined {
+interface AddressFault extends ValueFault {
+  /** No connection plugin could make sense of the value. */
+  readonly isWrongForAnyPlugin?: boolean;
+}
+
+function addressFault(text: string, assignment: Assignment): AddressFault | undefined {
   if (SURELY_SOUND.test(text)) return undefined;
-  const say = (problem: string, advice: string, bare?: string): Omit<Finding, 'at'> => ({
+  const unreachable = (problem: string, advice: string, bareHost?: string): AddressFault => ({
     message: `${problem}, so Ansible cannot reach this host. ${advice}`,
-    fixes: bare ? setTo(assignment, bare) : [],
+    fixes: bareHost ? setTo(assignment, bareHost) : [],
   });
-  const [url, split, prefixed] = [splitUrl(text), splitHostPort(text), /^(.*)\/\d+$/.exec(text)?.[1] ?? ''];
-  const name = quote(assignment.name);
-  if (url)
-    return say(`${name} takes no scheme such as "${url.scheme}://"`, 'Give the host alone.', url.port ? '' : url.host);
-  if (isIpAddress(prefixed)) return say(`${quote(text)} has a prefix length`, 'Give the address alone.', prefixed);
-  if (typeof split === 'object' && /^\d+$/.test(split.port))
-    return say(`${quote(text)} holds a port`, `Move ${split.port} to "ansible_port".`);
-  const isImpossible = /^\d+(?:\.\d+){3,}$/.test(text) && !isIpAddress(text.replace(/\b0+(?=\d)/g, ''));
-  return isImpossible ? say(`${quote(text)} is no IPv4 address`, 'Write four numbers from 0 to 255.') : undefined;
+
+  const url = splitUrl(text);
+  if (url) {
+    const problem = `${quote(assignment.name)} takes no scheme such as "${url.scheme}://"`;
+    return unreachable(problem, 'Give the host alone.', url.port ? undefined : url.host);
+  }
+  const beforePrefix = /^(.*)\/\d+$/.exec(text)?.[1] ?? '';
+  if (isIpAddress(beforePrefix)) {
+    return unreachable(`${quote(text)} has a prefix length`, 'Give the address alone.', beforePrefix);
+  }
+  const split = splitHostPort(text);
+  if (typeof split === 'object' && /^\d+$/.test(split.port)) {
+    return unreachable(`${quote(text)} holds a port`, `Move ${split.port} to "ansible_port".`);
+  }
+  const isDottedNumbers = /^\d+(?:\.\d+){3,}$/.test(text);
+  if (!isDottedNumbers || isIpAddress(text.replace(/\b0+(?=\d)/g, ''))) return undefined;
+  const fault = unreachable(`${quote(text)} is no IPv4 address`, 'Write four numbers from 0 to 255.');
+  return { ...fault, isWrongForAnyPlugin: true };
+}
+
+/** Such a plugin may take a URL or a port in `ansible_host`. */
+const selectsOtherPlugin = ({ name, value }: Assignment): boolean =>
+  name === 'ansible_connection' && !/^(?:ssh|smart|paramiko\w*|winrm|psrp)$/.test(stringOf(value) ?? '');
+
+/** A plugin on a host line is that line's alone. Any other may apply to every host of the file. */
+function mayApplyAt({ line, source, at }: Assignment, offset: number): boolean {
+  if (line !== 'host') return true;
+  const between = source.text.slice(Math.min(offset, at.start), Math.max(offset, at.start));
+  return !between.includes('\n');
 }
 
 const badAddress = defineRule<HoldsVariables>({
@@ -68,21 +94,14 @@ const badAddress = defineRule<HoldsVariables>({
     '`ansible_host` is a name or an address alone: no port, scheme or prefix length. Where the file uses a connection plugin that may read it otherwise, it is a hint.',
   bad: host('ansible_host=192.0.2.256'),
   good: host('ansible_host=192.0.2.25'),
-  check(file) {
-    const found = [...each(file, /^ansible_(?:ssh_)?host$/, addressFault)];
-    const isSpecial = ({ name, value }: Assignment): boolean =>
-      name === 'ansible_connection' && !/^(?:ssh|smart|paramiko\w*|winrm|psrp)$/.test(stringOf(value) ?? '');
-    if (found.length === 0) return [];
-    // On a host line the plugin is that line's alone.
-    const special = file.assignments.filter(isSpecial);
-    const mayApply = ({ at }: Finding, other: Assignment): boolean =>
-      other.line !== 'host' ||
-      !file.source.text.slice(Math.min(at.start, other.at.start), Math.max(at.start, other.at.start)).includes('\n');
-    return found.map((finding) =>
-      !finding.message.includes('no IPv4') && special.some((other) => mayApply(finding, other))
-        ? { ...finding, severity: 'hint' }
-        : finding,
-    );
+  *check(file) {
+    const faults = [...valueFaults(file, ADDRESS, addressFault)];
+    if (faults.length === 0) return;
+    const plugins = file.assignments.filter(selectsOtherPlugin);
+    for (const { isWrongForAnyPlugin, ...finding } of faults) {
+      const mayBeRight = !isWrongForAnyPlugin && plugins.some((plugin) => mayApplyAt(plugin, finding.at.start));
+      yield mayBeRight ? { ...finding, severity: 'hint' } : finding;
+    }
   },
 });
 
@@ -90,7 +109,35 @@ const PLUGINS: Readonly<Record<string, readonly string[]>> = {
   ansible_connection: ['ssh', 'local', 'winrm', 'psrp', 'paramiko_ssh'],
   ansible_become_method: ['sudo', 'su', 'runas'],
 };
+/** These exist too, though each is one edit from a name above. */
 const OTHER_PLUGINS = ['ksu', 'sesu', 'ssm', 'sshr', 'psrpc'];
+
+function portFault(text: string, { name }: Assignment): ValueFault | undefined {
+  const isPort = /^\s*\d+\s*$/.test(text) && Number(text) >= 1 && Number(text) <= 65535;
+  if (isPort || PLACEHOLDER.test(text)) return undefined;
+  return { message: `${quote(name)} must be a number from 1 to 65535, not ${quote(text)}, or the first task fails.` };
+}
+
+function becomeFault(text: string, assignment: Assignment): ValueFault | undefined {
+  const isBoolean = truthOf(assignment.value) !== undefined || /^[ynft]$/i.test(text);
+  if (isBoolean) return undefined;
+  const meant = ['true', 'false'].find((word) => distance(text.toLowerCase(), word, 2) <= 2);
+  return {
+    message: `"ansible_become" must be true or false, not ${quote(text)}, or the first task fails.`,
+    fixes: meant ? setTo(assignment, meant) : [],
+  };
+}
+
+function pluginFault(text: string, assignment: Assignment): ValueFault | undefined {
+  const known = PLUGINS[assignment.name] ?? [];
+  if (known.includes(text) || OTHER_PLUGINS.includes(text)) return undefined;
+  const meant = known.find((plugin) => distance(text.toLowerCase(), plugin, 1) <= 1);
+  if (meant === undefined) return undefined;
+  return {
+    message: `Ansible has no plugin ${quote(text)}, so the first task fails. Did you mean ${quote(meant)}?`,
+    fixes: setTo(assignment, meant),
+  };
+}
 
 const badValue = defineRule<HoldsVariables>({
   id: 'inventory/bad-connection-value',
@@ -100,38 +147,22 @@ const badValue = defineRule<HoldsVariables>({
   bad: host('ansible_connection=shh'),
   good: host('ansible_connection=ssh'),
   *check(file) {
-    yield* each(file, /^ansible_(?:ssh_)?port$/, (text, { name }) => {
-      const isPort = /^\s*\d+\s*$/.test(text) && Number(text) >= 1 && Number(text) <= 65535;
-      return (
-        !isPort &&
-        !PLACEHOLDER.test(text) && {
-          message: `${quote(name)} must be a number from 1 to 65535, not ${quote(text)}, or the first task fails.`,
-        }
-      );
-    });
-    yield* each(file, /^ansible_become$/, (text, assignment) => {
-      const meant = ['true', 'false'].find((word) => distance(text.toLowerCase(), word, 2) <= 2);
-      return (
-        truthOf(assignment.value) === undefined &&
-        !/^[ynft]$/i.test(text) && {
-          message: `"ansible_become" must be true or false, not ${quote(text)}, or the first task fails.`,
-          fixes: meant ? setTo(assignment, meant) : [],
-        }
-      );
-    });
-    yield* each(file, /^ansible_(?:connection|become_method)$/, (text, assignment) => {
-      const known = PLUGINS[assignment.name] ?? [];
-      if (known.includes(text) || OTHER_PLUGINS.includes(text)) return undefined;
-      const meant = known.find((plugin) => distance(text.toLowerCase(), plugin, 1) <= 1);
-      return (
-        meant !== undefined && {
-          message: `Ansible has no plugin ${quote(text)}, so the first task fails. Did you mean ${quote(meant)}?`,
-          fixes: setTo(assignment, meant),
-        }
-      );
-    });
+    yield* valueFaults(file, PORT, portFault);
+    yield* valueFaults(file, BECOME, becomeFault);
+    yield* valueFaults(file, PLUGIN, pluginFault);
   },
 });
+
+function placeholderFault(text: string, { name }: Assignment): ValueFault | undefined {
+  const found = text.includes('<') ? PLACEHOLDER.exec(text)?.[0] : undefined;
+  if (found === undefined) return undefined;
+  if (!isSecretName(name)) {
+    return { message: `${quote(name)} still holds the placeholder ${quote(found)}, so the login fails. Fill it in.` };
+  }
+  // A real password may have angle brackets, so a secret must be nothing but a telling placeholder.
+  if (found !== text || !/pass|secret|your/i.test(text)) return undefined;
+  return { message: `${quote(name)} still holds a placeholder, so the login fails. Fill it in.` };
+}
 
 const placeholder = defineRule<HoldsVariables>({
   id: 'inventory/placeholder',
@@ -139,85 +170,7 @@ const placeholder = defineRule<HoldsVariables>({
   reason: "Text such as `<username>`, which AWX's install bundle ships with, is taken literally, so the login fails.",
   bad: host('ansible_user=<username>'),
   good: host('ansible_user=admin'),
-  check: (file) =>
-    each(file, /^ansible_(?:ssh_|become_)?(?:host|port|user|pass|password|private_key_file)$/, (text, { name }) => {
-      const found = text.includes('<') ? PLACEHOLDER.exec(text)?.[0] : undefined;
-      if (found === undefined) return undefined;
-      const isSecret = isSecretName(name);
-      return (
-        (!isSecret || (found === text && /pass|secret|your/i.test(text))) && {
-          message: `${quote(name)} still holds ${isSecret ? 'a placeholder' : `the placeholder ${quote(found)}`}, so the login fails. Fill it in.`,
-        }
-      );
-    }),
-});
-
-const MEANT = new Map(
-  Object.entries({
-    user: 'username login',
-    password: 'pass passwd',
-    host: 'ip address addr',
-    ssh_private_key_file: 'key_file ssh_key ssh_key_file',
-    become: 'sudo',
-    become_password: 'sudo_password',
-  }).flatMap(([meant, slips]) => slips.split(' ').map((slip) => [`ansible_${slip}`, `ansible_${meant}`])),
-);
-const OF_OTHER_PLUGINS = /_interpreter$|^ansible_(?:winrm|psrp|paramiko|local|libssh|ksu|dzdo|sesu|doas|ssm|lx[cd])_/;
-
-function meantName(name: string, known: readonly string[]): string | undefined {
-  if (known.includes(name) || OF_OTHER_PLUGINS.test(name)) return undefined;
-  const most = name.length - 'ansible_'.length >= 8 ? 2 : 1;
-  const within = (edits: number): string | undefined => known.find((other) => distance(name, other, edits) <= edits);
-  return MEANT.get(name) ?? within(1) ?? within(most);
-}
-
-/** The host or group that each variable of an inventory is set on. Those of a vars file all have the same, and none. */
-const ownersOfAssignments = cached((file: HoldsVariables | InventoryFile): ReadonlyMap<Assignment, string> => {
-  const owners = new Map<Assignment, string>();
-  if (!('steps' in file)) return owners;
-  for (const step of file.steps) {
-    if (step.type === 'variable') owners.set(step.assignment, `group ${step.group}`);
-    if (step.type === 'hosts') for (const each of step.variables) owners.set(each, `host ${step.pattern}`);
-  }
-  return owners;
-});
-
-const misspeltName = defineRule<HoldsVariables>({
-  id: 'inventory/misspelt-connection-variable',
-  severity: 'warning',
-  reason:
-    'Ansible ignores an `ansible_*` name that it does not know, and uses its default. The set is open, so only a near miss of a known name is reported, and only if nothing reads it.',
-  bad: host('ansible_hots=192.0.2.10'),
-  good: host('ansible_host=192.0.2.10'),
-  *check(file, project) {
-    const known = keysOf(propertyOf(propertyOf(validatorFor('inventory').schema, 'all'), 'vars'));
-    for (const [name, assignments] of assignmentsByName(file)) {
-      if (!/^[a-z]{6,8}_/.test(name)) continue;
-      const mended = name.replace(/^[a-z]+/, (word) => (distance(word, 'ansible', 1) <= 1 ? 'ansible' : word));
-      const meant =
-        mended !== name
-          ? known.find((other) => other === mended)
-          : name.startsWith('ansible_') && meantName(name, known);
-      if (!meant || isUsed(project, name)) continue;
-      const owners = ownersOfAssignments(file);
-      const ownersOfMeant = new Set(
-        assignmentsByName(file)
-          .get(meant)
-          ?.map((each) => owners.get(each)),
-      );
-      for (const assignment of assignments) {
-        const { at, value } = assignment;
-        if (value.type === 'list' || value.type === 'map') continue;
-        const isSet = ownersOfMeant.has(owners.get(assignment));
-        const advice = isSet ? setAlready(meant) : `Did you mean ${quote(meant)}?`;
-        yield {
-          at,
-          message: `Ansible does not know ${quote(name)}, so it has no effect. ${advice}`,
-          fixes: isSet ? [] : changeTo(at, meant),
-        };
-      }
-    }
-  },
+  check: (file) => valueFaults(file, LOGIN, placeholderFault),
 });
 
 export const connectionRules: readonly Rule<HoldsVariables>[] = [badAddress, badValue, placeholder, misspeltName];

@@ -1,7 +1,7 @@
 import { changeTo, defineRule, nearMiss, quote, series, type Rule } from '../../../core';
 import { hostsOf } from '../build';
 import { CANNOT_READ, type InventoryFile } from '../model';
-import { siteOf } from '../sites';
+import { inventoryOf } from '../inventories';
 import { linkFaults, undefinedGroup } from './undefined-group';
 
 const groupCycle = defineRule<InventoryFile>({
@@ -43,7 +43,7 @@ const misspeltChild = defineRule<InventoryFile>({
   good: '#- hosts.yml\nworkers:\n  hosts:\n    exec1:\nmesh:\n  children:\n    workers:\n',
   *check({ source, syntax, steps, broken }, project) {
     if (syntax !== 'yaml' || broken) return;
-    const { groups, files } = siteOf(project, source.path).inventory;
+    const { groups, files } = inventoryOf(project, source.path).inventory;
     if (files.some((file) => file.syntax === 'opaque')) return;
     for (const step of steps) {
       const group = step.type === 'child' ? groups.get(step.name) : undefined;

@@ -15,8 +15,8 @@ import { hidesHosts } from '../blind-spots';
 import { hostsOf, type Host } from '../build';
 import { isIpv6Pattern } from '../host-pattern';
 import type { Assignment, HostsStep, InventoryFile } from '../model';
-import { siteOf } from '../sites';
-import { settled, shownValue, valuePlace } from '../values';
+import { inventoryOf } from '../inventories';
+import { withTemplatesUnknown, shownValue, valuePlace } from '../values';
 import { layering, winners } from '../variables';
 import { badLine } from './syntax';
 
@@ -145,25 +145,25 @@ export const sameMachine: Rule<InventoryFile> = defineRule({
     const shared = sharing(hostSteps(file), (step) => stringOf(addressIn(step)?.value)).map((steps) =>
       gather(steps, (step) => {
         const [assignment, [name = '', more]] = [addressIn(step), step.names];
-        const address = assignment && stringOf(settled(assignment.value));
+        const address = assignment && stringOf(withTemplatesUnknown(assignment.value));
         return address && !more && !isLoopback(address) && !address.includes('<')
           ? [{ name, address, assignment }]
           : [];
       }),
     );
     if (shared.length === 0) return;
-    const site = siteOf(project, file.source.path);
-    const layers = layering(site);
+    const loaded = inventoryOf(project, file.source.path);
+    const layers = layering(loaded);
     const variablesOf = (host: Host): string =>
       JSON.stringify(
-        [...winners(site, layers.ofHost(host))]
+        [...winners(loaded, layers.ofHost(host))]
           .map(([name, { value }]) => JSON.stringify([name, toJson(value)]))
           .sort(),
       );
     for (const sharers of shared) {
       const seen = new Map<string, (typeof sharers)[number]>();
       for (const sharer of sharers) {
-        const host = site.inventory.hosts.get(sharer.name);
+        const host = loaded.inventory.hosts.get(sharer.name);
         const variables = host ? variablesOf(host) : '';
         // A template may tell the two apart by their names.
         if (!host || variables.includes('inventory_hostname')) continue;
@@ -189,7 +189,7 @@ const namesake = defineRule<InventoryFile>({
   bad: '[hop]\nhop\nhop2\n',
   good: '[hops]\nhop\nhop2\n',
   *check(file, project) {
-    const { groups, hosts } = siteOf(project, file.source.path).inventory;
+    const { groups, hosts } = inventoryOf(project, file.source.path).inventory;
     for (const name of file.broken ? [] : groups.keys()) {
       const host = hosts.get(name);
       if (host?.source !== file.source) continue;
@@ -210,7 +210,7 @@ export const groupAdvice: Rule<InventoryFile> = defineRule({
   bad: '[exec-nodes]\nexec1\n',
   good: '[exec_nodes]\nexec1\n',
   *check(file, project) {
-    const { groups, hosts } = siteOf(project, file.source.path).inventory;
+    const { groups, hosts } = inventoryOf(project, file.source.path).inventory;
     for (const group of file.broken ? [] : groups.values()) {
       const { name, place } = group;
       if (place?.source !== file.source || name === 'all' || name === 'ungrouped') continue;

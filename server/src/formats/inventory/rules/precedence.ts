@@ -2,8 +2,8 @@ import { defineRule, groupBy, quote, sameJson, type Finding, type Rule } from '.
 import { toJson } from '../../../syntax';
 import type { Group } from '../build';
 import { assignmentsByName, type Assignment, type HoldsVariables } from '../model';
-import { varsPathOf } from '../recognise';
-import { sitesOfFile } from '../sites';
+import { varsPathOf } from '../vars-paths';
+import { inventoriesOfFile } from '../inventories';
 import { compareRank, layering, type Layer, type LoadedInventory } from '../variables';
 
 const misplacedPriority = defineRule<HoldsVariables>({
@@ -17,7 +17,7 @@ const misplacedPriority = defineRule<HoldsVariables>({
     const { source } = file;
     const priorities = assignmentsByName(file).get('ansible_group_priority') ?? [];
     if (priorities.length === 0) return [];
-    const steps = sitesOfFile(project, source.path).flatMap(({ inventory }) =>
+    const steps = inventoriesOfFile(project, source.path).flatMap(({ inventory }) =>
       inventory.files.flatMap((file) => file.steps),
     );
     return priorities
@@ -58,18 +58,18 @@ const overridden = defineRule<HoldsVariables>({
   good: '[hops]\nhop1\n#- group_vars/hops.yml\nsite: dmz\n',
   check({ source, assignments }, project) {
     const findings = new Map<Assignment, Finding>();
-    for (const site of assignments.length > 0 && varsPathOf(source.path)?.kind !== 'host'
-      ? sitesOfFile(project, source.path)
+    for (const loaded of assignments.length > 0 && varsPathOf(source.path)?.kind !== 'host'
+      ? inventoriesOfFile(project, source.path)
       : []) {
-      const { ofGroups } = layering(site);
+      const { ofGroups } = layering(loaded);
       const memberships = new Set<readonly Group[]>();
-      for (const { groups } of site.inventory.hosts.values()) memberships.add(groups);
+      for (const { groups } of loaded.inventory.hosts.values()) memberships.add(groups);
       for (const layers of new Set([...memberships].map(ofGroups))) {
         const settings = layers.flatMap((layer) => layer.assignments.map((assignment) => ({ layer, assignment })));
         for (const chain of groupBy(settings, ({ assignment }) => assignment.name).values()) {
           const [loser, winner] = chain.slice(-2);
           const message =
-            loser?.assignment.source === source && winner && !site.mergesMappings && surprise(site, loser, winner);
+            loser?.assignment.source === source && winner && !loaded.mergesMappings && surprise(loaded, loser, winner);
           if (!message) continue;
           const related = [
             { source: winner.assignment.source, at: winner.assignment.at, message: 'The value that wins' },

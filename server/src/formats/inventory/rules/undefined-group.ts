@@ -16,20 +16,20 @@ import { scriptsBeside } from '../blind-spots';
 import type { Group, LinkFault } from '../build';
 import { IGNORED_BY_DEFAULT } from '../ignored-names';
 import { CANNOT_READ, type InventoryFile } from '../model';
-import { profileOfSite } from '../installers';
-import { filesOf, siteOf } from '../sites';
+import { installerOf } from '../installers';
+import { filesOf, inventoryOf } from '../inventories';
 import { sourceFiles } from '../source-files';
 import type { LoadedInventory } from '../variables';
 
 export const linkFaults = ({ source, broken }: InventoryFile, project: Project): LinkFault[] =>
-  broken ? [] : siteOf(project, source.path).inventory.faults.filter((fault) => fault.source === source);
+  broken ? [] : inventoryOf(project, source.path).inventory.faults.filter((fault) => fault.source === source);
 
 const declares = ({ steps }: InventoryFile, name: string): boolean =>
   steps.some((step) => step.type === 'group' && step.declares && step.name === name);
 
 /** The files that are read before this one, or would be if its folder were given to Ansible. */
 function filesBefore({ source }: InventoryFile, project: Project): InventoryFile[] {
-  const { files } = siteOf(project, source.path).inventory;
+  const { files } = inventoryOf(project, source.path).inventory;
   if (files.length > 1)
     return files.slice(
       0,
@@ -67,8 +67,8 @@ function explainUndefined(
   { name, at, type }: Extract<LinkFault, { name: string }>,
   project: Project,
 ): Finding {
-  const site = siteOf(project, source.path);
-  const { groups, hosts } = site.inventory;
+  const loaded = inventoryOf(project, source.path);
+  const { groups, hosts } = loaded.inventory;
   const header = steps.filter((step) => step.type === 'group').findLast((step) => step.at.start <= at.start)?.at ?? at;
   const declare = fix(
     `Declare the group ${quote(name)}`,
@@ -95,7 +95,7 @@ function explainUndefined(
   const link = steps.find((step) => step.type === 'child' && step.at.start === at.start);
   const parent = link?.type === 'child' ? groups.get(link.parent) : undefined;
   const candidates = possibleChildren(groups, parent);
-  const other = otherName(site, name);
+  const other = otherName(loaded, name);
   if (other !== undefined) {
     // To declare the group would end the error, and leave the hosts out for good.
     const renaming = `${problem} The installer renamed this group, and here it is called ${quote(other)}.`;
@@ -121,8 +121,8 @@ function possibleChildren(groups: ReadonlyMap<string, Group>, parent: Group | un
 }
 
 /** The old or the new name of a group that the installer renamed, if the inventory declares that one. */
-function otherName(site: LoadedInventory, name: string): string | undefined {
-  const renamings = Object.entries(profileOfSite(site)?.renamedGroups ?? {});
+function otherName(loaded: LoadedInventory, name: string): string | undefined {
+  const renamings = Object.entries(installerOf(loaded)?.renamedGroups ?? {});
   const other = renamings.find((names) => names.includes(name))?.find((each) => each !== name);
-  return other !== undefined && site.inventory.groups.get(other)?.place ? other : undefined;
+  return other !== undefined && loaded.inventory.groups.get(other)?.place ? other : undefined;
 }

@@ -16,9 +16,9 @@ import { firstContentLine } from '../../../syntax';
 import type { AnsibleCfg } from '../ansible-cfg';
 import { hidesHosts } from '../blind-spots';
 import type { HoldsVariables } from '../model';
-import { profilesOfFile } from '../installers';
-import { varsPathOf, type VarsPath } from '../recognise';
-import { sitesUsing } from '../sites';
+import { installersOfFile } from '../installers';
+import { varsPathOf, type VarsPath } from '../vars-paths';
+import { inventoriesUsing } from '../inventories';
 import { varsEntry } from '../variables';
 import { isKnown } from './templates';
 
@@ -37,16 +37,16 @@ function whyUnread(
   const folder = `${base}/${kind}_vars`;
   const [, name = entry, extension = ''] =
     (below ? null : /^(.+)(\.(?:ya?ml|json|ini|cfg|conf|toml))$/.exec(entry)) ?? [];
-  const implied = kind === 'group' ? profilesOfFile(project, path).flatMap(({ groups }) => Object.keys(groups)) : [];
+  const implied = kind === 'group' ? installersOfFile(project, path).flatMap(({ groups }) => Object.keys(groups)) : [];
   const isYaml = /^(?:\.ya?ml|\.json)?$/.test(extension);
   const renameTo = (meant: string): Fix[] => {
     const to = meant + (isYaml ? extension : '.yml');
     const rename = { from: join(folder, entry), to: join(folder, to) };
     return varsEntry(project, folder, meant) ? [] : [{ title: `Rename to ${to}`, safe: false, edits: [], rename }];
   };
-  const sites = sitesUsing(project, base);
+  const inventories = inventoriesUsing(project, base);
   const exists = (each: string): boolean =>
-    sites.some(({ inventory }) => inventory[`${kind}s`].has(each)) || isKnown(project, `${kind}s`, each);
+    inventories.some(({ inventory }) => inventory[`${kind}s`].has(each)) || isKnown(project, `${kind}s`, each);
   if (extension && exists(entry)) return undefined;
   if (exists(name) || implied.includes(name)) {
     const read = varsEntry(project, folder, name);
@@ -60,11 +60,11 @@ function whyUnread(
       message: `Ansible reads ${quote(read.name + (read.isDirectory ? '/' : ''))} for ${quote(name)} and stops there, so it never opens ${quote(entry)}. Merge the two.`,
     };
   }
-  const own = sites.flatMap(({ inventory }) => [...inventory[`${kind}s`].keys()]);
+  const own = inventories.flatMap(({ inventory }) => [...inventory[`${kind}s`].keys()]);
 
-  if (sites.length === 0 && namesOf(project, `${kind}s`).size === 0) return undefined;
+  if (inventories.length === 0 && namesOf(project, `${kind}s`).size === 0) return undefined;
   const meant = nearMiss(name, [...own, ...implied]) ?? (kind === 'host' ? hostCalled(project, name, own) : undefined);
-  const isCommentedOut = sites.some(({ inventory }) =>
+  const isCommentedOut = inventories.some(({ inventory }) =>
     inventory.files.some(({ source }) =>
       source.text.match(/^\s*[#;].*/gm)?.some((line) => line.split(/[^\w.-]+/).includes(name)),
     ),

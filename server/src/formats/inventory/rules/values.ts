@@ -13,8 +13,8 @@ import {
 } from '../../../core';
 import { entriesOf, lineStart, listOf, slice, span, stringOf, textOf, type Value } from '../../../syntax';
 import { assignmentsNamed, type Assignment, type HoldsVariables } from '../model';
-import { varsPathOf } from '../recognise';
-import { setTo, settled, valuePlace } from '../values';
+import { varsPathOf } from '../vars-paths';
+import { setTo, withTemplatesUnknown, valuePlace } from '../values';
 
 const vars = (line: string): string => `[hops]\nhop1\n\n[hops:vars]\n${line}\n`;
 
@@ -152,7 +152,7 @@ const clearPassword = defineRule<HoldsVariables>({
   good: vars(`ansible_password="{{ lookup('env', 'SSH_PASSWORD') }}"`),
   check: ({ assignments }) =>
     assignments
-      .filter(({ name, value }) => /(?:^|_)pass(?:word|wd)?$/.test(name) && stringOf(settled(value)))
+      .filter(({ name, value }) => /(?:^|_)pass(?:word|wd)?$/.test(name) && stringOf(withTemplatesUnknown(value)))
       .map(({ name, at }) => ({
         at,
         message: `${quote(name)} is in clear text. Consider "ansible-vault encrypt_string".`,

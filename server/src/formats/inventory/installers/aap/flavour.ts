@@ -1,4 +1,4 @@
-import type { Resolved } from '../resolved';
+import type { InstallerInventory } from '../installer-inventory';
 
 /** What the two installers call the same things. */
 export const RPM = {
@@ -26,10 +26,10 @@ const AAP_GROUPS: readonly string[] = [
   'automationedacontroller',
 ];
 
-function markers(view: Resolved): { rpm: number; containerized: number } {
-  const names = [...view.assignments.keys()];
+function markers(inventory: InstallerInventory): { rpm: number; containerized: number } {
+  const names = [...inventory.assignments.keys()];
   const count = (groups: readonly string[], pattern: RegExp): number =>
-    groups.filter((name) => view.has(name)).length + names.filter((name) => pattern.test(name)).length;
+    groups.filter((name) => inventory.hasGroup(name)).length + names.filter((name) => pattern.test(name)).length;
   return {
     rpm: count(
       ['automationedacontroller', 'automationcatalog'],
@@ -40,21 +40,21 @@ function markers(view: Resolved): { rpm: number; containerized: number } {
 }
 
 /** The installer that the inventory's own markers prove. */
-export function markedFlavour(view: Resolved): Flavour | undefined {
-  const { rpm, containerized } = markers(view);
+export function markedFlavour(inventory: InstallerInventory): Flavour | undefined {
+  const { rpm, containerized } = markers(inventory);
   return rpm === containerized ? undefined : rpm > containerized ? RPM : CONTAINERIZED;
 }
 
 /** With no marker, the mesh variables tell, if they are all of one kind. */
-export function flavourOf(view: Resolved): Flavour | undefined {
-  if (!view.has(...AAP_GROUPS)) return undefined;
-  const [only, other] = [RPM, CONTAINERIZED].filter(({ type, peers }) => view.sets(type, peers));
+export function flavourOf(inventory: InstallerInventory): Flavour | undefined {
+  if (!inventory.hasGroup(...AAP_GROUPS)) return undefined;
+  const [only, other] = [RPM, CONTAINERIZED].filter(({ type, peers }) => inventory.setsAny(type, peers));
   // The receptor collection has a `receptor_peers` too, of mappings.
-  const isCollection = view
+  const isCollection = inventory
     .winning('receptor_peers')
     .some(({ value }) => value.type === 'list' && value.items[0]?.type === 'map');
-  return markedFlavour(view) ?? (other || isCollection ? undefined : only);
+  return markedFlavour(inventory) ?? (other || isCollection ? undefined : only);
 }
 
-export const isMarkedAsBoth = (view: Resolved): boolean =>
-  view.has(...AAP_GROUPS) && !markedFlavour(view) && markers(view).rpm > 0;
+export const isMarkedAsBoth = (inventory: InstallerInventory): boolean =>
+  inventory.hasGroup(...AAP_GROUPS) && !markedFlavour(inventory) && markers(inventory).rpm > 0;

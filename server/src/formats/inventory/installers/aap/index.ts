@@ -1,5 +1,6 @@
 import type { Schema } from '../../../../core';
-import { flag, list, oneOf, port, text, usually, type Profile } from '../profile';
+import { flag, list, oneOf, port, text, usually, type Installer } from '../installer';
+import { ADDRESS_NAMES } from '../installer-inventory';
 import { CONTAINERIZED, isMarkedAsBoth, RPM } from './flavour';
 import { installRules } from './install-rules';
 import { aapGroups, aapNodes, flavourIn } from './mesh';
@@ -37,13 +38,28 @@ const SHARED = {
   bundle_install: flag('Installs offline, from the setup bundle.', false),
 };
 
-const common = { rules: [...meshRules, ...installRules], nodes: aapNodes, instanceGroups: aapGroups };
+const common: Pick<Installer, 'rules' | 'mesh'> = {
+  rules: [...meshRules, ...installRules],
+  mesh: {
+    nodes: aapNodes,
+    instanceGroups: aapGroups,
+    variables: [
+      ...Object.values(RPM),
+      ...Object.values(CONTAINERIZED),
+      ...ADDRESS_NAMES,
+      'routable_hostname',
+      'receptor_listener',
+      'node_state',
+    ],
+    marker: /^[ \t]*\[?(?:automationcontroller|execution_nodes)\b/m,
+  },
+};
 
-export const aapProfiles: readonly Profile[] = [
+export const aapInstallers: readonly Installer[] = [
   {
     ...common,
     name: 'the containerized AAP installer',
-    recognise: (view) => flavourIn(view) === CONTAINERIZED,
+    recognise: (inventory) => flavourIn(inventory) === CONTAINERIZED,
     groups: { ...GROUPS, automationeda: 'Event-Driven Ansible.' },
     variables: {
       ...SHARED,
@@ -67,7 +83,7 @@ export const aapProfiles: readonly Profile[] = [
   {
     ...common,
     name: 'the AAP RPM installer',
-    recognise: (view) => flavourIn(view) === RPM,
+    recognise: (inventory) => flavourIn(inventory) === RPM,
     groups: { ...GROUPS, automationedacontroller: 'Event-Driven Ansible, on a host of its own.' },
     variables: {
       ...SHARED,
@@ -87,5 +103,12 @@ export const aapProfiles: readonly Profile[] = [
       ...component('automationedacontroller_', 'Event-Driven Ansible'),
     },
   },
-  { ...common, name: 'the AAP installer', recognise: isMarkedAsBoth, groups: GROUPS, variables: SHARED },
+  {
+    ...common,
+    name: 'the AAP installer',
+    recognise: isMarkedAsBoth,
+    limitation: 'It has the variables of both AAP installers, so its mesh is not checked.',
+    groups: GROUPS,
+    variables: SHARED,
+  },
 ];

@@ -3,8 +3,8 @@ import { stringOf } from '../../../../syntax';
 import type { Host } from '../../build';
 import type { Assignment } from '../../model';
 import { setTo, valuePlace } from '../../values';
-import { defineProfileRule, type Located, type ProfileRule } from '../profile';
-import type { Resolved } from '../resolved';
+import { defineInstallerRule, type PlacedFinding, type InstallerRule } from '../installer';
+import type { InstallerInventory } from '../installer-inventory';
 import { CONTAINERIZED, CONTROLLERS, markedFlavour, RPM, WORKERS } from './flavour';
 import { flavourIn, GROUP_PREFIX, isRemoved, peerNames, planOf, type PeerName } from './mesh';
 
@@ -18,14 +18,18 @@ interface PeerList {
   readonly written: readonly PeerName[];
 }
 
-function notAList(view: Resolved, { assignment, owners }: PeerList, nodes: ReadonlyMap<string, Host>): Located {
+function notAList(
+  inventory: InstallerInventory,
+  { assignment, owners }: PeerList,
+  nodes: ReadonlyMap<string, Host>,
+): PlacedFinding {
   const { at, source } = valuePlace(assignment);
   const problem =
     '"receptor_peers" must be a list, but this is text, so the installer takes each letter for a host and fails.';
   const words = (stringOf(assignment.value) ?? '').match(/[^\s,'"[\]]+/g) ?? [];
   // The list takes only hosts, so a group is spelt out.
   const names = words.flatMap((word) =>
-    !nodes.has(word) && view.has(word) ? view.hosts(word).map(({ name }) => name) : [word],
+    !nodes.has(word) && inventory.hasGroup(word) ? inventory.hosts(word).map(({ name }) => name) : [word],
   );
   const own = new Set(owners.map(({ name }) => name));
   const peers = [...new Set(names)].filter((name) => owners.length > 1 || !own.has(name));
@@ -38,8 +42,13 @@ function notAList(view: Resolved, { assignment, owners }: PeerList, nodes: Reado
 }
 
 /** The node or group that an unknown name may mean. It is none that would be the list's next fault. */
-function meantPeer(view: Resolved, name: string, list: PeerList, nodes: ReadonlyMap<string, Host>): string | undefined {
-  const { dials } = planOf(view);
+function meantPeer(
+  inventory: InstallerInventory,
+  name: string,
+  list: PeerList,
+  nodes: ReadonlyMap<string, Host>,
+): string | undefined {
+  const { dials } = planOf(inventory);
   const owners = new Set(list.owners);
   const listed = new Set(list.written.map((peer) => peer.name));
   const dialsAnOwner = (node: Host): boolean =>
@@ -48,30 +57,30 @@ function meantPeer(view: Resolved, name: string, list: PeerList, nodes: Readonly
   const hosts = [...nodes.values()].filter((node) => isFree(node) && !listed.has(node.name));
 
   const byAddress = hosts.find((host) =>
-    [view.address(host), view.text(host, 'routable_hostname'), host.name.split('.')[0]].includes(name),
+    [inventory.address(host), inventory.text(host, 'routable_hostname'), host.name.split('.')[0]].includes(name),
   );
   if (byAddress) return byAddress.name;
 
-  const allGroups = flavourIn(view) === RPM ? [...view.site.inventory.groups.keys()] : [];
-  const groups = allGroups.filter((group) => !listed.has(group) && view.hosts(group).every(isFree));
+  const allGroups = flavourIn(inventory) === RPM ? inventory.groupNames : [];
+  const groups = allGroups.filter((group) => !listed.has(group) && inventory.hosts(group).every(isFree));
   return closest(name, [...hosts.map((host) => host.name), ...groups]);
 }
 
 function peerFault(
-  view: Resolved,
+  inventory: InstallerInventory,
   list: PeerList,
   peer: PeerName,
   nodes: ReadonlyMap<string, Host>,
-): Located | undefined {
+): PlacedFinding | undefined {
   const { name, source, at } = peer;
-  const isRpm = flavourIn(view) === RPM;
-  const say = (message: string, meant?: string): Located => ({
+  const isRpm = flavourIn(inventory) === RPM;
+  const say = (message: string, meant?: string): PlacedFinding => ({
     source,
     at,
     message,
     fixes: meant && peer.isExact ? changeTo(at, meant) : [],
   });
-  const outside = (each: string): Located => {
+  const outside = (each: string): PlacedFinding => {
     const full = [...nodes.keys()].find((node) => node.startsWith(`${each}.`));
     const advice = full
       ? `Is it ${quote(full)}? Write that name in each of its groups.`
@@ -83,14 +92,14 @@ function peerFault(
   if (list.owners.some((owner) => owner.name === name))
     return isRpm ? say(`${quote(name)} names itself as a peer, which the installer refuses. Remove it.`) : undefined;
   if (nodes.has(name)) return undefined;
-  if (view.has(name)) {
-    const stranger = view.hosts(name).find((each) => !nodes.has(each.name));
+  if (inventory.hasGroup(name)) {
+    const stranger = inventory.hosts(name).find((each) => !nodes.has(each.name));
     return isRpm
       ? stranger && outside(stranger.name)
       : say(`${quote(name)} is a group, but "receptor_peers" takes only hosts, so the install fails. List its hosts.`);
   }
-  if (view.site.inventory.hosts.has(name)) return outside(name);
-  const meant = meantPeer(view, name, list, nodes);
+  if (inventory.host(name)) return outside(name);
+  const meant = meantPeer(inventory, name, list, nodes);
   const advice = meant ? ` Did you mean ${quote(meant)}?` : '';
   return {
     ...say(`No mesh node has the inventory name ${quote(name)}, so the install fails.${advice}`, meant),
@@ -98,36 +107,37 @@ function peerFault(
   };
 }
 
-const badPeer = defineProfileRule({
+const badPeer = defineInstallerRule({
   id: 'inventory/aap-peer',
   severity: 'error',
   reason:
     'A peer is the inventory name of another host of `automationcontroller` or `execution_nodes`. The RPM installer also takes groups, and a comma-separated text. The containerized one takes only a list of hosts.',
   bad: rpmExample('peers=hop1'),
   good: rpmExample(''),
-  *check(view) {
-    const { flavour, dials } = planOf(view);
-    const nodes = new Map(view.hosts(CONTROLLERS, WORKERS).map((host) => [host.name, host]));
+  *check(inventory) {
+    const { flavour, dials } = planOf(inventory);
+    const nodes = new Map(inventory.hosts(CONTROLLERS, WORKERS).map((host) => [host.name, host]));
     if (!flavour) return;
     // A group's hosts share the value of its variable.
-    for (const [assignment, owners] of groupBy(dials.keys(), (host) => view.variable(host, flavour.peers))) {
+    for (const [assignment, owners] of groupBy(dials.keys(), (host) => inventory.variable(host, flavour.peers))) {
       if (!assignment) continue;
       const list = { assignment, owners, written: peerNames(assignment) };
       const text = stringOf(assignment.value) ?? '';
-      if (flavour === CONTAINERIZED && text) yield notAList(view, list, nodes);
-      else if (!/\s[#;]/.test(text)) yield* list.written.flatMap((peer) => peerFault(view, list, peer, nodes) ?? []);
+      if (flavour === CONTAINERIZED && text) yield notAList(inventory, list, nodes);
+      else if (!/\s[#;]/.test(text))
+        yield* list.written.flatMap((peer) => peerFault(inventory, list, peer, nodes) ?? []);
     }
   },
 });
 
-function* badTypes(view: Resolved, variable: string): Generator<Located> {
-  const { controllers, workers } = planOf(view);
+function* badTypes(inventory: InstallerInventory, variable: string): Generator<PlacedFinding> {
+  const { controllers, workers } = planOf(inventory);
   for (const [group, hosts, allowed] of [
     [CONTROLLERS, controllers, ['control', 'hybrid']],
     [WORKERS, workers, ['execution', 'hop']],
   ] as const) {
-    const own = hosts.filter((host) => group === WORKERS || !view.hosts(WORKERS).includes(host));
-    for (const assignment of view.winning(variable, own)) {
+    const own = hosts.filter((host) => group === WORKERS || !inventory.hosts(WORKERS).includes(host));
+    for (const assignment of inventory.winning(variable, own)) {
       const type = stringOf(assignment.value);
       if (type === undefined || allowed.some((each) => each === type) || /\s[#;]/.test(type)) continue;
       const meant = closest(type, allowed);
@@ -140,17 +150,17 @@ function* badTypes(view: Resolved, variable: string): Generator<Located> {
   }
 }
 
-const badNodes = defineProfileRule({
+const badNodes = defineInstallerRule({
   id: 'inventory/aap-nodes',
   severity: 'error',
   reason:
     'A mesh needs a controller and a node that runs jobs. Each node is in one of the two mesh groups, with a type of that group, and the first controller cannot be deprovisioned. A hop that leads nowhere is information.',
   bad: rpmExample('node_type=hybrid'),
   good: rpmExample('node_type=execution'),
-  *check(view) {
-    const { flavour, controllers, workers, dials, unsure } = planOf(view);
-    const [first] = view.hosts(CONTROLLERS);
-    const inBoth = view.hosts(WORKERS).filter((host) => controllers.includes(host));
+  *check(inventory) {
+    const { flavour, controllers, workers, dials, unsure } = planOf(inventory);
+    const [first] = inventory.hosts(CONTROLLERS);
+    const inBoth = inventory.hosts(WORKERS).filter((host) => controllers.includes(host));
     for (const { name, source, at } of inBoth)
       yield {
         source,
@@ -159,20 +169,20 @@ const badNodes = defineProfileRule({
       };
     if (!first && workers.length > 0)
       yield {
-        ...view.placeOf(CONTROLLERS, WORKERS),
+        ...inventory.placeOfGroup(CONTROLLERS, WORKERS),
         message: `There are execution nodes, but no host in [${CONTROLLERS}], so the install fails. Add one.`,
       };
-    if (first && isRemoved(view, first))
+    if (first && isRemoved(inventory, first))
       yield {
-        ...view.where(first, 'node_state'),
+        ...inventory.placeOfVariable(first, 'node_state'),
         message: `The installer cannot deprovision ${quote(first.name)}, the first controller. Put another one first.`,
       };
     if (!flavour) return;
-    yield* badTypes(view, flavour.type);
+    yield* badTypes(inventory, flavour.type);
     const isA =
       (type: string) =>
       (host: Host): boolean =>
-        view.text(host, flavour.type) === type;
+        inventory.text(host, flavour.type) === type;
     if (
       flavour === RPM &&
       first &&
@@ -182,7 +192,7 @@ const badNodes = defineProfileRule({
       workers.every(isA('hop'))
     )
       yield {
-        ...view.where(first, flavour.type),
+        ...inventory.placeOfVariable(first, flavour.type),
         message:
           'No node can run jobs, which the installer refuses. Add an execution node, or make a controller "hybrid".',
       };
@@ -202,31 +212,34 @@ const badNodes = defineProfileRule({
   },
 });
 
-const instanceGroups = defineProfileRule({
+const instanceGroups = defineInstallerRule({
   id: 'inventory/aap-instance-group',
   severity: 'error',
   reason:
     'To the RPM installer a group `instance_group_NAME` is an instance group. Its members must be nodes that run jobs, and its name must be free.',
   bad: rpmExample('node_type=hop', '[instance_group_dmz]\nexec1'),
   good: rpmExample('', '[instance_group_dmz]\nexec1'),
-  *check(view) {
-    const nodes = new Set(view.hosts(CONTROLLERS, WORKERS));
-    for (const name of flavourIn(view) === RPM ? view.site.inventory.groups.keys() : []) {
+  *check(inventory) {
+    const nodes = new Set(inventory.hosts(CONTROLLERS, WORKERS));
+    for (const name of flavourIn(inventory) === RPM ? inventory.groupNames : []) {
       if (!name.startsWith(GROUP_PREFIX)) continue;
-      const [place, own] = [view.placeOf(name), name.slice(GROUP_PREFIX.length)];
-      if (markedFlavour(view) && (own === CONTROLLERS || [...nodes].some((host) => view.address(host) === own)))
+      const [place, own] = [inventory.placeOfGroup(name), name.slice(GROUP_PREFIX.length)];
+      if (
+        markedFlavour(inventory) &&
+        (own === CONTROLLERS || [...nodes].some((host) => inventory.address(host) === own))
+      )
         yield {
           ...place,
           message: `The installer keeps the name ${quote(own)} for itself, and refuses ${quote(name)}. Rename the group.`,
         };
-      if (markedFlavour(view) && own === 'default')
+      if (markedFlavour(inventory) && own === 'default')
         yield {
           ...place,
           severity: 'warning',
           message: 'The instance group "default" is made by the installer, and must not be declared. Rename the group.',
         };
-      for (const host of view.hosts(name).filter((each) => !isRemoved(view, each))) {
-        const type = view.text(host, 'node_type') ?? '';
+      for (const host of inventory.hosts(name).filter((each) => !isRemoved(inventory, each))) {
+        const type = inventory.text(host, 'node_type') ?? '';
         if (!nodes.has(host))
           yield {
             source: host.source,
@@ -243,4 +256,4 @@ const instanceGroups = defineProfileRule({
   },
 });
 
-export const meshRules: readonly ProfileRule[] = [badPeer, badNodes, instanceGroups];
+export const meshRules: readonly InstallerRule[] = [badPeer, badNodes, instanceGroups];

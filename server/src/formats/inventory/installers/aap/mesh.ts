@@ -17,8 +17,8 @@ import type { Host } from '../../build';
 import type { Assignment } from '../../model';
 import { valuePlace } from '../../values';
 import { factOf, protocolOf } from '../facts';
-import { scopeOf } from '../profile';
-import type { Resolved } from '../resolved';
+import { scopeOf } from '../installer';
+import type { InstallerInventory } from '../installer-inventory';
 import { CONTROLLERS, flavourOf, RPM, WORKERS, type Flavour } from './flavour';
 
 export interface PeerName extends Place {
@@ -41,9 +41,9 @@ export interface Plan {
   readonly deadEnds: ReadonlyMap<Host, readonly PeerName[]>;
 }
 
-export const isRemoved = (view: Resolved, host: Host): boolean =>
-  flavourIn(view) === RPM && view.text(host, 'node_state') === 'deprovision';
-export const flavourIn: (view: Resolved) => Flavour | undefined = cached(flavourOf);
+export const isRemoved = (inventory: InstallerInventory, host: Host): boolean =>
+  flavourIn(inventory) === RPM && inventory.text(host, 'node_state') === 'deprovision';
+export const flavourIn: (inventory: InstallerInventory) => Flavour | undefined = cached(flavourOf);
 
 export const peerNames: (assignment: Assignment) => readonly PeerName[] = cached((assignment) => {
   const { source, value } = assignment;
@@ -63,17 +63,17 @@ export const peerNames: (assignment: Assignment) => readonly PeerName[] = cached
     });
 });
 
-export const planOf: (view: Resolved) => Plan = cached((view) => {
-  const flavour = flavourIn(view);
-  const controllers = view.hosts(CONTROLLERS).filter((host) => !isRemoved(view, host));
-  const workers = view.hosts(WORKERS).filter((host) => !isRemoved(view, host) && !controllers.includes(host));
+export const planOf: (inventory: InstallerInventory) => Plan = cached((inventory) => {
+  const flavour = flavourIn(inventory);
+  const controllers = inventory.hosts(CONTROLLERS).filter((host) => !isRemoved(inventory, host));
+  const workers = inventory.hosts(WORKERS).filter((host) => !isRemoved(inventory, host) && !controllers.includes(host));
   const dials = new Map([...controllers, ...workers].map((host) => [host, new Map<Host, Place | undefined>()]));
   const unsure = new Set<Host>();
   const deadEnds = new Map<Host, PeerName[]>();
   for (const [host, targets] of dials) {
     if (controllers.includes(host))
       for (const later of controllers.slice(controllers.indexOf(host) + 1)) targets.set(later, undefined);
-    const assignment = flavour && view.variable(host, flavour.peers);
+    const assignment = flavour && inventory.variable(host, flavour.peers);
     const { value } = assignment ?? {};
     const isPlain =
       value?.type === 'list'
@@ -81,20 +81,18 @@ export const planOf: (view: Resolved) => Plan = cached((view) => {
         : value?.type === 'null' || stringOf(value) === '' || (flavour === RPM && value?.type === 'string');
     if (!flavour || (assignment && !isPlain)) unsure.add(host);
     for (const peer of assignment && isPlain ? peerNames(assignment) : []) {
-      const isGroup = flavour === RPM && view.has(peer.name);
-      const named = isGroup
-        ? view.hosts(peer.name).filter((each) => each !== host)
-        : [view.site.inventory.hosts.get(peer.name)];
+      const isGroup = flavour === RPM && inventory.hasGroup(peer.name);
+      const named = isGroup ? inventory.hosts(peer.name).filter((each) => each !== host) : [inventory.host(peer.name)];
       for (const target of named) {
         if (target && target !== host && dials.has(target)) targets.set(target, peer);
         else if (!target) deadEnds.set(host, [...(deadEnds.get(host) ?? []), peer]);
-        else if (!isRemoved(view, target)) unsure.add(host);
+        else if (!isRemoved(inventory, target)) unsure.add(host);
       }
     }
   }
   if (flavour && flavour !== RPM) {
     const named = new Set(workers.flatMap((host) => [...(dials.get(host)?.keys() ?? [])]));
-    for (const controller of controllers.filter((host) => !view.variable(host, flavour.peers)))
+    for (const controller of controllers.filter((host) => !inventory.variable(host, flavour.peers)))
       for (const worker of workers.filter((host) => !named.has(host))) dials.get(controller)?.set(worker, undefined);
   }
   return { flavour, controllers, workers, dials, unsure, deadEnds };
@@ -102,20 +100,20 @@ export const planOf: (view: Resolved) => Plan = cached((view) => {
 
 const given = (text: string | undefined): string | undefined => (text === '' ? undefined : text);
 
-const idOf = (view: Resolved, host: Host): string =>
-  given(view.text(host, 'routable_hostname')) ?? given(view.address(host)) ?? host.name;
+const idOf = (inventory: InstallerInventory, host: Host): string =>
+  given(inventory.text(host, 'routable_hostname')) ?? given(inventory.address(host)) ?? host.name;
 
 export const GROUP_PREFIX = 'instance_group_';
 
-export const aapGroups = (view: Resolved): GroupFacts[] =>
-  [...view.site.inventory.groups.keys()]
+export const aapGroups = (inventory: InstallerInventory): GroupFacts[] =>
+  inventory.groupNames
     .filter((name) => name.startsWith(GROUP_PREFIX))
     .map((name) => ({
-      ...view.placeOf(name),
+      ...inventory.placeOfGroup(name),
       name: name.slice(GROUP_PREFIX.length),
-      members: view.hosts(name).map((host) => idOf(view, host)),
+      members: inventory.hosts(name).map((host) => idOf(inventory, host)),
       podSpec: undefined,
-      scope: scopeOf(view.site),
+      scope: scopeOf(inventory.loaded),
     }));
 
 const INSTALLER: SourceKind = {
@@ -126,46 +124,46 @@ const INSTALLER: SourceKind = {
   rollout: { action: 'install', reason: 'Run the installer again.' },
 };
 
-export function aapNodes(view: Resolved, findings: readonly Found[]): NodeFacts[] {
-  const { flavour, controllers, dials, unsure, deadEnds } = planOf(view);
+export function aapNodes(inventory: InstallerInventory, findings: readonly Found[]): NodeFacts[] {
+  const { flavour, controllers, dials, unsure, deadEnds } = planOf(inventory);
   if (!flavour) return [];
 
   const dialled = new Set([...dials.values()].flatMap((targets) => [...targets.keys()]));
   const declared: Declared = {
     refusesTwoWay: flavour === RPM ? 'the installer' : undefined,
     cutOff: {
-      severity: view.unlessEncrypted ?? 'error',
+      severity: inventory.severityIfHidden ?? 'error',
       advice: `Name it in another node's "${flavour.peers}", or name a node in its own.`,
     },
   };
   // The other installer's variable has a finding of its own, which says why the links are missing.
-  const isMixedUp = view.sets(flavour === RPM ? 'receptor_peers' : 'peers');
+  const isMixedUp = inventory.setsAny(flavour === RPM ? 'receptor_peers' : 'peers');
   return [...dials].map(([host, targets]): NodeFacts => {
     const place = { source: host.source, at: host.at };
     const isController = controllers.includes(host);
-    const type = view.text(host, flavour.type, isController ? 'hybrid' : 'execution');
-    const listens = flavour === RPM ? view.flag(host, 'receptor_listener', dialled.has(host)) : dials.size > 1;
-    const protocol = view.text(host, flavour.protocol, 'tcp');
+    const type = inventory.text(host, flavour.type, isController ? 'hybrid' : 'execution');
+    const listens = flavour === RPM ? inventory.flag(host, 'receptor_listener', dialled.has(host)) : dials.size > 1;
+    const protocol = inventory.text(host, flavour.protocol, 'tcp');
     const listener = {
       ...plainListener(place),
-      port: factOf(view, host, flavour.port, view.amount(host, flavour.port, 27199)),
-      protocol: factOf(view, host, flavour.protocol, protocolOf(protocol)),
+      port: factOf(inventory, host, flavour.port, inventory.wholeNumber(host, flavour.port, 27199)),
+      protocol: factOf(inventory, host, flavour.protocol, protocolOf(protocol)),
     };
     const peers = [...targets].map(([target, said]) =>
-      plainPeer({ ...implied(said ?? place, flavour.peers, idOf(view, target)), written: said !== undefined }),
+      plainPeer({ ...implied(said ?? place, flavour.peers, idOf(inventory, target)), written: said !== undefined }),
     );
     const deadPeers = (deadEnds.get(host) ?? []).map((peer) => ({
       ...plainPeer({ ...implied(peer, flavour.peers, peer.name), written: true }),
-      obstacle: obstacleTo(peer.at, ['breaks-link'], findings, view.project),
+      obstacle: obstacleTo(peer.at, ['breaks-link'], findings, inventory.project),
     }));
     const seesPeers = !unsure.has(host) && !isMixedUp && deadPeers.every(({ obstacle }) => obstacle?.isCertain);
     return {
       ...place,
       kind: INSTALLER,
       hostName: host.name,
-      scope: scopeOf(view.site),
+      scope: scopeOf(inventory.loaded),
       declared,
-      id: implied(place, 'routable_hostname', idOf(view, host)),
+      id: implied(place, 'routable_hostname', idOf(inventory, host)),
       type: isController ? 'control' : type === 'hop' || type === 'execution' ? type : undefined,
       runsJobs: isController && type !== undefined ? type === 'hybrid' : undefined,
 

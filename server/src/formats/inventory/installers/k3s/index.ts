@@ -1,4 +1,4 @@
-import { flag, list, mapping, oneOf, port, text, type Profile } from '../profile';
+import { flag, list, mapping, oneOf, port, text, type Installer } from '../installer';
 import { k3sIoSettings, technoTimSettings } from './own-rules';
 import { cluster, commentInArguments, isTechnoTim, version } from './shared-rules';
 
@@ -13,7 +13,7 @@ const SHARED = {
   systemd_dir: text('Where the unit goes.', '/etc/systemd/system'),
 };
 
-export const k3sProfiles: readonly Profile[] = [
+export const k3sInstallers: readonly Installer[] = [
   {
     name: 'k3s-ansible',
     recognise: isTechnoTim,
@@ -44,11 +44,11 @@ export const k3sProfiles: readonly Profile[] = [
   },
   {
     name: 'k3s-ansible',
-    recognise: (view) =>
-      view.has('server') &&
-      view.has('k3s_cluster') &&
-      view.sets('k3s_version', 'api_endpoint') &&
-      !view.sets('k3s_control_node', 'k3s_release_version'),
+    recognise: (inventory) =>
+      inventory.hasGroup('server') &&
+      inventory.hasGroup('k3s_cluster') &&
+      inventory.setsAny('k3s_version', 'api_endpoint') &&
+      !inventory.setsAny('k3s_control_node', 'k3s_release_version'),
     groups: { server: SERVERS, agent: 'The workers.', k3s_cluster: CLUSTER },
     variables: {
       ...SHARED,
@@ -73,7 +73,8 @@ export const k3sProfiles: readonly Profile[] = [
   // The layout of k3s-io/k3s-ansible before 2023.
   {
     name: 'k3s-ansible',
-    recognise: (view) => view.has('master') && view.has('k3s_cluster') && view.sets('master_ip'),
+    recognise: (inventory) =>
+      inventory.hasGroup('master') && inventory.hasGroup('k3s_cluster') && inventory.setsAny('master_ip'),
     groups: OLD_GROUPS,
     variables: { ...SHARED, master_ip: text('The address at which workers join.') },
     rules: [commentInArguments, version],

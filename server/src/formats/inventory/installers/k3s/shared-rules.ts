@@ -2,54 +2,57 @@ import { fix, quote, series } from '../../../../core';
 import { lineEnd, slice, span, stringOf } from '../../../../syntax';
 import type { Host } from '../../build';
 import { setTo, valuePlace } from '../../values';
-import { defineProfileRule, type ProfileRule } from '../profile';
-import type { Resolved } from '../resolved';
+import { defineInstallerRule, type InstallerRule } from '../installer';
+import type { InstallerInventory } from '../installer-inventory';
 
-export const isTechnoTim = (view: Resolved): boolean =>
-  view.has('master') &&
-  view.has('k3s_cluster') &&
-  view.sets('apiserver_endpoint', 'metal_lb_ip_range', 'kube_vip_tag_version');
+export const isTechnoTim = (inventory: InstallerInventory): boolean =>
+  inventory.hasGroup('master') &&
+  inventory.hasGroup('k3s_cluster') &&
+  inventory.setsAny('apiserver_endpoint', 'metal_lb_ip_range', 'kube_vip_tag_version');
 
 /** The groups of servers and of workers. Nothing where a variable gives them other names. */
-export function rolesOf(view: Resolved): readonly [string, string] | undefined {
-  const names = isTechnoTim(view) ? (['master', 'node'] as const) : (['server', 'agent'] as const);
+export function rolesOf(inventory: InstallerInventory): readonly [string, string] | undefined {
+  const names = isTechnoTim(inventory) ? (['master', 'node'] as const) : (['server', 'agent'] as const);
   const renames = [
     ['server_group', names[0]],
     ['agent_group', names[1]],
     ['group_name_master', names[0]],
   ] as const;
   return renames.some(([variable, name]) =>
-    view.assignments.get(variable)?.some(({ value }) => stringOf(value) !== name),
+    inventory.assignments.get(variable)?.some(({ value }) => stringOf(value) !== name),
   )
     ? undefined
     : names;
 }
 
-export const serversOf = (view: Resolved): Host[] => view.hosts(...(rolesOf(view)?.slice(0, 1) ?? []));
+export const serversOf = (inventory: InstallerInventory): Host[] =>
+  inventory.hosts(...(rolesOf(inventory)?.slice(0, 1) ?? []));
 
 /** Whether the servers' arguments, configuration or environment name a datastore. Unknown where a template may. */
-export function namesDatastore(view: Resolved): boolean | undefined {
+export function namesDatastore(inventory: InstallerInventory): boolean | undefined {
   const texts = ['extra_server_args', 'extra_args', 'server_config_yaml', 'extra_service_envs', 'extra_install_envs']
-    .flatMap((name) => view.assignments.get(name) ?? [])
+    .flatMap((name) => inventory.assignments.get(name) ?? [])
     .map(({ source, value }) =>
       value.type === 'unknown' ? '{{' : (stringOf(value) ?? (value.node ? slice(source.text, value.node) : '')),
     );
   if (texts.some((text) => /^[^#\n]*datastore[-_]endpoint/im.test(text))) return true;
-  return view.unlessEncrypted || (!isTechnoTim(view) && texts.some((text) => text.includes('{{'))) ? undefined : false;
+  return inventory.severityIfHidden || (!isTechnoTim(inventory) && texts.some((text) => text.includes('{{')))
+    ? undefined
+    : false;
 }
 
 export const example = (variables: string, servers = 'server1'): string =>
   `[server]\n${servers}\n\n[k3s_cluster:children]\nserver\n#- group_vars/all.yml\napi_endpoint: server1\n${variables}\n`;
 
-export const commentInArguments: ProfileRule = defineProfileRule({
+export const commentInArguments: InstallerRule = defineInstallerRule({
   id: 'inventory/k3s-comment-in-arguments',
   severity: 'warning',
   reason: 'Inside a `>` or `|` block `#` starts no comment, so it and the words after it are passed on to k3s.',
   bad: example('extra_server_args: >-\n  --disable traefik\n  # --disable servicelb'),
   good: example('extra_server_args: >-\n  --disable traefik\n  {# --disable servicelb #}'),
-  *check(view) {
+  *check(inventory) {
     for (const { source, name, value } of ['extra_server_args', 'extra_agent_args', 'extra_args'].flatMap(
-      (each) => view.assignments.get(each) ?? [],
+      (each) => inventory.assignments.get(each) ?? [],
     )) {
       const { node } = value;
       if (
@@ -75,14 +78,14 @@ export const commentInArguments: ProfileRule = defineProfileRule({
   },
 });
 
-export const version: ProfileRule = defineProfileRule({
+export const version: InstallerRule = defineInstallerRule({
   id: 'inventory/k3s-version',
   severity: 'error',
   reason: '`k3s_version` is a release tag, with its `v` and its `+k3sN`. Anything else cannot be downloaded.',
   bad: example('k3s_version: v1.31.12'),
   good: example('k3s_version: v1.31.12+k3s1'),
-  *check(view) {
-    for (const assignment of view.sets('airgap_dir') ? [] : view.winning('k3s_version')) {
+  *check(inventory) {
+    for (const assignment of inventory.setsAny('airgap_dir') ? [] : inventory.winning('k3s_version')) {
       const [written, bare, suffix = '+k3s1'] =
         /^v?(\d+\.\d+\.\d+(?:-rc\d+)?)(\+k3s\d+)?$|^v?\d+\.\d+$/.exec(stringOf(assignment.value) ?? '') ?? [];
       const meant = bare && `v${bare}${suffix}`;
@@ -96,50 +99,50 @@ export const version: ProfileRule = defineProfileRule({
   },
 });
 
-export const cluster: ProfileRule = defineProfileRule({
+export const cluster: InstallerRule = defineInstallerRule({
   id: 'inventory/k3s-cluster',
   severity: 'warning',
   reason:
     "An even number of servers is no safer than one fewer, a server already runs pods, and the sample's token lets anyone join. A node outside `k3s_cluster` is never prepared, which is an error.",
   bad: example('k3s_version: v1.31.12+k3s1', 'server1\nserver2'),
   good: example('k3s_version: v1.31.12+k3s1'),
-  *check(view) {
-    for (const assignment of ['token', 'k3s_token'].flatMap((name) => view.winning(name)))
+  *check(inventory) {
+    for (const assignment of ['token', 'k3s_token'].flatMap((name) => inventory.winning(name)))
       if (/^(?:changeme!$|some-SUPER-)/.test(stringOf(assignment.value) ?? ''))
         yield {
           source: assignment.source,
           at: assignment.at,
           message: `${quote(assignment.name)} is still the sample's, so anyone can join the cluster. Make a new one.`,
         };
-    const roles = rolesOf(view);
+    const roles = rolesOf(inventory);
     if (!roles) return;
-    const [servers, members] = [serversOf(view), new Set(view.hosts('k3s_cluster'))];
+    const [servers, members] = [serversOf(inventory), new Set(inventory.hosts('k3s_cluster'))];
     const [first] = servers;
     if (
       first &&
       servers.length % 2 === 0 &&
-      view.flag(first, 'use_external_database') === false &&
-      namesDatastore(view) === false
+      inventory.flag(first, 'use_external_database') === false &&
+      namesDatastore(inventory) === false
     )
       yield {
-        ...view.placeOf(roles[0]),
+        ...inventory.placeOfGroup(roles[0]),
         message: `With ${servers.length} servers, losing ${servers.length / 2} stops the cluster, so they are no safer than ${servers.length - 1}. Use an odd number.`,
       };
     for (const group of roles) {
-      const outside = view
+      const outside = inventory
         .hosts(group)
         .filter((host) => !members.has(host))
         .map(({ name }) => quote(name));
       if (outside.length > 0)
         yield {
-          ...view.placeOf(group),
+          ...inventory.placeOfGroup(group),
           severity: 'error',
           message: `${series(outside, 'and', 3)} of ${quote(group)} ${outside.length > 1 ? 'are' : 'is'} not under "k3s_cluster", and so will miss its preparation and variables. Make the group its child.`,
         };
     }
-    for (const { name } of view.hosts(roles[1]).filter((host) => servers.includes(host)))
+    for (const { name } of inventory.hosts(roles[1]).filter((host) => servers.includes(host)))
       yield {
-        ...view.placeOf(roles[1]),
+        ...inventory.placeOfGroup(roles[1]),
         message: `${quote(name)} is a server too, so it gets two k3s services. A server already runs pods: remove it from ${quote(roles[1])}.`,
       };
   },

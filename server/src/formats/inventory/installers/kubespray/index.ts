@@ -1,12 +1,12 @@
-import { flag, list, mapping, oneOf, port, text, usually, whole, type Profile } from '../profile';
+import { flag, list, mapping, oneOf, port, text, usually, whole, type Installer } from '../installer';
 import { CONTROL_PLANE, hostRules, RENAMED, WORKERS } from './host-rules';
 import { settingRules } from './setting-rules';
 
-export const kubespray: Profile = {
+export const kubespray: Installer = {
   name: 'kubespray',
-  recognise: (view) =>
-    (view.has(...CONTROL_PLANE) && view.has(...WORKERS, 'etcd', 'k8s_cluster', 'k8s-cluster')) ||
-    (view.has('kube_node') && view.sets('kube_network_plugin')),
+  recognise: (inventory) =>
+    (inventory.hasGroup(...CONTROL_PLANE) && inventory.hasGroup(...WORKERS, 'etcd', 'k8s_cluster', 'k8s-cluster')) ||
+    (inventory.hasGroup('kube_node') && inventory.setsAny('kube_network_plugin')),
   groups: {
     kube_control_plane: 'The API servers. Any number from one will do, two as well.',
     kube_node: 'The workers. They may overlap the control plane.',

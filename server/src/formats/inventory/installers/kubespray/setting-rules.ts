@@ -4,9 +4,9 @@ import { stringOf } from '../../../../syntax';
 import type { Host } from '../../build';
 import { setTo, truthOf, valuePlace } from '../../values';
 import { parseNetwork, type Network } from '../networks';
-import { defineProfileRule, type Located, type ProfileRule } from '../profile';
-import type { Resolved } from '../resolved';
-import { CLUSTER, example, unlessIgnored } from './host-rules';
+import { defineInstallerRule, type PlacedFinding, type InstallerRule } from '../installer';
+import type { InstallerInventory } from '../installer-inventory';
+import { CLUSTER, example, severityIfAssertsOff } from './host-rules';
 import { falseString } from '../../rules/values';
 
 const [PODS, SERVICES, PREFIX, PLUGIN] = [
@@ -17,75 +17,82 @@ const [PODS, SERVICES, PREFIX, PLUGIN] = [
 ];
 const withVariables = (lines: string): string => example(`[all:vars]\n${lines}`);
 
-function* capacity(view: Resolved, host: Host, pods: Network | undefined, nodes: number): Generator<Located> {
+function* capacity(
+  inventory: InstallerInventory,
+  host: Host,
+  pods: Network | undefined,
+  nodes: number,
+): Generator<PlacedFinding> {
   const [plugin, prefix, most] = [
-    view.text(host, PLUGIN, 'calico'),
-    view.amount(host, PREFIX, 24),
-    view.amount(host, 'kubelet_max_pods', 110),
+    inventory.text(host, PLUGIN, 'calico'),
+    inventory.wholeNumber(host, PREFIX, 24),
+    inventory.wholeNumber(host, 'kubelet_max_pods', 110),
   ];
   if (plugin === undefined || plugin === 'calico' || prefix === undefined) return;
   const slices =
     pods?.prefix === undefined || !isIPv4(pods.member) ? Infinity : Math.floor(2 ** (prefix - pods.prefix));
   if (slices < nodes)
     yield {
-      ...view.where(host, PODS, PREFIX, PLUGIN),
-      severity: view.unlessEncrypted,
+      ...inventory.placeOfVariable(host, PODS, PREFIX, PLUGIN),
+      severity: inventory.severityIfHidden,
       message: `The pod range ${pods?.text ?? ''} has ${slices} slices of /${prefix}, but the cluster has ${nodes} nodes, so kubespray stops. Widen the range.`,
     };
   const room = 2 ** (32 - prefix) - 2;
   if (plugin !== 'none' && most !== undefined && most > room)
     yield {
-      ...view.where(host, 'kubelet_max_pods', PREFIX),
-      severity: unlessIgnored(view) ?? view.unlessEncrypted,
+      ...inventory.placeOfVariable(host, 'kubelet_max_pods', PREFIX),
+      severity: severityIfAssertsOff(inventory) ?? inventory.severityIfHidden,
       message: `A node's /${prefix} holds ${room} pods, but "kubelet_max_pods" is ${most}, so kubespray stops. Shorten the prefix, or allow fewer pods.`,
     };
 }
 
-const networks = defineProfileRule({
+const networks = defineInstallerRule({
   id: 'inventory/kubespray-network',
   severity: 'error',
   reason:
     'The pod and service ranges must be CIDR blocks that do not overlap. Except with Calico, the pod range must have a slice for each node, and a slice room for `kubelet_max_pods`. A host inside either range is a warning.',
   bad: withVariables('kube_pods_subnet=10.233.0.0/16'),
   good: withVariables('kube_pods_subnet=10.234.0.0/16'),
-  *check(view) {
-    const hosts = view.hosts(...CLUSTER);
+  *check(inventory) {
+    const hosts = inventory.hosts(...CLUSTER);
     const parsed = new Map<string, Network | undefined>();
     const rangeOf = (text = ''): Network | undefined => {
       if (!parsed.has(text)) parsed.set(text, text.includes('/') ? parseNetwork(text) : undefined);
       return parsed.get(text);
     };
-    for (const host of hosts.filter((each) => view.flag(each, 'ipv4_stack', true))) {
-      const texts = [view.text(host, PODS, '10.233.64.0/18'), view.text(host, SERVICES, '10.233.0.0/18')];
+    for (const host of hosts.filter((each) => inventory.flag(each, 'ipv4_stack', true))) {
+      const texts = [inventory.text(host, PODS, '10.233.64.0/18'), inventory.text(host, SERVICES, '10.233.0.0/18')];
       const [pods, services] = texts.map(rangeOf);
       for (const [index, name] of [PODS, SERVICES].entries()) {
         const text = texts[index];
         if (text !== undefined && !rangeOf(text) && !/\s[#;]/.test(text))
           yield {
-            ...view.where(host, name),
+            ...inventory.placeOfVariable(host, name),
             message: `${quote(name)} must be a block such as 10.233.0.0/18, not ${quote(text)}, or the install fails.`,
           };
-        const address = [view.text(host, 'ip'), view.address(host)].find((each) => rangeOf(text)?.holds(each ?? ''));
+        const address = [inventory.text(host, 'ip'), inventory.address(host)].find((each) =>
+          rangeOf(text)?.holds(each ?? ''),
+        );
         if (address)
           yield {
-            ...view.where(host, 'ip', 'ansible_host'),
-            severity: view.unlessEncrypted ?? 'warning',
+            ...inventory.placeOfVariable(host, 'ip', 'ansible_host'),
+            severity: inventory.severityIfHidden ?? 'warning',
             message: `${address} lies in ${quote(name)}, ${text ?? ''}, which breaks routing after the install. Move the range.`,
           };
       }
       if (pods && services && (pods.holds(services.member) || services.holds(pods.member)))
         yield {
-          ...view.where(host, PODS, SERVICES),
-          severity: view.unlessEncrypted,
+          ...inventory.placeOfVariable(host, PODS, SERVICES),
+          severity: inventory.severityIfHidden,
           message: `The pod range ${pods.text} overlaps the service range ${services.text}, so the cluster cannot route. Separate them.`,
         };
-      yield* capacity(view, host, pods, hosts.length);
+      yield* capacity(inventory, host, pods, hosts.length);
     }
   },
 });
 
-function* versionAndSwitches(view: Resolved, hosts: readonly Host[]): Generator<Located> {
-  for (const assignment of view.winning('kube_version', hosts)) {
+function* versionAndSwitches(inventory: InstallerInventory, hosts: readonly Host[]): Generator<PlacedFinding> {
+  for (const assignment of inventory.winning('kube_version', hosts)) {
     const [, v, bare = '', minor] = /^(v?)(1\.(\d+)\.\d+)$/.exec(stringOf(assignment.value) ?? '') ?? [];
     const meant = v ? bare : `v${bare}`;
     if (v ? Number(minor) >= 32 : Number(minor) <= 29)
@@ -96,7 +103,7 @@ function* versionAndSwitches(view: Resolved, hosts: readonly Host[]): Generator<
       };
   }
   for (const assignment of ['helm_enabled', 'download_run_once', 'download_always_pull'].flatMap((name) =>
-    view.winning(name, hosts),
+    inventory.winning(name, hosts),
   )) {
     if (assignment.value.type !== 'string') continue;
     const word = truthOf(assignment.value) ? 'True' : 'False';
@@ -110,11 +117,11 @@ function* versionAndSwitches(view: Resolved, hosts: readonly Host[]): Generator<
   }
 }
 
-function* combinations(view: Resolved, host: Host): Generator<Located> {
-  const severity = view.unlessEncrypted;
-  const on = (name: string): boolean => view.flag(host, name) === true;
-  const off = (name: string): boolean => view.flag(host, name) === false;
-  const plugin = view.text(host, PLUGIN, 'calico');
+function* combinations(inventory: InstallerInventory, host: Host): Generator<PlacedFinding> {
+  const severity = inventory.severityIfHidden;
+  const on = (name: string): boolean => inventory.flag(host, name) === true;
+  const off = (name: string): boolean => inventory.flag(host, name) === false;
+  const plugin = inventory.text(host, PLUGIN, 'calico');
   const balancer = on('metallb_enabled')
     ? 'metallb_enabled'
     : on('kube_vip_enabled') && on('kube_vip_arp_enabled')
@@ -122,13 +129,13 @@ function* combinations(view: Resolved, host: Host): Generator<Located> {
       : undefined;
   if (
     balancer &&
-    view.text(host, 'kube_proxy_mode', 'ipvs') === 'ipvs' &&
+    inventory.text(host, 'kube_proxy_mode', 'ipvs') === 'ipvs' &&
     off('kube_proxy_strict_arp') &&
     off('kube_proxy_remove')
   ) {
-    const strict = view.variable(host, 'kube_proxy_strict_arp');
+    const strict = inventory.variable(host, 'kube_proxy_strict_arp');
     yield {
-      ...view.where(host, balancer),
+      ...inventory.placeOfVariable(host, balancer),
       severity,
       message: `Under "ipvs", ${quote(balancer)} needs "kube_proxy_strict_arp: true", or the install fails late.`,
       fixes: strict ? setTo(strict, 'True') : [],
@@ -136,53 +143,58 @@ function* combinations(view: Resolved, host: Host): Generator<Located> {
   }
   if (on('download_localhost') && off('download_run_once'))
     yield {
-      ...view.where(host, 'download_localhost'),
+      ...inventory.placeOfVariable(host, 'download_localhost'),
       severity,
       message: '"download_localhost" needs "download_run_once", or kubespray stops.',
     };
-  const runtime = view.text(host, 'container_manager', 'containerd');
+  const runtime = inventory.text(host, 'container_manager', 'containerd');
   if (
-    view.text(host, 'etcd_deployment_type') === 'docker' &&
+    inventory.text(host, 'etcd_deployment_type') === 'docker' &&
     runtime !== undefined &&
     runtime !== 'docker' &&
-    view.hosts('etcd').includes(host)
+    inventory.hosts('etcd').includes(host)
   )
     yield {
-      ...view.where(host, 'etcd_deployment_type'),
+      ...inventory.placeOfVariable(host, 'etcd_deployment_type'),
       severity,
       message: `The etcd type "docker" needs "container_manager: docker", not ${quote(runtime)}, or kubespray stops. Use "host".`,
     };
-  const modes = [view.text(host, 'calico_ipip_mode', 'Never'), view.text(host, 'calico_vxlan_mode', 'Always')];
+  const modes = [
+    inventory.text(host, 'calico_ipip_mode', 'Never'),
+    inventory.text(host, 'calico_vxlan_mode', 'Always'),
+  ];
   if (plugin === 'calico' && modes.every((mode) => mode === 'Always' || mode === 'CrossSubnet'))
     yield {
-      ...view.where(host, 'calico_ipip_mode'),
-      severity: view.variable(host, 'calico_vxlan_mode') ? undefined : (severity ?? 'warning'),
+      ...inventory.placeOfVariable(host, 'calico_ipip_mode'),
+      severity: inventory.variable(host, 'calico_vxlan_mode') ? undefined : (severity ?? 'warning'),
       message: 'IP-in-IP and VXLAN exclude each other, so kubespray stops. Set "calico_vxlan_mode: Never".',
     };
-  if (plugin === 'cilium' && view.text(host, 'kube_owner', 'kube')?.match(/^(?!root$)/))
+  if (plugin === 'cilium' && inventory.text(host, 'kube_owner', 'kube')?.match(/^(?!root$)/))
     yield {
-      ...view.where(host, 'kube_owner', PLUGIN),
+      ...inventory.placeOfVariable(host, 'kube_owner', PLUGIN),
       severity: 'information',
       message: 'With Cilium, kubespray after 2.31.0 demands "kube_owner: root".',
     };
 }
 
-const settings = defineProfileRule({
+const settings = defineInstallerRule({
   id: 'inventory/kubespray-setting',
   severity: 'error',
   reason:
     'Kubespray asserts the form of some variables, and that some go together: the `v` of `kube_version`, real booleans, strict ARP for a load balancer, one Calico encapsulation, a `cluster_id` for route reflectors.',
   bad: withVariables('kube_version=v1.34.1'),
   good: withVariables('kube_version=1.34.1'),
-  *check(view) {
-    const hosts = view.hosts(...CLUSTER);
-    yield* versionAndSwitches(view, hosts);
-    for (const host of hosts) yield* combinations(view, host);
-    for (const host of view.hosts('calico_rr')) {
-      const id = view.text(host, 'cluster_id');
-      if (view.text(host, PLUGIN, 'calico') !== 'calico' || id === undefined || isIPv4(id)) continue;
+  *check(inventory) {
+    const hosts = inventory.hosts(...CLUSTER);
+    yield* versionAndSwitches(inventory, hosts);
+    for (const host of hosts) yield* combinations(inventory, host);
+    for (const host of inventory.hosts('calico_rr')) {
+      const id = inventory.text(host, 'cluster_id');
+      if (inventory.text(host, PLUGIN, 'calico') !== 'calico' || id === undefined || isIPv4(id)) continue;
       yield {
-        ...(id ? view.where(host, 'cluster_id') : { ...view.placeOf('calico_rr'), severity: view.unlessEncrypted }),
+        ...(id
+          ? inventory.placeOfVariable(host, 'cluster_id')
+          : { ...inventory.placeOfGroup('calico_rr'), severity: inventory.severityIfHidden }),
         message:
           'Route reflectors need a "cluster_id" in the form of an IPv4 address, such as 1.0.0.1, or kubespray stops.',
       };
@@ -190,4 +202,4 @@ const settings = defineProfileRule({
   },
 });
 
-export const settingRules: readonly ProfileRule[] = [networks, settings];
+export const settingRules: readonly InstallerRule[] = [networks, settings];

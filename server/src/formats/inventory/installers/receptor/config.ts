@@ -1,29 +1,29 @@
 import { entriesOf, get, listOf, toYaml, type Json } from '../../../../syntax';
 import type { Host } from '../../build';
 import { withoutSecrets } from '../../values';
-import { scalarText, type Resolved } from '../resolved';
+import { scalarText, type InstallerInventory } from '../installer-inventory';
 import { addressOf, idOf } from './nodes';
 import { VARIABLES } from './variables';
 
 const UNKNOWN = '(known at run time)';
 
 /** The receptor.conf that the role writes for a host. */
-export function generatedConfig(view: Resolved, host: Host): string {
+export function generatedConfig(inventory: InstallerInventory, host: Host): string {
   const unknown = new Set<string>();
   const text = (name: string, fallback = VARIABLES[name]?.default as string | undefined): string =>
-    view.text(host, name, fallback) ?? UNKNOWN;
+    inventory.text(host, name, fallback) ?? UNKNOWN;
   const flag = (name: string): boolean => {
     const fallback = VARIABLES[name]?.default === true;
-    const value = view.flag(host, name, fallback);
+    const value = inventory.flag(host, name, fallback);
     if (value === undefined) unknown.add(name);
     return value ?? fallback;
   };
   const collection = (name: string): ReturnType<typeof get> => {
-    const value = view.variable(host, name)?.value;
+    const value = inventory.variable(host, name)?.value;
     if (value?.type === 'unknown') unknown.add(name);
     return value;
   };
-  const id = idOf(view, host) ?? UNKNOWN;
+  const id = idOf(inventory, host) ?? UNKNOWN;
   const [keys, folder, hasTls] = [text('receptor_worksign_key_dir'), text('receptor_tls_dir'), flag('receptor_tls')];
   const authority = text('receptor_ca_certfile', `${text('receptor_tls_ca_dir', `${folder}/ca`)}/mesh-CA.crt`);
   const own = {
@@ -74,7 +74,7 @@ export function generatedConfig(view: Resolved, host: Host): string {
       ? 'local-only'
       : flag('receptor_listener') && {
           [`${text('receptor_protocol')}-listener`]: {
-            port: view.amount(host, 'receptor_port', 27199) ?? UNKNOWN,
+            port: inventory.wholeNumber(host, 'receptor_port', 27199) ?? UNKNOWN,
             ...tls('tls_server'),
           },
         },

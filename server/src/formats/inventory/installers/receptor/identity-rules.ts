@@ -1,35 +1,37 @@
 import { basename, dirname } from 'pathe';
 import { groupBy, pathFrom, quote } from '../../../../core';
-import type { ProfileRule } from '../profile';
+import type { InstallerRule } from '../installer';
 import { BUNDLE_HOST, bundleName, ID_NAMES, idOf, nodeHosts } from './nodes';
 import { bundle, UPLOADS } from './setting-rules';
 
-const nodeId: ProfileRule = {
+const nodeId: InstallerRule = {
   id: 'inventory/receptor-node-id',
   severity: 'warning',
   reason:
     "The node's ID follows `ansible_host`, but a bundle's certificate is for the instance's name alone. Changing the address to an IP therefore stops receptor, unless `routable_hostname` keeps the name. Two hosts with one ID are an error.",
   bad: bundle('receptor_tls: true', '192.0.2.21'),
   good: bundle('receptor_tls: true\nroutable_hostname: exec1.example.com', '192.0.2.21'),
-  *check(view) {
-    for (const [id, [first, ...others]] of groupBy(nodeHosts(view), (host) => idOf(view, host))) {
+  *check(inventory) {
+    for (const [id, [first, ...others]] of groupBy(nodeHosts(inventory), (host) => idOf(inventory, host))) {
       if (!id || !first) continue;
       for (const host of others)
         yield {
-          ...view.where(host, ...ID_NAMES),
+          ...inventory.placeOfVariable(host, ...ID_NAMES),
           severity: 'error',
           message: `${quote(first.name)} and ${quote(host.name)} both get the node ID ${quote(id)}, so only one can join the mesh. Give each its own "receptor_host_identifier".`,
         };
-      const [name, certificate] = [bundleName(first), view.text(first, 'custom_tls_certfile')];
+      const [name, certificate] = [bundleName(first), inventory.text(first, 'custom_tls_certfile')];
       // A certificate that is here is judged itself.
-      const isRead = certificate && view.project.paths().includes(pathFrom(dirname(first.source.path), certificate));
-      if (name && name !== id && !id.includes('<') && !isRead && view.flag(first, 'receptor_tls')) {
+      const isRead =
+        certificate && inventory.project.paths().includes(pathFrom(dirname(first.source.path), certificate));
+      if (name && name !== id && !id.includes('<') && !isRead && inventory.flag(first, 'receptor_tls')) {
         // The folder may have been given a shorter name.
         const isRenamed =
-          id.startsWith(`${name}.`) || (view.variable(first, 'routable_hostname') !== undefined && id.includes(name));
+          id.startsWith(`${name}.`) ||
+          (inventory.variable(first, 'routable_hostname') !== undefined && id.includes(name));
         yield {
-          ...view.where(first, ...ID_NAMES),
-          severity: isRenamed ? 'hint' : view.unlessEncrypted,
+          ...inventory.placeOfVariable(first, ...ID_NAMES),
+          severity: isRenamed ? 'hint' : inventory.severityIfHidden,
           message: `The node gets the ID ${quote(id)}, but this bundle's certificate is for ${quote(name)}, so receptor will not start. Set "routable_hostname: ${name}".`,
         };
       }
@@ -37,22 +39,22 @@ const nodeId: ProfileRule = {
   },
 };
 
-const missingUpload: ProfileRule = {
+const missingUpload: InstallerRule = {
   id: 'inventory/receptor-file-missing',
   severity: 'information',
   reason:
     "The playbook uploads a bundle's keys and certificates from its `receptor/` folder, which is often kept out of git.",
   bad: bundle('receptor_verify: true\ncustom_worksign_public_keyfile: receptor/work_public_key.pem'),
   good: bundle('receptor_verify: true'),
-  *check(view) {
-    for (const host of nodeHosts(view).filter(({ name }) => name === BUNDLE_HOST)) {
+  *check(inventory) {
+    for (const host of nodeHosts(inventory).filter(({ name }) => name === BUNDLE_HOST)) {
       for (const name of [...UPLOADS, 'custom_worksign_public_keyfile']) {
-        const written = view.text(host, name);
+        const written = inventory.text(host, name);
         if (!written || /^[/~]/.test(written)) continue;
         const path = pathFrom(dirname(host.source.path), written);
-        if (!view.project.list(dirname(path))?.some((entry) => entry.name === basename(path)))
+        if (!inventory.project.list(dirname(path))?.some((entry) => entry.name === basename(path)))
           yield {
-            ...view.where(host, name),
+            ...inventory.placeOfVariable(host, name),
             message: `${quote(written)} is not here. The playbook needs it when it runs.`,
           };
       }
@@ -60,4 +62,4 @@ const missingUpload: ProfileRule = {
   },
 };
 
-export const identityRules: readonly ProfileRule[] = [nodeId, missingUpload];
+export const identityRules: readonly InstallerRule[] = [nodeId, missingUpload];

@@ -23,8 +23,8 @@ import { entriesOf, get, listOf, type Span, type Value } from '../../../../synta
 import type { Host } from '../../build';
 import { truthOf } from '../../values';
 import { factOf, protocolOf } from '../facts';
-import { scopeOf } from '../profile';
-import { scalarText, type Resolved } from '../resolved';
+import { scopeOf } from '../installer';
+import { scalarText, type InstallerInventory } from '../installer-inventory';
 import { VARIABLES } from './variables';
 
 export const OWN_NAMES: readonly string[] = Object.keys(VARIABLES).filter((name) => name.startsWith('receptor_'));
@@ -44,20 +44,20 @@ const BUNDLE: SourceKind = {
 };
 
 /** The hosts that the role is evidently meant for. */
-export const nodeHosts: (view: Resolved) => Host[] = cached((view) => {
-  const names = view.setAmong(...OWN_NAMES);
-  return view
+export const nodeHosts: (inventory: InstallerInventory) => Host[] = cached((inventory) => {
+  const names = inventory.setAmong(...OWN_NAMES);
+  return inventory
     .hosts('all')
-    .filter((host) => host.name === BUNDLE_HOST || names.some((name) => view.variable(host, name)));
+    .filter((host) => host.name === BUNDLE_HOST || names.some((name) => inventory.variable(host, name)));
 });
 
 /** The instance that AWX made the bundle for, by the name of its folder. */
 export const bundleName = (host: Host): string | undefined =>
   host.name === BUNDLE_HOST ? /^(.+)_install_bundle$/.exec(basename(dirname(host.source.path)))?.[1] : undefined;
 
-export function idOf(view: Resolved, host: Host): string | undefined {
-  const [name] = ID_NAMES.filter((each) => view.variable(host, each));
-  const id = name ? view.text(host, name) : host.name;
+export function idOf(inventory: InstallerInventory, host: Host): string | undefined {
+  const [name] = ID_NAMES.filter((each) => inventory.variable(host, each));
+  const id = name ? inventory.text(host, name) : host.name;
   return id === 'localhost' && name !== ID_NAMES[0] ? 'localhost.localdomain' : id;
 }
 
@@ -98,26 +98,31 @@ function peerOf(source: Source, peer: Value, secure: Fact<boolean>, tls: TlsFact
   };
 }
 
-function factsOf(view: Resolved, host: Host, findingsOn: (subject: Span | undefined) => readonly Found[]): NodeFacts {
+function factsOf(
+  inventory: InstallerInventory,
+  host: Host,
+  findingsOn: (subject: Span | undefined) => readonly Found[],
+): NodeFacts {
   const place = { source: host.source, at: host.at };
   // An encrypted file may set what the others leave out.
-  const isHidden = (name: string): boolean => view.unlessEncrypted !== undefined && !view.variable(host, name);
+  const isHidden = (name: string): boolean =>
+    inventory.severityIfHidden !== undefined && !inventory.variable(host, name);
   const flag = (name: string, fallback = false): Fact<boolean> => {
-    const value = isHidden(name) ? undefined : view.flag(host, name, fallback);
+    const value = isHidden(name) ? undefined : inventory.flag(host, name, fallback);
     // What the text "false" means depends on the collection's version.
     return factOf(
-      view,
+      inventory,
       host,
       name,
-      value === false && view.variable(host, name)?.value.type === 'string' ? undefined : value,
+      value === false && inventory.variable(host, name)?.value.type === 'string' ? undefined : value,
     );
   };
   const file = (name: string): Fact<string> =>
-    factOf(view, host, name, view.variable(host, name) && view.text(host, name));
+    factOf(inventory, host, name, inventory.variable(host, name) && inventory.text(host, name));
   const secure = flag('receptor_tls');
   const tls: TlsFacts | undefined = secure.value
     ? {
-        ...view.where(host, 'receptor_tls'),
+        ...inventory.placeOfVariable(host, 'receptor_tls'),
         certificate: file('custom_tls_certfile'),
         authorities: file('custom_ca_certfile'),
         pins: implied<readonly string[]>(place, 'pins', null),
@@ -130,32 +135,32 @@ function factsOf(view: Resolved, host: Host, findingsOn: (subject: Span | undefi
   const listener = {
     ...plainListener(place),
     protocol: factOf(
-      view,
+      inventory,
       host,
       'receptor_protocol',
-      isHidden('receptor_protocol') ? undefined : protocolOf(view.text(host, 'receptor_protocol', 'tcp')),
+      isHidden('receptor_protocol') ? undefined : protocolOf(inventory.text(host, 'receptor_protocol', 'tcp')),
     ),
     port: factOf(
-      view,
+      inventory,
       host,
       'receptor_port',
-      isHidden('receptor_port') ? undefined : view.amount(host, 'receptor_port', 27199),
+      isHidden('receptor_port') ? undefined : inventory.wholeNumber(host, 'receptor_port', 27199),
     ),
     path: implied(place, 'path', '/'),
     secure,
     tls,
   };
-  const peers = view.variable(host, 'receptor_peers');
+  const peers = inventory.variable(host, 'receptor_peers');
   const dials = peers
     ? listOf(peers.value).map((peer) => ({
         ...peerOf(peers.source, peer, secure, tls),
-        obstacle: obstacleTo(peer.node, ['breaks-link'], findingsOn(peer.node), view.project),
+        obstacle: obstacleTo(peer.node, ['breaks-link'], findingsOn(peer.node), inventory.project),
       }))
     : [];
-  const commands = view.variable(host, 'receptor_work_commands');
+  const commands = inventory.variable(host, 'receptor_work_commands');
   const runner = get(commands?.value, 'ansible-runner');
   const verifies = get(runner, 'verifysignature');
-  const hasWork = [commands, view.variable(host, 'receptor_kubernetes_commands')].some(
+  const hasWork = [commands, inventory.variable(host, 'receptor_kubernetes_commands')].some(
     (each) => each && (each.value.type !== 'map' || entriesOf(each.value).length > 0),
   );
   const withTls = { ...implied(secure, 'receptor_tls', secure.value === false ? null : tls), written: secure.written };
@@ -163,15 +168,15 @@ function factsOf(view: Resolved, host: Host, findingsOn: (subject: Span | undefi
     ...place,
     kind: BUNDLE,
     // Each bundle is one node of a larger mesh.
-    scope: host.name === BUNDLE_HOST ? undefined : scopeOf(view.site),
-    id: implied(view.where(host, ...ID_NAMES), 'routable_hostname', idOf(view, host)),
+    scope: host.name === BUNDLE_HOST ? undefined : scopeOf(inventory.loaded),
+    id: implied(inventory.placeOfVariable(host, ...ID_NAMES), 'routable_hostname', idOf(inventory, host)),
     idAdvice: 'Set "routable_hostname" to the name in the certificate.',
     type: runner ? 'execution' : hasWork ? undefined : 'hop',
     hostName: host.name === BUNDLE_HOST ? undefined : host.name,
-    obstacle: obstacleTo(host.at, ['stops-node', 'unknown'], findingsOn(host.at), view.project),
+    obstacle: obstacleTo(host.at, ['stops-node', 'unknown'], findingsOn(host.at), inventory.project),
     placeName: bundleName(host),
     home: dirname(host.source.path),
-    addresses: [view.address(host) ?? [], host.name === BUNDLE_HOST ? [] : host.name].flat(),
+    addresses: [inventory.address(host) ?? [], host.name === BUNDLE_HOST ? [] : host.name].flat(),
     listeners: { items: listens ? [listener] : [], complete: listens !== undefined },
     listenerSetting: '"receptor_listener: true"',
     peers: {
@@ -197,7 +202,7 @@ function factsOf(view: Resolved, host: Host, findingsOn: (subject: Span | undefi
   };
 }
 
-export function receptorNodes(view: Resolved, findings: readonly Found[]): NodeFacts[] {
+export function receptorNodes(inventory: InstallerInventory, findings: readonly Found[]): NodeFacts[] {
   const bySubject = groupBy(findings, (found) => effectOf(found)?.subject);
-  return nodeHosts(view).map((host) => factsOf(view, host, (subject) => bySubject.get(subject) ?? []));
+  return nodeHosts(inventory).map((host) => factsOf(inventory, host, (subject) => bySubject.get(subject) ?? []));
 }

@@ -16,13 +16,13 @@ import type { Assignment } from '../../model';
 import { isFalsy } from '../../read-yaml';
 import { setTo, truthOf, valuePlace } from '../../values';
 import { protocolOf } from '../facts';
-import type { Located, ProfileRule } from '../profile';
-import { scalarText, type Resolved } from '../resolved';
+import type { PlacedFinding, InstallerRule } from '../installer';
+import { scalarText, type InstallerInventory } from '../installer-inventory';
 import { addressOf, BUNDLE_HOST, nodeHosts } from './nodes';
 import { falseString } from '../../rules/values';
 
 interface NodeRule extends RuleInfo {
-  judge(view: Resolved, host: Host): Iterable<Located>;
+  judge(inventory: InstallerInventory, host: Host): Iterable<PlacedFinding>;
 }
 
 export const bundle = (variables: string, host = 'exec1.example.com'): string =>
@@ -35,29 +35,32 @@ const noBackend: NodeRule = {
     'With no listener and no peers the playbook succeeds, but receptor exits at once. AWX makes such a bundle for an instance that has neither a listener port nor a peer.',
   bad: bundle('receptor_listener: false'),
   good: bundle('receptor_listener: true'),
-  *judge(view, host) {
-    const [listener, peers] = [view.variable(host, 'receptor_listener'), view.variable(host, 'receptor_peers')];
+  *judge(inventory, host) {
+    const [listener, peers] = [
+      inventory.variable(host, 'receptor_listener'),
+      inventory.variable(host, 'receptor_peers'),
+    ];
     // Text is true to the versions that bundles pin, and has a finding of its own.
     if (!listener || listener.value.type === 'string' || truthOf(listener.value) !== false) return;
-    if (view.flag(host, 'receptor_local_only') !== false || (peers && !isFalsy(peers.value))) return;
+    if (inventory.flag(host, 'receptor_local_only') !== false || (peers && !isFalsy(peers.value))) return;
     const isBundle = host.name === BUNDLE_HOST;
     yield {
       ...valuePlace(listener),
-      severity: view.unlessEncrypted,
+      severity: inventory.severityIfHidden,
       message: `"receptor_listener" is off and ${isBundle ? 'this node' : quote(host.name)} has no "receptor_peers", so receptor exits at once and jobs stay pending. ${isBundle ? 'In AWX give the instance a listener port and "Peers from control nodes", or a peer, and download the bundle again. Editing this file does not make AWX dial.' : 'Turn it on, or add a peer.'}`,
       fixes: isBundle ? [] : setTo(listener, listener.line ? 'True' : 'true'),
     };
   },
 };
 
-function peerFault({ source, line }: Assignment, peer: Value, hasTls: boolean): Located | undefined {
-  const say = (at: Value | undefined, message: string, fixes: Located['fixes'] = []): Located => ({
+function peerFault({ source, line }: Assignment, peer: Value, hasTls: boolean): PlacedFinding | undefined {
+  const say = (at: Value | undefined, message: string, fixes: PlacedFinding['fixes'] = []): PlacedFinding => ({
     source,
     at: anchor(at ?? peer),
     message,
     fixes: line ? [] : fixes,
   });
-  const neverConnects = (finding: Located): Located => ({
+  const neverConnects = (finding: PlacedFinding): PlacedFinding => ({
     ...finding,
     effect: { kind: 'breaks-link', subject: peer.node },
   });
@@ -124,8 +127,8 @@ const badPeer: NodeRule = {
     'Each of `receptor_peers` is a mapping with its own `protocol`, and with the port given once: in `address`, or in `port`.',
   bad: bundle('receptor_peers:\n  - address: hop1.example.com:27199'),
   good: bundle('receptor_peers:\n  - address: hop1.example.com:27199\n    protocol: tcp'),
-  *judge(view, host) {
-    const peers = view.variable(host, 'receptor_peers');
+  *judge(inventory, host) {
+    const peers = inventory.variable(host, 'receptor_peers');
     if (!peers || peers.value.type === 'unknown' || isFalsy(peers.value)) return;
     if (peers.value.type !== 'list')
       yield {
@@ -133,7 +136,7 @@ const badPeer: NodeRule = {
         message: `"receptor_peers" must be a list of mappings, but is ${typeName(peers.value)}, so the playbook fails.`,
       };
     yield* listOf(peers.value).flatMap(
-      (peer) => peerFault(peers, peer, view.flag(host, 'receptor_tls') === true) ?? [],
+      (peer) => peerFault(peers, peer, inventory.flag(host, 'receptor_tls') === true) ?? [],
     );
   },
 };
@@ -141,9 +144,9 @@ const badPeer: NodeRule = {
 export const UPLOADS: readonly string[] = ['custom_tls_certfile', 'custom_tls_keyfile', 'custom_ca_certfile'];
 const SWITCHES = ['listener', 'local_only', 'tls', 'sign', 'verify'].map((name) => `receptor_${name}`);
 
-function* workFaults(view: Resolved, host: Host): Generator<Located> {
+function* workFaults(inventory: InstallerInventory, host: Host): Generator<PlacedFinding> {
   for (const name of ['receptor_work_commands', 'receptor_kubernetes_commands']) {
-    const commands = view.variable(host, name);
+    const commands = inventory.variable(host, name);
     if (!commands || commands.value.type === 'unknown') continue;
     const { source, at, value } = commands;
     if (value.type !== 'map')
@@ -155,10 +158,10 @@ function* workFaults(view: Resolved, host: Host): Generator<Located> {
     const signed = entriesOf(value)
       .map((entry) => get(entry.value, 'verifysignature'))
       .find(truthOf);
-    const verify = view.variable(host, 'receptor_verify');
-    if (signed && view.flag(host, 'receptor_verify') === false && verify?.value.type !== 'string') {
+    const verify = inventory.variable(host, 'receptor_verify');
+    if (signed && inventory.flag(host, 'receptor_verify') === false && verify?.value.type !== 'string') {
       yield {
-        ...(verify ? valuePlace(verify) : { source, at: anchor(signed), severity: view.unlessEncrypted }),
+        ...(verify ? valuePlace(verify) : { source, at: anchor(signed), severity: inventory.severityIfHidden }),
         message:
           'A work type has "verifysignature", but "receptor_verify" is off, so receptor has no key for it and will not start. Set "receptor_verify: true".',
         fixes: verify ? setTo(verify, verify.line ? 'True' : 'true') : [],
@@ -174,37 +177,40 @@ const badSetting: NodeRule = {
     'Some variables of `ansible.receptor` need others: `verifysignature` needs `receptor_verify`, the three TLS files go together, and UDP takes no TLS. The text `"false"` counts as true up to 2.0.5, which bundles pin: that is a warning.',
   bad: bundle('receptor_tls: true\nreceptor_protocol: udp'),
   good: bundle('receptor_tls: true\nreceptor_protocol: tcp'),
-  *judge(view, host) {
-    yield* workFaults(view, host);
-    const hasTls = view.flag(host, 'receptor_tls') === true;
+  *judge(inventory, host) {
+    yield* workFaults(inventory, host);
+    const hasTls = inventory.flag(host, 'receptor_tls') === true;
     const listens =
-      view.flag(host, 'receptor_listener', true) === true && view.flag(host, 'receptor_local_only') === false;
-    if (hasTls && listens && view.text(host, 'receptor_protocol') === 'udp')
+      inventory.flag(host, 'receptor_listener', true) === true && inventory.flag(host, 'receptor_local_only') === false;
+    if (hasTls && listens && inventory.text(host, 'receptor_protocol') === 'udp')
       yield {
-        ...view.where(host, 'receptor_protocol'),
+        ...inventory.placeOfVariable(host, 'receptor_protocol'),
         message:
           'With "receptor_tls" the role gives the listener "tls", which UDP refuses, so receptor will not start. Use "tcp".',
       };
-    const missing = UPLOADS.filter((name) => !view.variable(host, name));
-    if (hasTls && missing.length > 0 && UPLOADS.slice(0, 2).some((name) => view.variable(host, name)?.value.node))
+    const missing = UPLOADS.filter((name) => !inventory.variable(host, name));
+    if (hasTls && missing.length > 0 && UPLOADS.slice(0, 2).some((name) => inventory.variable(host, name)?.value.node))
       yield {
-        ...view.where(host, ...UPLOADS),
-        severity: view.unlessEncrypted,
+        ...inventory.placeOfVariable(host, ...UPLOADS),
+        severity: inventory.severityIfHidden,
         message: `The three TLS files go together, so without ${series(missing.map(quote), 'and')} the playbook fails.`,
       };
-    if (view.text(host, 'receptor_install_method') === 'local' && view.text(host, 'receptor_local_bin_file') === '')
+    if (
+      inventory.text(host, 'receptor_install_method') === 'local' &&
+      inventory.text(host, 'receptor_local_bin_file') === ''
+    )
       yield {
-        ...view.where(host, 'receptor_install_method'),
-        severity: view.unlessEncrypted,
+        ...inventory.placeOfVariable(host, 'receptor_install_method'),
+        severity: inventory.severityIfHidden,
         message: 'The method "local" needs "receptor_local_bin_file", or the playbook fails.',
       };
-    const level = view.text(host, 'receptor_log_level', 'info');
+    const level = inventory.text(host, 'receptor_log_level', 'info');
     if (level && !/^(?:error|warning|info|debug)$/i.test(level))
       yield {
-        ...view.where(host, 'receptor_log_level'),
+        ...inventory.placeOfVariable(host, 'receptor_log_level'),
         message: `The log level must be "error", "warning", "info" or "debug", not ${quote(level)}, or receptor will not start.`,
       };
-    for (const assignment of SWITCHES.flatMap((name) => view.variable(host, name) ?? [])) {
+    for (const assignment of SWITCHES.flatMap((name) => inventory.variable(host, name) ?? [])) {
       if (!stringOf(assignment.value) || truthOf(assignment.value) !== false) continue;
       const { at, source } = valuePlace(assignment);
       const word = assignment.line ? 'False' : 'false';
@@ -223,14 +229,16 @@ const badSetting: NodeRule = {
 const NODE_RULES = [noBackend, badPeer, badSetting];
 
 /** With an error the playbook fails or receptor exits, unless the finding gives another effect. */
-function withEffect(finding: Located, { at }: Host): Located {
+function withEffect(finding: PlacedFinding, { at }: Host): PlacedFinding {
   if (finding.effect || finding.severity === 'warning') return finding;
   const isProven = finding.severity === undefined;
   return { ...finding, effect: { kind: isProven ? 'stops-node' : 'unknown', subject: at } };
 }
 
-export const settingRules: readonly ProfileRule[] = NODE_RULES.map((rule) => ({
+export const settingRules: readonly InstallerRule[] = NODE_RULES.map((rule) => ({
   ...rule,
-  check: (view) =>
-    nodeHosts(view).flatMap((host) => [...rule.judge(view, host)].map((finding) => withEffect(finding, host))),
+  check: (inventory) =>
+    nodeHosts(inventory).flatMap((host) =>
+      [...rule.judge(inventory, host)].map((finding) => withEffect(finding, host)),
+    ),
 }));

@@ -1,5 +1,5 @@
 import type { Schema } from '../../../../core';
-import { flag, list, mapping, oneOf, port, text, whole } from '../profile';
+import { flag, list, mapping, oneOf, port, text, whole } from '../installer';
 
 const PEER: Schema = {
   type: 'object',

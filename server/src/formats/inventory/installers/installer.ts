@@ -9,37 +9,48 @@ import {
 } from '../../../core';
 import type { Json } from '../../../syntax';
 import type { LoadedInventory } from '../variables';
-import type { Resolved } from './resolved';
+import type { InstallerInventory } from './installer-inventory';
 
-/** A finding in any file of the inventory. */
-export type Located = Finding & Place;
+/** An installer's rule sees the whole inventory, so each finding names its file. */
+export type PlacedFinding = Finding & Place;
 
-export interface ProfileRule extends RuleInfo {
-  check(view: Resolved): Iterable<Located>;
+export interface InstallerRule extends RuleInfo {
+  check(inventory: InstallerInventory): Iterable<PlacedFinding>;
 }
 
 /** What one installer demands of its inventory. */
-export interface Profile {
+export interface Installer {
   /** As a message names it. */
   readonly name: string;
-  recognise(view: Resolved): boolean;
+  recognise(inventory: InstallerInventory): boolean;
+  /** A sentence on the checks that such an inventory does not get, where there are any. */
+  readonly limitation?: string;
   /** What each group means. */
   readonly groups: Readonly<Record<string, string>>;
-  /** For completion and hover. A value outside an `enum`, a `maximum` or a `minimum` is reported. */
+  /** These give completion and hover. A value outside an `enum`, a `maximum` or a `minimum` is reported. */
   readonly variables: Readonly<Record<string, Schema>>;
-  readonly rules: readonly ProfileRule[];
+  readonly rules: readonly InstallerRule[];
   /** Groups that the installer makes as it runs, each from these others. */
   readonly impliedGroups?: Readonly<Record<string, readonly string[]>>;
   /** What the installer now calls each group that it has renamed. */
   readonly renamedGroups?: Readonly<Record<string, string>>;
-  /** `findings` are those of its rules, whose effects say which nodes start and which peers lead nowhere. */
-  nodes?(view: Resolved, findings: readonly Found[]): NodeFacts[];
-  instanceGroups?(view: Resolved): GroupFacts[];
+  readonly mesh?: InstallerMesh;
 }
 
-export const defineProfileRule = (rule: ProfileRule): ProfileRule => rule;
+/** How the inventory of an installer that sets up receptor gives nodes. */
+export interface InstallerMesh {
+  /** The effects of the installer's findings say which nodes start and which peers lead nowhere. */
+  nodes(inventory: InstallerInventory, findings: readonly Found[]): NodeFacts[];
+  instanceGroups?(inventory: InstallerInventory): GroupFacts[];
+  /** The variables that decide which nodes and links there are. */
+  readonly variables: readonly string[];
+  /** A line that marks a file as this installer's, where too little of it can be read to recognise it. */
+  readonly marker: RegExp;
+}
 
-/** Keeps one inventory's nodes apart from another's. */
+export const defineInstallerRule = (rule: InstallerRule): InstallerRule => rule;
+
+/** The path of an inventory's first file, which keeps its nodes apart from another inventory's. */
 export const scopeOf = ({ inventory }: LoadedInventory): string => inventory.files[0]?.source.path ?? '';
 
 const withDefault = (schema: Schema, fallback: Json | undefined): Schema =>
@@ -59,13 +70,13 @@ export const port = (description: string, fallback: number): Schema => ({
 export const list = (description: string): Schema => ({ description, type: 'array' });
 export const mapping = (description: string): Schema => ({ description, type: 'object' });
 
-/** The installer refuses any other value. The first is the default. */
+/** The installer refuses any other value. `values` has spaces between them, and the first is the default. */
 export const oneOf = (description: string, values: string): Schema => ({
   ...text(description, values.split(' ')[0]),
   enum: values.split(' '),
 });
 
-/** The usual values, where others are not known to fail. The first is the default. */
+/** These are the usual values, but others are not known to fail. The first is the default. */
 export const usually = (description: string, values: string): Schema => ({
   ...text(description, values.split(' ')[0]),
   examples: values.split(' '),

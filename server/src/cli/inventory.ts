@@ -11,7 +11,7 @@ import {
   loadAsAnsible,
   type LoadedInventory,
 } from '../formats/inventory';
-import { ansibleSettings } from '../formats/inventory/command';
+import { ansibleSettings, type InventoryFaults } from '../formats/inventory/command';
 import { disclose, nodeDisk, Workspace } from '../workspace';
 import { cwd, unreadable } from './project';
 import { where } from './places';
@@ -25,20 +25,24 @@ export interface InventoryOptions {
   readonly explain?: boolean;
 }
 
-function named<T>(members: ReadonlyMap<string, T>, what: string, name: string): T {
+function findNamed<T>(members: ReadonlyMap<string, T>, what: 'group' | 'host', name: string): T {
   const found = members.get(name);
   if (found) return found;
+  const problem = `no ${what} is named ${quote(name)}.`;
   const meant = closest(name, members.keys());
-  throw new CannotRun(`no ${what} is named ${quote(name)}.${meant ? ` Did you mean ${quote(meant)}?` : ''}`);
+  throw new CannotRun(meant ? `${problem} Did you mean ${quote(meant)}?` : problem);
 }
 
 const printLines = (lines: readonly string[]): void => print(lines.map(printable).join('\n'));
 
 function printInventory(loaded: LoadedInventory, { graph, host, explain }: InventoryOptions): void {
   const { groups, hosts } = loaded.inventory;
-  if (graph !== undefined) return printLines(graphLines(named(groups, 'group', graph === true ? 'all' : graph)));
+  if (graph !== undefined) {
+    const root = findNamed(groups, 'group', graph === true ? 'all' : graph);
+    return printLines(graphLines(root));
+  }
   if (host === undefined) return printData(listing(loaded));
-  const found = named(hosts, 'host', host);
+  const found = findNamed(hosts, 'host', host);
   if (explain) printLines(explainHost(loaded, found, cwd()));
   else printData(hostListing(loaded, found));
 }
@@ -54,25 +58,33 @@ function configPath(): string | undefined {
   return candidates.find((path) => existsSync(path) && statSync(path).isFile());
 }
 
+/** Stops the command where a file that Ansible would read could not be opened, since the output would be false. */
+function requireAllOpened(workspace: Workspace, { hasBadPattern, unread }: InventoryFaults): void {
+  const [denied] = workspace.denied();
+  if (denied !== undefined) throw new CannotRun(unreadable(denied, 'denied'));
+  if (hasBadPattern) {
+    throw new CannotRun("cannot apply Ansible's ignore_patterns: one is not valid, or takes too long to match");
+  }
+  if (unread !== undefined) throw new CannotRun(unreadable(unread, workspace.whyUnreadable(unread) ?? 'missing'));
+}
+
 export function inventory(argument: string, options: InventoryOptions): number {
   if (options.explain && options.host === undefined) throw new CannotRun('--explain needs --host NAME');
-  if ((options.list ?? options.graph ?? options.host) === undefined)
-    throw new CannotRun('say what to print: --list, --graph or --host NAME');
+  const printsSomething = (options.list ?? options.graph ?? options.host) !== undefined;
+  if (!printsSomething) throw new CannotRun('say what to print: --list, --graph or --host NAME');
+
   const path = pathFrom(cwd(), argument);
   // The user named this inventory, so its links are followed wherever they lead, as Ansible does.
   const workspace = new Workspace(nodeDisk(), parse(path).root, { scan: false, kind: 'inventory' });
   const settings = ansibleSettings(workspace, configPath(), process.env);
   const loaded = loadAsAnsible(workspace, path, cwd(), settings);
-  const { hasBadPattern, unread, fatal, skipped } = faultsOfInventory(loaded, path, settings);
-  const [denied] = workspace.denied();
-  if (denied !== undefined) throw new CannotRun(unreadable(denied, 'denied'));
-  if (hasBadPattern)
-    throw new CannotRun("cannot apply Ansible's ignore_patterns: one is not valid, or takes too long to match");
-  if (unread !== undefined) throw new CannotRun(unreadable(unread, workspace.whyUnreadable(unread) ?? 'missing'));
-  const line = (fault: Related): string => `${where(fault)}: ${disclose(workspace, fault, []).tell(fault.message)}`;
-  // The tree needs no variables.
-  if (fatal && options.graph === undefined) throw new CannotRun(line(fatal));
-  for (const fault of skipped) warn(line(fault));
+  const faults = faultsOfInventory(loaded, path, settings);
+  requireAllOpened(workspace, faults);
+
+  const describe = (fault: Related): string => `${where(fault)}: ${disclose(workspace, fault, []).tell(fault.message)}`;
+  const needsVariables = options.graph === undefined;
+  if (faults.fatal && needsVariables) throw new CannotRun(describe(faults.fatal));
+  for (const fault of faults.skipped) warn(describe(fault));
   printInventory(loaded, options);
-  return Number(skipped.length > 0);
+  return faults.skipped.length > 0 ? 1 : 0;
 }

@@ -6,7 +6,7 @@ import { IGNORED_BY_DEFAULT, type IgnoredNames } from './ignored-names';
 export interface InventoryPath {
   readonly written: string;
   readonly at: Span;
-  /** Absent where it depends on the environment. */
+  /** It is unknown where it depends on the environment. */
   readonly path: string | undefined;
 }
 
@@ -30,7 +30,8 @@ export const readAnsibleCfg: (source: Source) => AnsibleCfg = cached((source) =>
   const settings = readSettings(source);
   const linesOf = (name: string, key: string): readonly ValueLine[] | undefined => {
     const section = settings.get(name);
-    return section && (section.get(key) ?? settings.get('DEFAULT')?.get(key));
+    if (!section) return undefined;
+    return section.get(key) ?? settings.get('DEFAULT')?.get(key);
   };
   // Each ignore setting has two names, and the one under [inventory] wins.
   const ignoreSetting = (key: string): string[] | undefined => {

@@ -63,8 +63,9 @@ export function inventoryGaps(file: InventoryFile, project: Project): Gap[] {
 export function varsGaps(file: VarsFile, project: Project): Gap[] {
   const { source, encrypted, broken, problems, faults } = file;
   const loading = loadingOf(source, project);
-  if (encrypted)
+  if (encrypted) {
     return loading === 'never' ? [encryptedGap(source)] : markIfMesh([encryptedGap(source)], file, project);
+  }
   // A file that Ansible never opens holds nothing to examine.
   if (loading === 'never') return [];
   if (loading === 'unknown') {

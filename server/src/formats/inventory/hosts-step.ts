@@ -1,6 +1,6 @@
 import { changeTo, quote, type Fault } from '../../core';
 import { LIMITS, type Span } from '../../syntax';
-import { expandHosts } from './host-pattern';
+import { expandHosts, TOO_MANY, type BadRange } from './host-pattern';
 import { CANNOT_READ, fail, type Assignment, type ReaderState } from './model';
 import { hostLimit, badRange } from './rules/syntax';
 
@@ -14,20 +14,21 @@ export function addHosts(
 ): void {
   // Hosts are often listed in several groups, so a file may name more than the limit of one inventory.
   const hosts = expandHosts(pattern, Math.min(LIMITS.hosts, 4 * LIMITS.hosts - reader.listed));
-  if ('names' in hosts) {
+  if (hosts === TOO_MANY) {
+    const isReported = reader.faults.some(({ rule }) => rule === hostLimit);
+    if (!isReported) fail(reader, tooManyHosts(at));
+  } else if ('problem' in hosts) {
+    fail(reader, rangeFault(pattern, at, hosts));
+  } else {
     reader.listed += hosts.names.length;
     reader.steps.push({ type: 'hosts', group, pattern, at, variables, names: hosts.names, port: hosts.port });
-  } else if (hosts.problem !== undefined) {
-    const message = `The range in ${quote(pattern)} is not valid: ${hosts.problem}. ${CANNOT_READ}.${hosts.repair ? ` Write ${quote(hosts.repair)}.` : ''}`;
-    fail(reader, {
-      rule: badRange,
-      at,
-      message,
-      fixes: hosts.repair ? changeTo(at, hosts.repair, true) : [],
-    });
-  } else if (!reader.faults.some(({ rule }) => rule === hostLimit)) {
-    fail(reader, tooManyHosts(at));
   }
+}
+
+function rangeFault(pattern: string, at: Span, { problem, repair }: BadRange): Fault {
+  const message = `The range in ${quote(pattern)} is not valid: ${problem}. ${CANNOT_READ}.`;
+  if (!repair) return { rule: badRange, at, message, fixes: [] };
+  return { rule: badRange, at, message: `${message} Write ${quote(repair)}.`, fixes: changeTo(at, repair, true) };
 }
 
 const tooManyHosts = (at: Span): Fault => ({
@@ -38,8 +39,9 @@ const tooManyHosts = (at: Span): Fault => ({
 
 /** The fault of a file whose lines together name too many hosts. */
 export function hostOverflow({ steps, listed }: ReaderState): Fault | undefined {
+  if (listed <= LIMITS.hosts) return undefined;
   const names = new Set<string>();
-  for (const step of listed > LIMITS.hosts ? steps : []) {
+  for (const step of steps) {
     if (step.type !== 'hosts') continue;
     for (const name of step.names) names.add(name);
     if (names.size > LIMITS.hosts) return tooManyHosts(step.at);

@@ -15,7 +15,7 @@ export const IGNORED_BY_DEFAULT: IgnoredNames = {
 
 const ALWAYS_IGNORED = /^\.|^(?:group_vars|host_vars|vars_plugins)$/;
 
-/** What Python spells differently. All else that a pattern for file names needs is the same in both languages. */
+/** Python spells these signs differently. The rest of what a pattern for file names needs is the same in JavaScript. */
 const TRANSLATIONS = new Map([
   ['\\A', '^'],
   ['\\Z', '$'],
@@ -26,7 +26,7 @@ const TRANSLATIONS = new Map([
 const FILTER = 'names.filter((name) => !pattern.test(name))';
 const MAX_MILLISECONDS = 1000;
 
-/** The names that Ansible reads. Nothing where a pattern is not valid, or takes too long to match. */
+/** The names that Ansible reads. They are unknown where a pattern is not valid, or takes too long to match. */
 export function namesRead(names: readonly string[], { extensions, patterns }: IgnoredNames): string[] | undefined {
   const hasIgnoredEnding = (name: string): boolean => extensions.some((ending) => name.endsWith(ending));
   const candidates = names.filter((name) => !ALWAYS_IGNORED.test(name) && !hasIgnoredEnding(name));

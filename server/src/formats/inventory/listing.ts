@@ -1,5 +1,5 @@
 import { mapScalars, mapValue, pythonJson, pythonObject, stringValue, type Entry, type Value } from '../../syntax';
-import { hostsOf, type Group, type Host } from './build';
+import { hostsOf, withDescendants, type Group, type Host } from './build';
 import { layering, winners, type Layer, type LoadedInventory } from './variables';
 
 /** What ansible-inventory leaves out, since Ansible sets them itself. */
@@ -18,16 +18,17 @@ const names = (members: Iterable<Group | Host>): Value => ({
   items: [...members].map(({ name }) => stringValue(name)),
 });
 
+/** JSON has no tags, so ansible-inventory marks encrypted and unsafe text with a wrapper. */
 function wrapped(value: Value, marksUnsafe: boolean): Value {
   if (value.type === 'string' && !value.mark) return value;
   return mapScalars(value, (part) => {
-    if (part.type === 'unknown' && part.why === 'vault')
-      return mapValue([entry('__ansible_vault', stringValue(part.text))]);
-    return marksUnsafe && part.type === 'string' && part.mark === 'unsafe'
-      ? mapValue([entry('__ansible_unsafe', stringValue(part.value))])
-      : part;
+    if (part.type === 'unknown' && part.why === 'vault') return wrapper('__ansible_vault', part.text);
+    const isUnsafe = part.type === 'string' && part.mark === 'unsafe';
+    return isUnsafe && marksUnsafe ? wrapper('__ansible_unsafe', part.value) : part;
   });
 }
+
+const wrapper = (key: string, text: string): Value => mapValue([entry(key, stringValue(text))]);
 
 const variablesJson = (loaded: LoadedInventory, layers: readonly Layer[], marksUnsafe: boolean, indent = ''): string =>
   pythonObject(
@@ -36,35 +37,37 @@ const variablesJson = (loaded: LoadedInventory, layers: readonly Layer[], marksU
     indent,
   );
 
-const filled = (json: string): string | undefined => (json === '{}' ? undefined : json);
+const unlessEmpty = (json: string): string | undefined => (json === '{}' ? undefined : json);
 
 function groupJson({ name, hosts, children }: Group, indent: string): string {
-  const members = [
-    ...(name === 'all' || hosts.size === 0 ? [] : [entry('hosts', names(hosts))]),
-    ...(children.size > 0 ? [entry('children', names(children))] : []),
-  ];
+  const members: Entry[] = [];
+  if (name !== 'all' && hosts.size > 0) members.push(entry('hosts', names(hosts)));
+  if (children.size > 0) members.push(entry('children', names(children)));
   return pythonJson(mapValue(members), indent);
 }
 
-/** As `ansible-inventory --list`. */
-export function listing(loaded: LoadedInventory): string {
-  const all = loaded.inventory.groups.get('all');
-  const reached = new Set(all ? [all] : []);
-  for (const group of reached) for (const child of group.children) reached.add(child);
+function metaJson(loaded: LoadedInventory, indent: string): string {
   const { ofHost } = layering(loaded);
-  const hostvars = (_: unknown, indent: string): string =>
-    pythonObject(hostsOf(all), (host, inner) => filled(variablesJson(loaded, ofHost(host), true, inner)), indent);
+  const hosts = hostsOf(loaded.inventory.groups.get('all'));
+  const hostJson = (host: Host, inner: string): string | undefined =>
+    unlessEmpty(variablesJson(loaded, ofHost(host), true, inner));
+  return pythonObject([{ name: 'hostvars' }], (_, inner) => pythonObject(hosts, hostJson, inner), indent);
+}
+
+/** What `ansible-inventory --list` prints. */
+export function listing(loaded: LoadedInventory): string {
   const meta = { name: '_meta' };
-  return pythonObject([...[...reached].filter(({ name }) => name !== meta.name), meta], (member, indent) =>
-    'hosts' in member ? filled(groupJson(member, indent)) : pythonObject([{ name: 'hostvars' }], hostvars, indent),
+  const groups = [...withDescendants(loaded.inventory.groups.get('all'))].filter(({ name }) => name !== meta.name);
+  return pythonObject([...groups, meta], (member, indent) =>
+    'hosts' in member ? unlessEmpty(groupJson(member, indent)) : metaJson(loaded, indent),
   );
 }
 
-/** As `ansible-inventory --host`, which prints unsafe text as any other. */
+/** What `ansible-inventory --host` prints. It does not mark unsafe text. */
 export const hostListing = (loaded: LoadedInventory, host: Host): string =>
   variablesJson(loaded, layering(loaded).ofHost(host), false);
 
-/** As `ansible-inventory --graph`. */
+/** What `ansible-inventory --graph` prints. */
 export function graphLines(group: Group, depth = 0): string[] {
   const line = (text: string, level: number): string => (level > 0 ? `${'  |'.repeat(level)}--${text}` : text);
   return [

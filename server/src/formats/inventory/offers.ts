@@ -19,7 +19,7 @@ const NAMES = { group: groups, host: hosts, variable: variables };
 const offersFor = (kinds: readonly Expected[], project: Project): Offer[] =>
   kinds.flatMap((kind) => [...NAMES[kind](project)]);
 
-/** Inside `{{ }}` or `{% %}`. Nothing elsewhere. */
+/** The names that fit inside `{{ }}` or `{% %}`. Outside a tag it gives no list at all. */
 function inTemplate(slot: Slot, source: Source, project: Project): Iterable<Offer> | undefined {
   const kinds = expectedInValue(slot, source);
   return kinds && offersFor(kinds, project);
@@ -36,37 +36,40 @@ function inValue(name: string, source: Source, project: Project): Iterable<Offer
 }
 
 export function offersInVars(slot: Slot, source: Source, project: Project): Iterable<Offer> {
-  const { path, isKey } = slot;
-  return (
-    inTemplate(slot, source, project) ??
-    (!isKey ? inValue(path, source, project) : path === '' ? variables(project) : [])
-  );
+  const inTag = inTemplate(slot, source, project);
+  if (inTag) return inTag;
+  if (!slot.isKey) return inValue(slot.path, source, project);
+  return slot.path === '' ? variables(project) : [];
 }
 
 export function offersInYaml(slot: Slot, source: Source, project: Project): Iterable<Offer> {
   const { path, isKey } = slot;
   if (!isKey) return offersInVars(slot, source, project);
-  if (/^$|\.children$/.test(path)) return groups(project);
+  if (path === '' || path.endsWith('.children')) return groups(project);
   if (path.endsWith('.hosts')) return hosts(project);
-  // A host's name may have dots, so its variables are told by the depth.
-  const section = slot.chain.at(-4);
-  const isHost =
-    /\.hosts\./.test(path) &&
-    section?.kind === 'mapping' &&
-    section.pairs.some(
-      ({ key, value }) => value === slot.chain.at(-3) && key.kind === 'scalar' && key.text === 'hosts',
-    );
-  return isHost || path.endsWith('.vars') ? variables(project) : [];
+  return path.endsWith('.vars') || isBelowHost(slot) ? variables(project) : [];
+}
+
+/** A host's name may have dots, so its path does not tell how deep a key lies. The tree does. */
+function isBelowHost({ path, chain }: Slot): boolean {
+  const group = chain.at(-4);
+  const section = chain.at(-3);
+  if (!path.includes('.hosts.') || group?.kind !== 'mapping') return false;
+  return group.pairs.some(({ key, value }) => value === section && key.kind === 'scalar' && key.text === 'hosts');
 }
 
 /** In INI the slot's path is the kind of its section. */
 export function offersInIni(slot: Slot, source: Source, project: Project): Iterable<Offer> {
   const { before, path, isKey } = slot;
-  const assigned = /(\w+)\s*=\S*$/.exec(before)?.[1];
   if (isKey) return variables(project);
-  if (/^\s*\[$/.test(before) || (path === 'children' && before.trim() === '')) return groups(project);
-  return (
-    inTemplate(slot, source, project) ??
-    (assigned ? inValue(assigned, source, project) : before.trim() === '' ? hosts(project) : [])
-  );
+
+  const startsLine = before.trim() === '';
+  const opensHeader = /^\s*\[$/.test(before);
+  if (opensHeader || (startsLine && path === 'children')) return groups(project);
+
+  const inTag = inTemplate(slot, source, project);
+  if (inTag) return inTag;
+  const assigned = /(\w+)\s*=\S*$/.exec(before)?.[1];
+  if (assigned) return inValue(assigned, source, project);
+  return startsLine ? hosts(project) : [];
 }

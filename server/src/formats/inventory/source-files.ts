@@ -9,7 +9,7 @@ export const sourcesAt = (project: Project, paths: readonly string[]): Source[] 
 
 /**
  * The files that Ansible reads for `-i path`, in its order.
- * Nothing where the ignore patterns cannot be applied, since any file may then be one that holds a secret.
+ * It gives none where the ignore patterns cannot be applied, since any file may then be one that holds a secret.
  */
 export function sourceFiles(project: Project, path: string, ignored: IgnoredNames, depth = 0): string[] | undefined {
   const entries = project.list(path);

@@ -12,33 +12,46 @@ export interface VarsFile extends HoldsVariables {
 const REFUSAL = 'Ansible stops with an error as soon as it loads this file.';
 
 export const readVarsFile: (source: Source) => VarsFile = cached((source) => {
-  const base = { source, refusal: REFUSAL, refusedEncodings: ['utf-16le', 'utf-16be', 'invalid'] } as const;
-  if (isEncrypted(source))
-    return { ...base, encrypted: true, broken: false, problems: [], duplicates: [], assignments: [], faults: [] };
-  const { value, problems, duplicates, broken } = loadAnsible(source);
-  const isIni = /^\w+\s*=/.test(source.text.slice(firstContentLine(source.text).start));
-  const isWrong = isIni ? broken || value.type !== 'map' : !broken && value.type !== 'map' && !isFalsy(value);
-  const faults = isWrong ? [notAMapping(source, value, isIni)] : [];
-  return {
-    ...base,
+  const empty: VarsFile = {
+    source,
+    refusal: REFUSAL,
+    refusedEncodings: ['utf-16le', 'utf-16be', 'invalid'],
     encrypted: false,
-    broken,
-    problems: isWrong ? [] : problems,
-    duplicates,
-    assignments: assignmentsOf(source, value),
-    faults,
+    broken: false,
+    problems: [],
+    duplicates: [],
+    assignments: [],
+    faults: [],
   };
+  if (isEncrypted(source)) return { ...empty, encrypted: true };
+
+  const { value, problems, duplicates, broken } = loadAnsible(source);
+  const file = { ...empty, broken, duplicates, assignments: assignmentsOf(source, value) };
+  const fault = shapeFault(source, value, broken);
+  // That fault explains the YAML parser's problems too.
+  return fault ? { ...file, faults: [fault] } : { ...file, problems };
 });
 
-function notAMapping({ text }: Source, value: Value, isIni: boolean): Fault {
+function shapeFault({ text }: Source, value: Value, broken: boolean): Fault | undefined {
+  const at = firstContentLine(text);
+  const notAMapping = (problem: string, fixes: Fault['fixes']): Fault => ({
+    rule: varsNotAMapping,
+    at,
+    message: `A vars file is a YAML mapping, but this one ${problem}. ${REFUSAL} Write each variable as "name: value".`,
+    fixes,
+  });
+
+  if (value.type === 'map' && !broken) return undefined;
+  const startsAsIni = /^\w+\s*=/.test(text.slice(at.start));
+  if (startsAsIni) return notAMapping('has INI lines', equalsToColons(text));
+  // Ansible takes any empty value for a file with no variables.
+  return broken || isFalsy(value) ? undefined : notAMapping(`is ${typeName(value)}`, []);
+}
+
+function equalsToColons(text: string): Fault['fixes'] {
   const edits = [...text.matchAll(/(?<=^\w+)[ \t]*=[ \t]*/gm)].map((match) => ({
     at: span(match.index, match.index + match[0].length),
     text: ': ',
   }));
-  return {
-    rule: varsNotAMapping,
-    at: firstContentLine(text),
-    message: `A vars file is a YAML mapping, but this one ${isIni ? 'has INI lines' : `is ${typeName(value)}`}. ${REFUSAL} Write each variable as "name: value".`,
-    fixes: isIni ? fix('Change each "=" to ":"', false, ...edits) : [],
-  };
+  return fix('Change each "=" to ":"', false, ...edits);
 }

@@ -100,8 +100,9 @@ function bindLiteral(bindings: Bindings, as: Target, literal: Text): void {
   if (as === 'path') {
     bindings.paths.push(literal);
   } else if (as === 'pattern' || as === 'new group' || isTemplate(literal.text)) {
-    for (const term of termsOf(literal.text))
+    for (const term of termsOf(literal.text)) {
       bindTerm(bindings, as, { ...term, start: literal.start + term.start, end: literal.start + term.end });
+    }
   } else {
     bindTerm(bindings, as, { ...literal, kind: 'name' });
   }

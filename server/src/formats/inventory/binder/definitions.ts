@@ -12,6 +12,7 @@ import {
 } from '../../../core';
 import { entriesOf, get, listOf, stringOf, type MapValue, type Value } from '../../../syntax';
 import { assignmentsOf } from '../read-yaml';
+import { sourcesAt } from '../source-files';
 import { asWildcard, matchesWildcard } from './patterns';
 import type { AnsibleFile } from './playbook';
 
@@ -39,25 +40,38 @@ export function searchFolders(path: string): string[] {
 
 /** The files that `vars_files` and `include_vars` may load. For a templated path, every one that could match. */
 export function loadedFiles(file: AnsibleFile, project: Project): Source[] {
-  const { source, tasks } = file;
-  const includes = usesOf(file, 'include_vars').flatMap(({ action, options }) => {
+  const folders = searchFolders(file.source.path);
+  const patterns = [...includedVarsPaths(file), ...varsFilesPaths(file)].map(asWildcard);
+  const paths = patterns.flatMap((pattern) => pathsMatching(pattern, folders, project));
+  return sourcesAt(project, [...new Set(paths)]);
+}
+
+function includedVarsPaths(file: AnsibleFile): string[] {
+  return usesOf(file, 'include_vars').flatMap(({ action, options }) => {
     const folder = stringOf(get(options, 'dir'));
-    return folder === undefined ? (stringOf(get(options, 'file') ?? action) ?? []) : `${folder}/*`;
+    if (folder !== undefined) return `${folder}/*`;
+    return stringOf(get(options, 'file') ?? action) ?? [];
   });
-  const listed = tasks
-    .flatMap(({ value }) => [get(value, 'vars_files') ?? []].flat())
-    .flatMap((files) => [files, ...listOf(files).flatMap((item) => [item, ...listOf(item)])]);
-  const bases = searchFolders(source.path);
-  const paths = [...includes, ...listed.flatMap((item) => stringOf(item) ?? [])].map(asWildcard).flatMap((written) => {
-    if (!written.includes('*')) return bases.map((base) => pathFrom(base, written));
-    const patterns = written.startsWith('*')
-      ? [written.replace(/^\*\/(?:\.\.\/)+/, '*/')]
-      : bases.map((base) => pathFrom(base, written));
-    return project
-      .paths()
-      .filter((path) => /\.(?:ya?ml|json)$/.test(path) && patterns.some((pattern) => matchesWildcard(pattern, path)));
-  });
-  return [...new Set(paths)].flatMap((path) => project.file(path) ?? []);
+}
+
+/** `vars_files` is one path or a list, in which an item may be a list of alternatives. */
+function varsFilesPaths({ tasks }: AnsibleFile): string[] {
+  const withItems = (value: Value): Value[] => (value.type === 'list' ? [...value.items] : [value]);
+  return tasks
+    .flatMap(({ value }) => get(value, 'vars_files') ?? [])
+    .flatMap(withItems)
+    .flatMap(withItems)
+    .flatMap((item) => stringOf(item) ?? []);
+}
+
+function pathsMatching(pattern: string, folders: readonly string[], project: Project): string[] {
+  const inFolders = folders.map((folder) => pathFrom(folder, pattern));
+  if (!pattern.includes('*')) return inFolders;
+  // A path that starts with a variable may start anywhere.
+  const patterns = pattern.startsWith('*') ? [pattern.replace(/^\*\/(?:\.\.\/)+/, '*/')] : inFolders;
+  return project
+    .paths()
+    .filter((path) => /\.(?:ya?ml|json)$/.test(path) && patterns.some((each) => matchesWildcard(each, path)));
 }
 
 export function* variables(file: AnsibleFile, project: Project): Generator<Definition> {
@@ -69,18 +83,18 @@ export function* variables(file: AnsibleFile, project: Project): Generator<Defin
   for (const role of listOf(get(root, 'dependencies'))) yield* [role, get(role, 'vars')].flatMap(keysOnly);
   for (const { value, parents } of tasks) {
     yield* assignmentsOf(source, get(value, 'vars'));
-    if (listOf(get(parents.at(-1), 'roles')).includes(value)) yield* keysOnly(value);
+    const isRoleEntry = listOf(get(parents.at(-1), 'roles')).includes(value);
+    if (isRoleEntry) yield* keysOnly(value);
     for (const prompt of listOf(get(value, 'vars_prompt'))) yield* named(source, get(prompt, 'name'));
-    yield* [
-      get(value, 'register'),
-      get(value, 'loop_control', 'loop_var'),
-      get(value, 'loop_control', 'index_var'),
-    ].flatMap((name) => named(source, name));
+    yield* named(source, get(value, 'register'));
+    yield* named(source, get(value, 'loop_control', 'loop_var'));
+    yield* named(source, get(value, 'loop_control', 'index_var'));
   }
   for (const { options } of [...usesOf(file, 'set_fact'), ...usesOf(file, 'add_host')]) yield* keysOnly(options);
   for (const { options } of usesOf(file, 'include_vars')) yield* named(source, get(options, 'name'));
-  for (const loaded of loadedFiles(file, project))
+  for (const loaded of loadedFiles(file, project)) {
     if (!isEncrypted(loaded)) yield* assignmentsOf(loaded, loadAnsible(loaded).value);
+  }
 }
 
 function madeAtRunTime(file: AnsibleFile, module: string, keys: readonly string[]): Definition[] {

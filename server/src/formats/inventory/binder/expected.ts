@@ -9,7 +9,7 @@ export type Expected = 'group' | 'host' | 'variable';
 const bindText = (source: Source, text: string, meaning: Meaning): Bindings =>
   bind({ source, text, meaning, isRendered: true });
 
-/** The kinds of name that fit at the cursor in a playbook. Nothing where the binder has no word on the place. */
+/** The kinds of name that fit at the cursor in a playbook. It gives no list where the binder knows nothing of the place. */
 export function expectedInPlaybook(slot: Slot, source: Source): readonly Expected[] | undefined {
   const [root] = slot.chain;
   const passages = root && !source.path.endsWith('.j2') ? passagesBelow(source, resolve(root, ansibleYaml).value) : [];
@@ -17,7 +17,7 @@ export function expectedInPlaybook(slot: Slot, source: Source): readonly Expecte
   return passage ? expectedIn(source, passage.text, passage.meaning) : expectedInValue(slot, source);
 }
 
-/** The same in a variable's value or a template, where only tags hold names. */
+/** The kinds of name that fit in a variable's value or a template, where only tags hold names. */
 export function expectedInValue({ chain, before, after }: Slot, source: Source): readonly Expected[] | undefined {
   const scalar = textOf(chain.at(-1));
   if (scalar?.includes(CURSOR) && scalar.includes('{')) return expectedIn(source, scalar, 'data');

@@ -104,8 +104,9 @@ class LookupFinder {
   /** The `groups` or `group_names` whose names an expression holds. */
   private namesSource(expression: Expression): Expression | undefined {
     if (this.isMagic(expression, 'group_names') || this.isMagic(expression, 'groups')) return expression;
-    if (expression.kind === 'filter' && KEEPING_FILTERS.has(builtinName(expression.name)))
+    if (expression.kind === 'filter' && KEEPING_FILTERS.has(builtinName(expression.name))) {
       return this.namesSource(expression.input);
+    }
     const method = expression.kind === 'call' ? expression.target : undefined;
     return method?.kind === 'attribute' && method.key.text === 'keys' ? this.namesSource(method.target) : undefined;
   }
@@ -189,7 +190,9 @@ export function candidatesOf(expression: Expression): Expression[] {
       return [expression.value, expression.otherwise].flatMap((branch) => (branch ? candidatesOf(branch) : []));
     case 'filter': {
       if (!KEEPING_FILTERS.has(builtinName(expression.name))) return [expression];
-      return [expression.input, ...valuesOf(expression.args).slice(0, 1)].flatMap(candidatesOf);
+      const [fallback] = valuesOf(expression.args);
+      const ofInput = candidatesOf(expression.input);
+      return fallback ? [...ofInput, ...candidatesOf(fallback)] : ofInput;
     }
     case 'operation': {
       const { operators, operands } = expression;

@@ -49,8 +49,9 @@ const inValues = cached((file: HoldsVariables): Mention[] => [
 /** The groups and hosts of an inventory's own structure. */
 export const memberMentions: (file: InventoryFile) => readonly Mention[] = cached(({ source, steps }) =>
   steps.flatMap((step): Mention[] => {
-    if (step.type === 'hosts')
+    if (step.type === 'hosts') {
       return step.names.map((name) => ({ source, name, at: step.at, kind: 'host', defines: true }));
+    }
     if (step.type !== 'group' && step.type !== 'child') return [];
     return [{ source, name: step.name, at: step.at, kind: 'group', defines: step.type === 'group' && step.declares }];
   }),

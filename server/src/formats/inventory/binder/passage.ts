@@ -43,7 +43,7 @@ export function partOf(passage: Passage, part: Span, meaning: Meaning): Passage 
   return { ...passage, text: slice(passage.text, part), meaning, ...(holder && { holder }) };
 }
 
-/** A scalar as a passage. Nothing for a collection, or for an encrypted value. */
+/** A scalar as a passage. A collection and an encrypted value give none. */
 export function passageOf(source: Source, value: Value, meaning: Meaning, isIni = false): Passage | undefined {
   const { node } = value;
   if (node?.kind !== 'scalar' || value.type === 'unknown') return undefined;
@@ -78,7 +78,8 @@ export function* passagesOfVariable(
     yield* pythonStrings(source, value);
     return;
   }
-  for (const item of value.type === 'list' ? value.items : [value]) {
+  const items = value.type === 'list' ? value.items : [value];
+  for (const item of items) {
     const own = passageOf(source, item, 'data');
     if (own) yield { ...own, variable: name };
     else yield* passagesIn(source, item, 'data');

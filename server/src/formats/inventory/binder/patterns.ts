@@ -50,7 +50,7 @@ function kindOf(term: string): Term['kind'] {
   return /[*?[]/.test(term) ? 'wildcard' : 'name';
 }
 
-/** Whether a term selects a name. Nothing for a regular expression that only Python can read. */
+/** Whether a term selects a name. It is unknown for a regular expression that only Python can read. */
 export function selects({ kind, text }: Pick<Term, 'kind' | 'text'>, name: string): boolean | undefined {
   if (kind === 'name') return text === name;
   if (kind === 'computed' || (kind === 'wildcard' && !/[?[]/.test(text))) return matchesWildcard(text, name);

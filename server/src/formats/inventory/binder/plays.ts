@@ -91,11 +91,18 @@ function* variables(source: Source, mapping: Value): Generator<Passage> {
 
 function* keywords(source: Source, entries: readonly Entry[]): Generator<Passage> {
   for (const { name, value } of entries) {
-    if (TASK_LISTS.has(name) && value.type === 'list') for (const item of value.items) yield* task(source, item);
-    else if (name === 'roles') yield* roles(source, value);
-    else if (name === 'vars') yield* variables(source, value);
-    else if (name === 'loop_control') yield* options(source, value, { break_when: 'condition', '*': 'text' });
-    else yield* passagesIn(source, value, KEYWORD_MEANINGS.get(name) ?? (name.startsWith('with_') ? 'data' : 'text'));
+    if (TASK_LISTS.has(name) && value.type === 'list') {
+      for (const item of value.items) yield* task(source, item);
+    } else if (name === 'roles') {
+      yield* roles(source, value);
+    } else if (name === 'vars') {
+      yield* variables(source, value);
+    } else if (name === 'loop_control') {
+      yield* options(source, value, { break_when: 'condition', '*': 'text' });
+    } else {
+      const usual = name.startsWith('with_') ? 'data' : 'text';
+      yield* passagesIn(source, value, KEYWORD_MEANINGS.get(name) ?? usual);
+    }
   }
 }
 
@@ -115,7 +122,7 @@ function* roles(source: Source, list: Value): Generator<Passage> {
 function* task(source: Source, value: Value): Generator<Passage> {
   const entries = entriesOf(value);
   const actions = entries.filter(({ name }) => !isTaskKeyword(name));
-  const [action, rival] = actions;
+  const action = actions.length === 1 ? actions[0] : undefined;
   const args = get(value, 'args');
   if (value.type !== 'map') yield* passagesIn(source, value, 'data');
   yield* keywords(
@@ -123,7 +130,7 @@ function* task(source: Source, value: Value): Generator<Passage> {
     entries.filter(({ name }) => isTaskKeyword(name) && name !== 'args'),
   );
   // With two modules it is no task, and nothing is known of its values.
-  const meanings = action && !rival && action.name !== 'hosts' ? optionMeanings(source, action) : ANY_DATA;
+  const meanings = action && action.name !== 'hosts' ? optionMeanings(source, action) : ANY_DATA;
   for (const each of actions) yield* options(source, each.value, meanings);
   if (args) yield* options(source, args, meanings);
 }

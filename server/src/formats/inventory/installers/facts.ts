@@ -1,6 +1,6 @@
 import { implied, type Fact, type Protocol } from '../../../core';
 import type { Host } from '../build';
-import { setTo } from '../values';
+import { setTo, spellBoolean } from '../values';
 import type { InstallerInventory } from './installer-inventory';
 
 /** A fact that a host's variable gives, or its default. */
@@ -11,14 +11,14 @@ export function factOf<T extends string | number | boolean>(
   value: T | undefined,
 ): Fact<T> {
   const assignment = inventory.variable(host, name);
-  const written = assignment?.value.node !== undefined;
-  // In INI only Python's spelling makes a boolean.
-  const spelt = (next: T): string =>
-    typeof next === 'boolean' && assignment?.line ? (next ? 'True' : 'False') : String(next);
   return {
     ...implied(inventory.placeOfVariable(host, name), name, value),
-    written,
-    change: (next) => (assignment && next !== null ? setTo(assignment, spelt(next))[0]?.edits : undefined),
+    written: assignment?.value.node !== undefined,
+    change(next) {
+      if (!assignment || next === null) return undefined;
+      const text = typeof next === 'boolean' ? spellBoolean(assignment, next) : String(next);
+      return setTo(assignment, text)[0]?.edits;
+    },
   };
 }
 

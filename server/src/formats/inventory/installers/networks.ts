@@ -11,7 +11,7 @@ export interface Network {
 
 const familyOf = (address: string): 'ipv4' | 'ipv6' => (isIP(address) === 6 ? 'ipv6' : 'ipv4');
 
-/** Nothing for text that is neither, or a range that runs backwards. */
+/** It gives nothing for text that is no block and no range, or for a range that runs backwards. */
 export function parseNetwork(text: string): Network | undefined {
   const [, member = '', sign, rest = ''] = /^\s*([^\s/-]+)\s*([/-])\s*(\S+)\s*$/.exec(text) ?? [];
   const block = new BlockList();

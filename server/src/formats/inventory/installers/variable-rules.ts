@@ -8,18 +8,50 @@ import {
   sameSpelling,
   series,
   type RuleInfo,
+  type Schema,
 } from '../../../core';
 import { isUsed } from '../binder/values';
-import { setTo, valuePlace } from '../values';
+import type { Assignment } from '../model';
+import { holdsComment, setTo, valuePlace } from '../values';
 import type { PlacedFinding, Installer } from './installer';
 import { scalarText, type InstallerInventory } from './installer-inventory';
 
-/** A rule that every profile has, driven by its table of variables. */
+/** A rule that every installer has, which its table of variables drives. */
 export interface TableRule extends RuleInfo {
   check(inventory: InstallerInventory, installer: Installer): Iterable<PlacedFinding>;
 }
 
 const example = (line: string): string => `[kube_control_plane]\nnode1\n\n[etcd]\nnode1\n\n[all:vars]\n${line}\n`;
+
+const choicesOf = (schema: Schema): string[] | undefined => schema.enum?.filter((choice) => typeof choice === 'string');
+
+function isAllowed(written: string, schema: Schema): boolean {
+  const choices = choicesOf(schema);
+  if (choices) return choices.includes(written);
+  const { minimum = 0, maximum = 0 } = schema;
+  return /^\d+$/.test(written) && Number(written) >= minimum && Number(written) <= maximum;
+}
+
+function adviceFor(schema: Schema): string {
+  const choices = choicesOf(schema);
+  if (choices) return `Use ${series(choices.map(quote), 'or', 10)}.`;
+  return `Use a number from ${schema.minimum ?? 0} to ${schema.maximum ?? 0}.`;
+}
+
+function valueFinding(assignment: Assignment, schema: Schema, installer: Installer): PlacedFinding | undefined {
+  const written = scalarText(assignment.value);
+  if (!written || isAllowed(written, schema)) return undefined;
+  // A placeholder and a comment in the value have findings of their own.
+  if (written.startsWith('<') || holdsComment(written)) return undefined;
+
+  const meant = closest(written, choicesOf(schema) ?? []);
+  const advice = meant ? `Did you mean ${quote(meant)}?` : adviceFor(schema);
+  return {
+    ...valuePlace(assignment),
+    message: `${quote(assignment.name)} cannot be ${quote(written)}, so the install with ${installer.name} fails. ${advice}`,
+    fixes: meant ? setTo(assignment, meant, sameSpelling(written, meant)) : [],
+  };
+}
 
 const badValue: TableRule = {
   id: 'inventory/installer-value',
@@ -27,28 +59,12 @@ const badValue: TableRule = {
   reason: 'The installer, or the program that it sets up, takes only certain values for this variable.',
   bad: example('kube_network_plugin=flanel'),
   good: example('kube_network_plugin=flannel'),
-  *check(inventory, { name: installer, variables }) {
-    for (const name of inventory.setAmong(...Object.keys(variables))) {
-      const { enum: choices, minimum = 0, maximum } = variables[name] ?? {};
-      for (const assignment of (choices ?? maximum) ? inventory.winning(name) : []) {
-        const written = scalarText(assignment.value);
-        // A placeholder and a comment in the value have findings of their own.
-        if (!written || /^<|\s[#;]/.test(written)) continue;
-        const allowed = choices?.filter((choice) => typeof choice === 'string');
-        if (
-          allowed
-            ? allowed.includes(written)
-            : /^\d+$/.test(written) && Number(written) >= minimum && Number(written) <= (maximum ?? 0)
-        )
-          continue;
-        const meant = closest(written, allowed ?? []);
-        const wanted = allowed ? series(allowed.map(quote), 'or', 10) : `a number from ${minimum} to ${maximum ?? 0}`;
-        yield {
-          ...valuePlace(assignment),
-          message: `${quote(name)} cannot be ${quote(written)}, so the install with ${installer} fails. ${meant ? `Did you mean ${quote(meant)}?` : `Use ${wanted}.`}`,
-          fixes: meant ? setTo(assignment, meant, sameSpelling(written, meant)) : [],
-        };
-      }
+  *check(inventory, installer) {
+    for (const name of inventory.setAmong(...Object.keys(installer.variables))) {
+      const schema = installer.variables[name] ?? {};
+      const isRestricted = schema.enum !== undefined || schema.maximum !== undefined;
+      if (!isRestricted) continue;
+      yield* inventory.winning(name).flatMap((assignment) => valueFinding(assignment, schema, installer) ?? []);
     }
   },
 };
@@ -63,16 +79,20 @@ const misspelt: TableRule = {
   *check(inventory, { name: installer, variables }) {
     const known = keysOf({ properties: variables });
     for (const [name, assignments] of inventory.assignments) {
-      const meant = known.includes(name) ? undefined : nearMiss(name, known);
-      if (!meant || distance(name.toLowerCase(), meant, 1) > 1 || name === `${meant}s`) continue;
+      if (known.includes(name)) continue;
+      const meant = nearMiss(name, known);
+      if (!meant || distance(name.toLowerCase(), meant, 1) > 1) continue;
+      const isPlural = name === `${meant}s`;
+      if (isPlural) continue;
       if (inventory.assignments.has(meant) || isUsed(inventory.project, name)) continue;
-      for (const { source, at } of assignments)
+      for (const { source, at } of assignments) {
         yield {
           source,
           at,
           message: `${quote(name)} means nothing to ${installer}. Did you mean ${quote(meant)}?`,
           fixes: changeTo(at, meant),
         };
+      }
     }
   },
 };

@@ -43,8 +43,9 @@ export function indirectUses(search: Search): Indirect {
       doubt(computedNames(bindings, search), REASONS.computed);
       doubt(usesOfGroup(bindings, search.next), REASONS.newName);
       if (hasNamesake) doubt(bindings.leaks, REASONS.leak);
-      if (passage.meaning === 'role' && installedUsers.has(shortNameOf(passage.text)))
+      if (passage.meaning === 'role' && installedUsers.has(shortNameOf(passage.text))) {
         doubt([whole(passage)], REASONS.vendored);
+      }
     }
   }
   return found;

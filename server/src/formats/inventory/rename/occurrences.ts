@@ -57,8 +57,9 @@ function inStructure(name: string, { source, mentions }: Reading, { isAlsoHost }
 
 function* inPassages(name: string, reading: Reading, knowledge: Knowledge): Generator<Judged> {
   for (const passage of reading.passages()) {
-    for (const word of wordsIn(passage.text, name))
+    for (const word of wordsIn(passage.text, name)) {
       yield { at: placeOf(passage, word), verdict: verdictOn(word, bind(passage), knowledge) };
+    }
   }
 }
 

@@ -18,10 +18,12 @@ export function precedenceRefusal(project: Project, name: string, next: string):
 function refusalIn(loaded: LoadedInventory, name: string, next: string): string | undefined {
   const group = loaded.inventory.groups.get(name);
   if (!group) return undefined;
-  const changesPlaces = (other: Group): boolean =>
-    other !== group &&
-    compareRank(loaded.inventory, other, group) === 0 &&
-    byCodePoint(other.name, name) < 0 !== byCodePoint(other.name, next) < 0;
+  const changesPlaces = (other: Group): boolean => {
+    if (other === group || compareRank(loaded.inventory, other, group) !== 0) return false;
+    const sortsFirstNow = byCodePoint(other.name, name) < 0;
+    const sortsFirstAfter = byCodePoint(other.name, next) < 0;
+    return sortsFirstNow !== sortsFirstAfter;
+  };
   const { ofHost } = layering(loaded);
   for (const host of hostsOf(group)) {
     const passed = rankedGroups(loaded.inventory, host.groups).filter(changesPlaces);

@@ -17,7 +17,7 @@ import { memberMentions, peerAssignments, peerMentions } from '../binder/mention
 import { passagesOfVariable, wholeFile, type Passage } from '../binder/passage';
 import { isAnsibleFile, isTemplateFile, readAnsibleFile, readTemplateFile } from '../binder/playbook';
 import { passagesOf } from '../binder/plays';
-import type { HoldsVariables } from '../model';
+import { firstFailureIn, type HoldsVariables } from '../model';
 import { isInventoryTemplate } from '../opaque';
 import { readInventoryFile } from '../read';
 import { readVarsFile } from '../vars-file';
@@ -92,7 +92,7 @@ function isCopiedToHosts(path: string): boolean {
 function inventoryContent(project: Project, source: Source): Content {
   const file = readInventoryFile(source);
   if (file.syntax === 'opaque') return NOT_UNDERSTOOD;
-  const isUnderstood = !file.broken && file.steps.every(({ type }) => type !== 'failure');
+  const isUnderstood = !file.broken && !firstFailureIn(file);
   return variablesContent(project, file, memberMentions(file), isUnderstood);
 }
 

@@ -1,8 +1,13 @@
 import { changeTo, defineRule, nearMiss, quote, series, type Rule } from '../../../core';
-import { hostsOf } from '../build';
+import { hostsOf, type Group } from '../build';
 import { CANNOT_READ, type InventoryFile } from '../model';
 import { inventoryOf } from '../inventories';
 import { linkFaults, undefinedGroup } from './undefined-group';
+
+function cycleProblem(groups: readonly string[]): string {
+  const names = series(groups.map(quote), 'and');
+  return groups.length > 1 ? `The groups ${names} contain each other` : `The group ${names} contains itself`;
+}
 
 const groupCycle = defineRule<InventoryFile>({
   id: 'inventory/group-cycle',
@@ -13,10 +18,7 @@ const groupCycle = defineRule<InventoryFile>({
   *check(file, project) {
     for (const fault of linkFaults(file, project)) {
       if (fault.type !== 'cycle') continue;
-      const names = series(fault.names.map(quote), 'and');
-      const problem =
-        fault.names.length > 1 ? `The groups ${names} contain each other` : `The group ${names} contains itself`;
-      yield { at: fault.at, message: `${problem}, so ${CANNOT_READ}. Remove one link.` };
+      yield { at: fault.at, message: `${cycleProblem(fault.names)}, so ${CANNOT_READ}. Remove one link.` };
     }
   },
 });
@@ -34,6 +36,20 @@ const badPriority = defineRule<InventoryFile>({
       .map(({ at }) => ({ at, message: `"ansible_group_priority" must be a number, or ${CANNOT_READ}.` })),
 });
 
+const isBlank = ({ hosts, children, variables }: Group): boolean => hosts.size + children.size + variables.length === 0;
+
+/** The group with hosts that a blank child's name is a near miss of. */
+function meantChild(groups: ReadonlyMap<string, Group>, name: string, parentName: string): Group | undefined {
+  const child = groups.get(name);
+  if (!child || !isBlank(child)) return undefined;
+  const parent = groups.get(parentName);
+  // A sibling is in the parent already, so an empty group beside it costs nothing.
+  const candidates = [...groups.values()].filter((other) => other !== parent && !parent?.children.has(other));
+  const names = candidates.map((candidate) => candidate.name);
+  const meant = groups.get(nearMiss(name, names) ?? '');
+  return hostsOf(meant).length > 0 ? meant : undefined;
+}
+
 const misspeltChild = defineRule<InventoryFile>({
   id: 'inventory/misspelt-child',
   severity: 'warning',
@@ -46,24 +62,14 @@ const misspeltChild = defineRule<InventoryFile>({
     const { groups, files } = inventoryOf(project, source.path).inventory;
     if (files.some((file) => file.syntax === 'opaque')) return;
     for (const step of steps) {
-      const group = step.type === 'child' ? groups.get(step.name) : undefined;
-      if (step.type !== 'child' || !group || group.hosts.size + group.children.size + group.variables.length > 0)
-        continue;
-      // A sibling is in the parent already, so an empty group beside it costs nothing.
-      const others = [...groups.values()].filter(
-        (other) => other.name !== step.parent && !groups.get(step.parent)?.children.has(other),
-      );
-      const meant = nearMiss(
-        step.name,
-        others.map(({ name }) => name),
-      );
-      const place = groups.get(meant ?? '')?.place;
-      if (meant === undefined || !place || hostsOf(groups.get(meant)).length === 0) continue;
+      if (step.type !== 'child') continue;
+      const meant = meantChild(groups, step.name, step.parent);
+      if (!meant?.place) continue;
       yield {
         at: step.at,
-        message: `${quote(step.name)} is a new, empty group, so ${quote(step.parent)} lacks the hosts of ${quote(meant)}. Did you mean that one?`,
-        related: [{ ...place, message: 'The group with hosts' }],
-        fixes: changeTo(step.at, meant),
+        message: `${quote(step.name)} is a new, empty group, so ${quote(step.parent)} lacks the hosts of ${quote(meant.name)}. Did you mean that one?`,
+        related: [{ ...meant.place, message: 'The group with hosts' }],
+        fixes: changeTo(step.at, meant.name),
       };
     }
   },

@@ -2,22 +2,22 @@ import {
   cached,
   changeTo,
   defineRule,
-  gather,
   isLoopback,
   quote,
   sameJson,
   sharing,
   typeName,
+  type Finding,
   type Rule,
 } from '../../../core';
 import { stringOf, toJson } from '../../../syntax';
 import { hidesHosts } from '../blind-spots';
-import { hostsOf, type Host } from '../build';
+import { hostsOf } from '../build';
 import { isIpv6Pattern } from '../host-pattern';
 import type { Assignment, HostsStep, InventoryFile } from '../model';
 import { inventoryOf } from '../inventories';
 import { withTemplatesUnknown, shownValue, valuePlace } from '../values';
-import { layering, winners } from '../variables';
+import { layering, winners, type Layer, type Layering, type LoadedInventory } from '../variables';
 import { badLine } from './syntax';
 
 const hostSteps = cached(({ steps, broken }: InventoryFile): readonly HostsStep[] =>
@@ -45,24 +45,23 @@ const backwardsRange = defineRule<InventoryFile>({
   },
 });
 
-function oddity({ names, group }: HostsStep, isYaml: boolean): string | undefined {
+/** The advice for a host whose name shows that something else was meant. A sound name gets none. */
+function adviceForName({ names, group }: HostsStep, isYaml: boolean): string | undefined {
   const name = names[0] ?? '';
+  // Nearly every name passes this one test.
   if (!/[\s=:]|^(?:vars|hosts|children)$/.test(name)) return undefined;
   if (isYaml && /^(?:vars|hosts|children)$/.test(name)) return 'Indent it less, to the level of "hosts".';
   // A byte order mark has a finding of its own.
   if (name.includes('{{') || name.startsWith('\ufeff')) return undefined;
   if (isYaml && /\s/.test(name)) return 'End each host with ":", and put its variables below it.';
-  if (name.includes('='))
-    return isYaml
-      ? 'Write variables as "name: value" below a host.'
-      : `Variables go under [${group === 'ungrouped' ? 'all' : group}:vars].`;
+  if (isYaml && name.includes('=')) return 'Write variables as "name: value" below a host.';
+  if (name.includes('=')) return `Variables go under [${group === 'ungrouped' ? 'all' : group}:vars].`;
   if (/\s/.test(name)) return 'A host name cannot hold spaces.';
-  return /^[^:]*:\w+$/.test(name) && !isIpv6Pattern(name)
-    ? 'What follows the ":" is not taken as a port here. Use "ansible_port".'
-    : undefined;
+  const seemsToHavePort = /^[^:]*:\w+$/.test(name) && !isIpv6Pattern(name);
+  return seemsToHavePort ? 'What follows the ":" is not taken as a port here. Use "ansible_port".' : undefined;
 }
 
-/** What follows a sign may be a secret. */
+/** What follows a `=` or a `:` may be a secret, so only a port is shown. */
 const withoutValue = (pattern: string): string =>
   pattern.replace(/([=:] ?).*/s, (all, sign: string) => (/^:\w+$/.test(all) ? all : `${sign}…`));
 
@@ -74,22 +73,20 @@ const bogusHost = defineRule<InventoryFile>({
   bad: '[hops]\nhop1\nansible_user=admin\n',
   good: '[hops]\nhop1\n\n[hops:vars]\nansible_user=admin\n',
   *check(file) {
-    // On a faulty line nothing is what it seems.
+    // A faulty line may be split wrongly, and has a finding of its own.
     if (file.faults.some(({ rule }) => rule === badLine)) return;
     for (const step of hostSteps(file)) {
-      const advice = oddity(step, file.syntax === 'yaml');
-      if (advice)
-        yield {
-          at: step.at,
-          message: `Ansible takes ${quote(withoutValue(step.pattern))} for the name of a host. ${advice}`,
-        };
-      for (const { name, at, value } of advice ? [] : step.variables) {
-        if (name === 'vars' && value.type === 'map')
-          yield {
-            at,
-            message:
-              'A host has no "vars" section, so these variables are not applied. Put them directly below the host.',
-          };
+      const advice = adviceForName(step, file.syntax === 'yaml');
+      if (advice) {
+        const name = quote(withoutValue(step.pattern));
+        yield { at: step.at, message: `Ansible takes ${name} for the name of a host. ${advice}` };
+        continue;
+      }
+      for (const { name, at, value } of step.variables) {
+        if (name !== 'vars' || value.type !== 'map') continue;
+        const message =
+          'A host has no "vars" section, so these variables are not applied. Put them directly below the host.';
+        yield { at, message };
       }
     }
   },
@@ -101,6 +98,28 @@ function described(assignment: Assignment): string {
   return value.type === 'list' || value.type === 'map' ? typeName(value) : shownValue(assignment);
 }
 
+/** Only an INI line can set a name twice. In YAML that is a duplicate key. */
+const repeatsName = ({ variables }: HostsStep): boolean =>
+  variables.some(({ name, line }, index) => line && variables.findIndex((other) => other.name === name) < index);
+
+/** The variables that one host's lines give different values. */
+function* conflictsIn(steps: readonly HostsStep[]): Generator<Finding> {
+  const host = steps[0]?.names[0] ?? '';
+  const latest = new Map<string, Assignment>();
+  for (const assignment of steps.flatMap(({ variables }) => variables)) {
+    const { name, value, at } = assignment;
+    const earlier = latest.get(name);
+    latest.set(name, assignment);
+    if (!earlier || earlier.value.type === 'unknown' || value.type === 'unknown') continue;
+    if (sameJson(toJson(earlier.value), toJson(value))) continue;
+    yield {
+      at,
+      message: `${quote(host)} already has ${quote(name)} set to ${described(earlier)}. This value, ${described(assignment)}, wins in all its groups. If these are two machines, give each its own name.`,
+      related: [{ source: earlier.source, at: earlier.at, message: 'The value that is lost' }],
+    };
+  }
+}
+
 const conflict = defineRule<InventoryFile>({
   id: 'inventory/host-values-conflict',
   severity: 'warning',
@@ -109,28 +128,63 @@ const conflict = defineRule<InventoryFile>({
   bad: '[hops]\nnode1 ansible_host=192.0.2.10\n\n[workers]\nnode1 ansible_host=192.0.2.20\n',
   good: '[hops]\nhop1 ansible_host=192.0.2.10\n\n[workers]\nexec1 ansible_host=192.0.2.20\n',
   *check(file) {
-    const single = hostSteps(file).filter(({ names, variables }) => names.length === 1 && variables.length > 0);
-    const repeatsName = ({ variables }: HostsStep): boolean =>
-      variables.some(({ name, line }, index) => line && variables.findIndex((other) => other.name === name) < index);
-    const suspects = [...sharing(single, ({ names }) => names[0]), ...single.filter(repeatsName).map((step) => [step])];
-    for (const steps of suspects) {
-      const host = steps[0]?.names[0] ?? '';
-      const last = new Map<string, Assignment>();
-      for (const assignment of steps.flatMap(({ variables }) => variables)) {
-        const { name, value, at } = assignment;
-        const first = last.get(name);
-        last.set(name, assignment);
-        if (!first || [first.value, value].some(({ type }) => type === 'unknown')) continue;
-        if (sameJson(toJson(first.value), toJson(value))) continue;
-        yield {
-          at,
-          message: `${quote(host)} already has ${quote(name)} set to ${described(first)}. This value, ${described(assignment)}, wins in all its groups. If these are two machines, give each its own name.`,
-          related: [{ source: first.source, at: first.at, message: 'The value that is lost' }],
-        };
-      }
-    }
+    const singleHosts = hostSteps(file).filter(({ names, variables }) => names.length === 1 && variables.length > 0);
+    for (const steps of sharing(singleHosts, ({ names }) => names[0])) yield* conflictsIn(steps);
+    for (const step of singleHosts.filter(repeatsName)) yield* conflictsIn([step]);
   },
 });
+
+interface AddressedHost {
+  readonly name: string;
+  readonly address: string;
+  readonly assignment: Assignment;
+}
+
+const addressIn = ({ variables }: HostsStep): Assignment | undefined =>
+  variables.findLast(({ name }) => name === 'ansible_host');
+
+/** The one host of a line, if its address is that of a real machine. */
+function addressedHost(step: HostsStep): AddressedHost | undefined {
+  const assignment = addressIn(step);
+  if (!assignment || step.names.length > 1) return undefined;
+  const address = stringOf(withTemplatesUnknown(assignment.value));
+  if (!address || isLoopback(address) || address.includes('<')) return undefined;
+  return { name: step.names[0] ?? '', address, assignment };
+}
+
+/** All the variables of a host as one text, which is equal for hosts that are configured alike. */
+function variablesText(loaded: LoadedInventory, layers: readonly Layer[]): string {
+  const pairs = [...winners(loaded, layers)].map(([name, { value }]) => JSON.stringify([name, toJson(value)]));
+  return JSON.stringify(pairs.sort());
+}
+
+/** Of hosts with one address, those that share a group and all their variables with an earlier one. */
+function* twinsAmong(
+  hosts: readonly AddressedHost[],
+  loaded: LoadedInventory,
+  { ofHost }: Layering,
+): Generator<Finding> {
+  const firstByKey = new Map<string, AddressedHost>();
+  for (const addressed of hosts) {
+    const host = loaded.inventory.hosts.get(addressed.name);
+    if (!host) continue;
+    const variables = variablesText(loaded, ofHost(host));
+    // A template may tell the two apart by their names.
+    if (variables.includes('inventory_hostname')) continue;
+
+    const keys = host.groups.filter(({ name }) => name !== 'all').map(({ name }) => `${name} ${variables}`);
+    const twin = keys.map((key) => firstByKey.get(key)).find((other) => other && other.name !== host.name);
+    if (!twin) {
+      for (const key of keys) firstByKey.set(key, addressed);
+      continue;
+    }
+    yield {
+      at: valuePlace(addressed.assignment).at,
+      message: `${quote(twin.name)} has the address ${addressed.address} too, so one machine is configured twice. Correct one of the two.`,
+      related: [{ ...valuePlace(twin.assignment), message: 'The other one' }],
+    };
+  }
+}
 
 export const sameMachine: Rule<InventoryFile> = defineRule({
   id: 'inventory/same-address',
@@ -140,43 +194,13 @@ export const sameMachine: Rule<InventoryFile> = defineRule({
   bad: '[workers]\nexec1 ansible_host=192.0.2.21\nexec2 ansible_host=192.0.2.21\n',
   good: '[workers]\nexec1 ansible_host=192.0.2.21\nexec2 ansible_host=192.0.2.22\n',
   *check(file, project) {
-    const addressIn = ({ variables }: HostsStep): Assignment | undefined =>
-      variables.findLast(({ name }) => name === 'ansible_host');
-    const shared = sharing(hostSteps(file), (step) => stringOf(addressIn(step)?.value)).map((steps) =>
-      gather(steps, (step) => {
-        const [assignment, [name = '', more]] = [addressIn(step), step.names];
-        const address = assignment && stringOf(withTemplatesUnknown(assignment.value));
-        return address && !more && !isLoopback(address) && !address.includes('<')
-          ? [{ name, address, assignment }]
-          : [];
-      }),
-    );
-    if (shared.length === 0) return;
+    const byAddress = sharing(hostSteps(file), (step) => stringOf(addressIn(step)?.value));
+    if (byAddress.length === 0) return;
     const loaded = inventoryOf(project, file.source.path);
     const layers = layering(loaded);
-    const variablesOf = (host: Host): string =>
-      JSON.stringify(
-        [...winners(loaded, layers.ofHost(host))]
-          .map(([name, { value }]) => JSON.stringify([name, toJson(value)]))
-          .sort(),
-      );
-    for (const sharers of shared) {
-      const seen = new Map<string, (typeof sharers)[number]>();
-      for (const sharer of sharers) {
-        const host = loaded.inventory.hosts.get(sharer.name);
-        const variables = host ? variablesOf(host) : '';
-        // A template may tell the two apart by their names.
-        if (!host || variables.includes('inventory_hostname')) continue;
-        const keys = host.groups.filter(({ name }) => name !== 'all').map(({ name }) => `${name} ${variables}`);
-        const first = keys.map((key) => seen.get(key)).find((other) => other && other.name !== host.name);
-        for (const key of first ? [] : keys) seen.set(key, sharer);
-        if (!first) continue;
-        yield {
-          at: valuePlace(sharer.assignment).at,
-          message: `${quote(first.name)} has the address ${sharer.address} too, so one machine is configured twice. Correct one of the two.`,
-          related: [{ ...valuePlace(first.assignment), message: 'The other one' }],
-        };
-      }
+    for (const steps of byAddress) {
+      const hosts = steps.flatMap((step) => addressedHost(step) ?? []);
+      yield* twinsAmong(hosts, loaded, layers);
     }
   },
 });
@@ -189,8 +213,9 @@ const namesake = defineRule<InventoryFile>({
   bad: '[hop]\nhop\nhop2\n',
   good: '[hops]\nhop\nhop2\n',
   *check(file, project) {
+    if (file.broken) return;
     const { groups, hosts } = inventoryOf(project, file.source.path).inventory;
-    for (const name of file.broken ? [] : groups.keys()) {
+    for (const name of groups.keys()) {
       const host = hosts.get(name);
       if (host?.source !== file.source) continue;
       yield {
@@ -210,14 +235,20 @@ export const groupAdvice: Rule<InventoryFile> = defineRule({
   bad: '[exec-nodes]\nexec1\n',
   good: '[exec_nodes]\nexec1\n',
   *check(file, project) {
+    if (file.broken) return;
     const { groups, hosts } = inventoryOf(project, file.source.path).inventory;
-    for (const group of file.broken ? [] : groups.values()) {
+    for (const group of groups.values()) {
       const { name, place } = group;
       if (place?.source !== file.source || name === 'all' || name === 'ungrouped') continue;
-      if (name.includes('-'))
+      if (name.includes('-')) {
         yield { at: place.at, message: `Ansible warns about the "-" in ${quote(name)}. Consider "_".` };
-      else if (group.hosts.size === 0 && hosts.size > 0 && hostsOf(group).length === 0 && !hidesHosts(project))
+        continue;
+      }
+      // The first test spares a large group the list of its hosts.
+      const isEmpty = group.hosts.size === 0 && hostsOf(group).length === 0;
+      if (isEmpty && hosts.size > 0 && !hidesHosts(project)) {
         yield { at: place.at, message: `${quote(name)} has no hosts, so a play for it is skipped.` };
+      }
     }
   },
 });

@@ -1,10 +1,10 @@
 import { defineRule, groupBy, quote, sameJson, type Finding, type Rule } from '../../../core';
 import { toJson } from '../../../syntax';
-import type { Group } from '../build';
+import type { Group, Inventory } from '../build';
 import { assignmentsByName, type Assignment, type HoldsVariables } from '../model';
 import { varsPathOf } from '../vars-paths';
 import { inventoriesOfFile } from '../inventories';
-import { compareRank, layering, type Layer, type LoadedInventory } from '../variables';
+import { compareRank, layering, type LoadedInventory, type Setting } from '../variables';
 
 const misplacedPriority = defineRule<HoldsVariables>({
   id: 'inventory/priority-ignored',
@@ -20,33 +20,50 @@ const misplacedPriority = defineRule<HoldsVariables>({
     const steps = inventoriesOfFile(project, source.path).flatMap(({ inventory }) =>
       inventory.files.flatMap((file) => file.steps),
     );
-    return priorities
-      .filter((each) => !steps.some((step) => step.type === 'variable' && step.assignment === each))
-      .map(({ at }) => ({
-        at,
-        message: `"ansible_group_priority" has no effect ${varsPathOf(source.path) ? 'in a vars file' : 'on a host'}. Move it to the group's variables in the inventory file.`,
-      }));
+    const onGroups = new Set(steps.flatMap((step) => (step.type === 'variable' ? [step.assignment] : [])));
+    const where = varsPathOf(source.path) ? 'in a vars file' : 'on a host';
+    const message = `"ansible_group_priority" has no effect ${where}. Move it to the group's variables in the inventory file.`;
+    return priorities.filter((each) => !onGroups.has(each)).map(({ at }) => ({ at, message }));
   },
 });
 
-interface Setting {
-  readonly layer: Layer;
-  readonly assignment: Assignment;
+/** Above zero where a reader would expect the loser's group to win, and zero where the two groups rank alike. */
+function expectedOrder(inventory: Inventory, loser: Group, winner: Group): number {
+  if (loser === winner || winner.name === 'all') return 1;
+  if (loser.name === 'all') return -1;
+  return compareRank(inventory, loser, winner);
 }
 
-function surprise({ inventory }: LoadedInventory, loser: Setting, winner: Setting): string | undefined {
-  const [weak, strong] = [loser.layer.owner as Group, winner.layer.owner as Group];
-  const name = quote(loser.assignment.name);
+/** The message for a value that loses in a way that surprises people. */
+function surpriseMessage({ inventory }: LoadedInventory, loser: Setting, winner: Setting): string | undefined {
   if (sameJson(toJson(loser.assignment.value), toJson(winner.assignment.value))) return undefined;
-  const rank =
-    weak === strong ? 1 : strong.name === 'all' ? 1 : weak.name === 'all' ? -1 : compareRank(inventory, weak, strong);
-  if (!loser.layer.file && winner.layer.file)
-    return rank > 0
-      ? `${name} is also set in group_vars for ${quote(strong.name)}, which wins over every group's variables in this file.`
-      : undefined;
-  return rank === 0 && weak !== strong
-    ? `For hosts in both ${quote(weak.name)} and ${quote(strong.name)}, ${name} comes from ${quote(strong.name)}, only because that name sorts later. "ansible_group_priority" can decide it.`
-    : undefined;
+  const weak = loser.layer.owner as Group;
+  const strong = winner.layer.owner as Group;
+  const name = quote(loser.assignment.name);
+  const order = expectedOrder(inventory, weak, strong);
+
+  const losesToVarsFile = !loser.layer.file && winner.layer.file !== undefined;
+  if (losesToVarsFile && order > 0) {
+    return `${name} is also set in group_vars for ${quote(strong.name)}, which wins over every group's variables in this file.`;
+  }
+  if (!losesToVarsFile && order === 0) {
+    return `For hosts in both ${quote(weak.name)} and ${quote(strong.name)}, ${name} comes from ${quote(strong.name)}, only because that name sorts later. "ansible_group_priority" can decide it.`;
+  }
+  return undefined;
+}
+
+/** The two strongest settings of each group variable, once for each combination of groups that a host has. */
+function* contestsIn(loaded: LoadedInventory): Generator<{ loser: Setting; winner: Setting }> {
+  const { ofGroups } = layering(loaded);
+  const memberships = new Set<readonly Group[]>();
+  for (const { groups } of loaded.inventory.hosts.values()) memberships.add(groups);
+  for (const layers of new Set([...memberships].map(ofGroups))) {
+    const settings = layers.flatMap((layer) => layer.assignments.map((assignment) => ({ layer, assignment })));
+    for (const chain of groupBy(settings, ({ assignment }) => assignment.name).values()) {
+      const [loser, winner] = chain.slice(-2);
+      if (loser && winner) yield { loser, winner };
+    }
+  }
 }
 
 const overridden = defineRule<HoldsVariables>({
@@ -57,25 +74,18 @@ const overridden = defineRule<HoldsVariables>({
   bad: '[hops]\nhop1\n\n[hops:vars]\nsite=dmz\n#- group_vars/all.yml\nsite: office\n',
   good: '[hops]\nhop1\n#- group_vars/hops.yml\nsite: dmz\n',
   check({ source, assignments }, project) {
+    if (assignments.length === 0 || varsPathOf(source.path)?.kind === 'host') return [];
     const findings = new Map<Assignment, Finding>();
-    for (const loaded of assignments.length > 0 && varsPathOf(source.path)?.kind !== 'host'
-      ? inventoriesOfFile(project, source.path)
-      : []) {
-      const { ofGroups } = layering(loaded);
-      const memberships = new Set<readonly Group[]>();
-      for (const { groups } of loaded.inventory.hosts.values()) memberships.add(groups);
-      for (const layers of new Set([...memberships].map(ofGroups))) {
-        const settings = layers.flatMap((layer) => layer.assignments.map((assignment) => ({ layer, assignment })));
-        for (const chain of groupBy(settings, ({ assignment }) => assignment.name).values()) {
-          const [loser, winner] = chain.slice(-2);
-          const message =
-            loser?.assignment.source === source && winner && !loaded.mergesMappings && surprise(loaded, loser, winner);
-          if (!message) continue;
-          const related = [
-            { source: winner.assignment.source, at: winner.assignment.at, message: 'The value that wins' },
-          ];
-          findings.set(loser.assignment, { at: loser.assignment.at, message, related });
-        }
+    for (const loaded of inventoriesOfFile(project, source.path)) {
+      if (loaded.mergesMappings) continue;
+      for (const { loser, winner } of contestsIn(loaded)) {
+        if (loser.assignment.source !== source) continue;
+        const message = surpriseMessage(loaded, loser, winner);
+        if (!message) continue;
+        const related = [
+          { source: winner.assignment.source, at: winner.assignment.at, message: 'The value that wins' },
+        ];
+        findings.set(loser.assignment, { at: loser.assignment.at, message, related });
       }
     }
     return findings.values();

@@ -1,7 +1,7 @@
 import {
   changeTo,
-  definitionsOf,
   defineRule,
+  definitionsOf,
   fix,
   insert,
   isSecretName,
@@ -11,11 +11,12 @@ import {
   series,
   type Definition,
   type Finding,
+  type Fix,
   type Project,
   type Related,
   type Rule,
 } from '../../../core';
-import { entriesOf, slice, type NameUse } from '../../../syntax';
+import { entriesOf, slice, type NameUse, type Span, type Text } from '../../../syntax';
 import { matchesWildcard } from '../binder/patterns';
 import { templatesOf, type TemplatedValue } from '../binder/values';
 import { hidesHosts, hidesVariables, varsFilesAround } from '../blind-spots';
@@ -25,28 +26,67 @@ const MAGIC =
   `hostvars groups group_names inventory_hostname inventory_hostname_short inventory_dir inventory_file playbook_dir
   play_hosts role_name role_names role_path role_uuid omit item vars environment`.split(/\s+/);
 const JINJA = 'lookup query q now undef range dict namespace cycler joiner lipsum loop'.split(' ');
-/** Facts, and what AWX adds to each job. */
+/** These prefixes belong to facts, and to what AWX adds to each job. */
 const GIVEN = /^(?:ansible|facter|ohai|discovered_interpreter|getent|awx|tower)_/;
 const METHODS = /^(?:items|keys|values|get|update|copy|pop|setdefault|clear)$/;
 
 const WITH_HOSTS = '#- hosts.ini\n[workers]\nexec1\n#- group_vars/all.yml\n';
 
-function* unguardedUses(file: HoldsVariables): Generator<[TemplatedValue, NameUse]> {
-  for (const template of templatesOf(file))
-    for (const use of template.variables) if (!use.guarded) yield [template, use];
+interface UseInValue {
+  readonly template: TemplatedValue;
+  readonly use: NameUse;
+}
+
+/** The uses of variables that no `default` or `is defined` guards. */
+function* unguardedUses(file: HoldsVariables): Generator<UseInValue> {
+  for (const template of templatesOf(file)) {
+    for (const use of template.variables) {
+      if (!use.guarded) yield { template, use };
+    }
+  }
+}
+
+/** The unguarded uses that take a key from a variable, as `name.key` and `name['key']` do. */
+function* keyUses(file: HoldsVariables): Generator<{ name: string; key: Text; at: Span }> {
+  for (const { template, use } of unguardedUses(file)) {
+    const [key] = use.keys;
+    if (key) yield { name: use.name, key, at: template.place(key) };
+  }
 }
 
 const relatedTo = (definitions: readonly Definition[], message: string): Related[] =>
   definitions.slice(0, 3).map(({ source, at }) => ({ source, at, message }));
 
-/** Only where the name was found in the text can it be replaced there. */
-const rename = (
-  { source }: HoldsVariables,
-  at: Finding['at'],
-  from: string,
-  to: string,
-): NonNullable<Finding['fixes']> =>
-  slice(source.text, at) === from ? changeTo({ start: at.start, end: at.end }, to) : [];
+/** A name that is written with escapes has no exact place in the file, and so gets no fix. */
+function renameFix({ source }: HoldsVariables, at: Span, from: string, to: string): Fix[] {
+  return slice(source.text, at) === from ? changeTo({ start: at.start, end: at.end }, to) : [];
+}
+
+/** The finding for an undefined name that is a near miss of `meant`, unless a vars file outside the index has it. */
+function slipFinding(
+  file: HoldsVariables,
+  { template, use }: UseInValue,
+  meant: string,
+  project: Project,
+): Finding | undefined {
+  const { name } = use;
+  const nearby = varsFilesAround(project, file.source.path);
+  if (nearby.some(({ assignments }) => assignments.some((each) => each.name === name))) return undefined;
+
+  const at = template.place(use);
+  const needed = quote(template.assignment.name);
+  const mayBeHidden = hidesVariables(project) || nearby.some(({ encrypted }) => encrypted);
+  const problem = mayBeHidden
+    ? `No readable file defines ${quote(name)}, so a task that needs ${needed} may fail.`
+    : `No file defines ${quote(name)}, so a task that needs ${needed} will fail.`;
+  return {
+    at,
+    severity: mayBeHidden ? 'hint' : undefined,
+    message: `${problem} Did you mean ${quote(meant)}?`,
+    related: relatedTo(definitionsOf(project, 'variables', meant), `${quote(meant)} is defined here`),
+    fixes: renameFix(file, at, name, meant),
+  };
+}
 
 const undefinedVariable = defineRule<HoldsVariables>({
   id: 'inventory/undefined-variable',
@@ -56,42 +96,36 @@ const undefinedVariable = defineRule<HoldsVariables>({
   bad: `${WITH_HOSTS}mesh_domain: example.com\nhop_address: "hop1.{{ mesh_domian }}"\n`,
   good: `${WITH_HOSTS}mesh_domain: example.com\nhop_address: "hop1.{{ mesh_domain }}"\n`,
   *check(file, project) {
+    // Many hosts may repeat one value, and the search for a near miss is slow.
     const guesses = new Map<string, string | undefined>();
-    for (const [{ assignment, place }, use] of unguardedUses(file)) {
-      const { name } = use;
+    for (const found of unguardedUses(file)) {
+      const { name } = found.use;
       const known = namesOf(project, 'variables');
       if (known.has(name) || MAGIC.includes(name) || JINJA.includes(name) || GIVEN.test(name)) continue;
-      const key = `${name} ${assignment.name}`;
-      if (!guesses.has(key))
-        guesses.set(
-          key,
-          nearMiss(
-            name,
-            [...known, ...MAGIC].filter((each) => each !== assignment.name),
-          ),
-        );
-      const [at, meant] = [place(use), guesses.get(key)];
+
+      const holder = found.template.assignment.name;
+      const key = `${name} ${holder}`;
+      if (!guesses.has(key)) {
+        const candidates = [...known, ...MAGIC].filter((each) => each !== holder);
+        guesses.set(key, nearMiss(name, candidates));
+      }
+      const meant = guesses.get(key);
       if (meant === undefined) {
-        yield {
-          at,
-          severity: 'hint',
-          message: `No file here defines ${quote(name)}. It must come from elsewhere, such as extra vars or a survey.`,
-        };
+        const message = `No file here defines ${quote(name)}. It must come from elsewhere, such as extra vars or a survey.`;
+        yield { at: found.template.place(found.use), severity: 'hint', message };
         continue;
       }
-      const nearby = varsFilesAround(project, file.source.path);
-      if (nearby.some(({ assignments }) => assignments.some((each) => each.name === name))) continue;
-      const isHidden = hidesVariables(project) || nearby.some(({ encrypted }) => encrypted);
-      yield {
-        at,
-        severity: isHidden ? 'hint' : undefined,
-        message: `No ${isHidden ? 'readable ' : ''}file defines ${quote(name)}, so a task that needs ${quote(assignment.name)} ${isHidden ? 'may' : 'will'} fail. Did you mean ${quote(meant)}?`,
-        related: relatedTo(definitionsOf(project, 'variables', meant), `${quote(meant)} is defined here`),
-        fixes: rename(file, at, name, meant),
-      };
+      const finding = slipFinding(file, found, meant, project);
+      if (finding) yield finding;
     }
   },
 });
+
+/** An empty mapping is filled elsewhere, and a templated key may be any key, so neither proves anything. */
+function surelyLacks({ value }: Definition, key: string): boolean {
+  if (value?.type !== 'map' || value.entries.size === 0 || value.entries.has(key)) return false;
+  return !entriesOf(value).some((entry) => entry.name.includes('{{'));
+}
 
 const missingKey = defineRule<HoldsVariables>({
   id: 'inventory/missing-key',
@@ -101,29 +135,20 @@ const missingKey = defineRule<HoldsVariables>({
   bad: `${WITH_HOSTS}ports: { hop: 27199 }\nlistener: "{{ ports.exec }}"\n`,
   good: `${WITH_HOSTS}ports: { hop: 27199, exec: 27199 }\nlistener: "{{ ports.exec }}"\n`,
   *check(file, project) {
-    for (const [
-      { place },
-      {
-        name,
-        keys: [key],
-      },
-    ] of unguardedUses(file)) {
-      if (!key || METHODS.test(key.text) || MAGIC.includes(name) || GIVEN.test(name)) continue;
+    for (const { name, key, at } of keyUses(file)) {
+      if (METHODS.test(key.text) || MAGIC.includes(name) || GIVEN.test(name)) continue;
       const definitions = definitionsOf(project, 'variables', name);
-      const lacksKey = ({ value }: Definition): boolean =>
-        value?.type === 'map' &&
-        value.entries.size > 0 &&
-        !value.entries.has(key.text) &&
-        !entriesOf(value).some((entry) => entry.name.includes('{{'));
-      if (definitions.length === 0 || !definitions.every(lacksKey)) continue;
+      if (definitions.length === 0 || !definitions.every((each) => surelyLacks(each, key.text))) continue;
+
       const present = [...new Set(definitions.flatMap(({ value }) => entriesOf(value).map((entry) => entry.name)))];
       const meant = nearMiss(key.text, present);
+      const advice = meant ? `Did you mean ${quote(meant)}?` : `It has ${series(present.map(quote), 'and')}.`;
       yield {
-        at: place(key),
+        at,
         severity: hidesVariables(project) ? 'hint' : undefined,
-        message: `${quote(name)} has no key ${quote(key.text)}, so a task that needs this value will fail. ${meant ? `Did you mean ${quote(meant)}?` : `It has ${series(present.map(quote), 'and')}.`}`,
+        message: `${quote(name)} has no key ${quote(key.text)}, so a task that needs this value will fail. ${advice}`,
         related: relatedTo(definitions, `${quote(name)} is defined here`),
-        fixes: meant ? rename(file, place(key), key.text, meant) : [],
+        fixes: meant ? renameFix(file, at, key.text, meant) : [],
       };
     }
   },
@@ -144,23 +169,18 @@ const unknownMember = defineRule<HoldsVariables>({
   bad: `${WITH_HOSTS}first: "{{ groups['worker'][0] }}"\n`,
   good: `${WITH_HOSTS}first: "{{ groups['workers'][0] }}"\n`,
   *check(file, project) {
-    for (const [
-      { place },
-      {
-        name,
-        keys: [key],
-      },
-    ] of unguardedUses(file)) {
-      const kind = name === 'groups' ? 'groups' : name === 'hostvars' ? 'hosts' : undefined;
-      const meant =
-        kind && key && !isKnown(project, kind, key.text) ? nearMiss(key.text, namesOf(project, kind)) : undefined;
-      if (!kind || !key || meant === undefined) continue;
+    for (const { name, key, at } of keyUses(file)) {
+      if (name !== 'groups' && name !== 'hostvars') continue;
+      const kind = name === 'groups' ? 'group' : 'host';
+      if (isKnown(project, `${kind}s`, key.text)) continue;
+      const meant = nearMiss(key.text, namesOf(project, `${kind}s`));
+      if (meant === undefined) continue;
       yield {
-        at: place(key),
+        at,
         severity: hidesHosts(project) ? 'hint' : undefined,
-        message: `No ${kind.slice(0, -1)} is named ${quote(key.text)}, so a task that needs this value will fail. Did you mean ${quote(meant)}?`,
-        related: relatedTo(definitionsOf(project, kind, meant), `${quote(meant)} is defined here`),
-        fixes: rename(file, place(key), key.text, meant),
+        message: `No ${kind} is named ${quote(key.text)}, so a task that needs this value will fail. Did you mean ${quote(meant)}?`,
+        related: relatedTo(definitionsOf(project, `${kind}s`, meant), `${quote(meant)} is defined here`),
+        fixes: renameFix(file, at, key.text, meant),
       };
     }
   },
@@ -183,6 +203,14 @@ const selfReference = defineRule<HoldsVariables>({
   },
 });
 
+/** Only a YAML scalar with no tag yet can take one. */
+function unsafeFix({ assignment, isWholeValue }: TemplatedValue): Fix[] {
+  const { source, line, value } = assignment;
+  const isYaml = !line && !source.path.endsWith('.json');
+  if (!isYaml || !isWholeValue || value.node?.kind !== 'scalar' || value.node.tag) return [];
+  return fix('Mark the value as !unsafe', false, insert(value.node.start, '!unsafe '));
+}
+
 const brokenTemplate = defineRule<HoldsVariables>({
   id: 'inventory/broken-template',
   severity: 'error',
@@ -191,16 +219,15 @@ const brokenTemplate = defineRule<HoldsVariables>({
   bad: `${WITH_HOSTS}log_format: "{{ .Name }}"\n`,
   good: `${WITH_HOSTS}log_format: !unsafe "{{ .Name }}"\n`,
   *check(file) {
-    for (const { template, assignment, isWholeValue, place } of templatesOf(file)) {
+    for (const value of templatesOf(file)) {
+      const { assignment, template, place } = value;
       const { problem } = template;
       if (!problem) continue;
-      const { node } = assignment.value;
-      const canTag =
-        isWholeValue && !assignment.line && !file.source.path.endsWith('.json') && node?.kind === 'scalar' && !node.tag;
+      const escape = assignment.line ? '{% raw %}' : '!unsafe';
       yield {
         at: isSecretName(assignment.name) ? assignment.at : place(problem.at),
-        message: `The value of ${quote(assignment.name)} is not a valid template: ${problem.message}. A task that needs it will fail. Mend it, or keep it from Jinja with ${assignment.line ? '{% raw %}' : '!unsafe'}.`,
-        fixes: fix('Mark the value as !unsafe', false, canTag ? insert(node.start, '!unsafe ') : undefined),
+        message: `The value of ${quote(assignment.name)} is not a valid template: ${problem.message}. A task that needs it will fail. Mend it, or keep it from Jinja with ${escape}.`,
+        fixes: unsafeFix(value),
       };
     }
   },

@@ -8,21 +8,24 @@ import {
   nearMiss,
   quote,
   type Finding,
+  type Fix,
   type Project,
   type Rule,
 } from '../../../core';
 import { lineStart } from '../../../syntax';
 import { scriptsBeside } from '../blind-spots';
-import type { Group, LinkFault } from '../build';
+import { withAncestors, type Group, type LinkFault } from '../build';
 import { IGNORED_BY_DEFAULT } from '../ignored-names';
 import { CANNOT_READ, type InventoryFile } from '../model';
 import { installerOf } from '../installers';
-import { filesOf, inventoryOf } from '../inventories';
+import { filesOf, inventoryOf, isInventoryPath } from '../inventories';
 import { sourceFiles } from '../source-files';
 import type { LoadedInventory } from '../variables';
 
-export const linkFaults = ({ source, broken }: InventoryFile, project: Project): LinkFault[] =>
-  broken ? [] : inventoryOf(project, source.path).inventory.faults.filter((fault) => fault.source === source);
+export function linkFaults({ source, broken }: InventoryFile, project: Project): LinkFault[] {
+  if (broken) return [];
+  return inventoryOf(project, source.path).inventory.faults.filter((fault) => fault.source === source);
+}
 
 const declares = ({ steps }: InventoryFile, name: string): boolean =>
   steps.some((step) => step.type === 'group' && step.declares && step.name === name);
@@ -30,20 +33,16 @@ const declares = ({ steps }: InventoryFile, name: string): boolean =>
 /** The files that are read before this one, or would be if its folder were given to Ansible. */
 function filesBefore({ source }: InventoryFile, project: Project): InventoryFile[] {
   const { files } = inventoryOf(project, source.path).inventory;
-  if (files.length > 1)
-    return files.slice(
-      0,
-      files.findIndex((file) => file.source === source),
-    );
+  if (files.length > 1) {
+    const index = files.findIndex((file) => file.source === source);
+    return files.slice(0, index);
+  }
   const inFolder = sourceFiles(project, dirname(source.path), IGNORED_BY_DEFAULT, Infinity) ?? [];
-  const siblings = inFolder.filter((path) => path < source.path);
   const scripts = scriptsBeside(project, source.path);
-  return filesOf(
-    project,
-    siblings.filter(
-      (path) => scripts.includes(path) || project.documents(path).some(({ format }) => format.kind === 'inventory'),
-    ),
-  );
+  const earlier = inFolder
+    .filter((path) => path < source.path)
+    .filter((path) => scripts.includes(path) || isInventoryPath(project, path));
+  return filesOf(project, earlier).filter(({ opaqueKind }) => opaqueKind !== 'template');
 }
 
 export const undefinedGroup: Rule<InventoryFile> = defineRule({
@@ -55,46 +54,53 @@ export const undefinedGroup: Rule<InventoryFile> = defineRule({
   good: '[hops]\nhop1\n\n[mesh:children]\nhops\n',
   *check(file, project) {
     const faults = linkFaults(file, project).filter((fault) => 'name' in fault);
-    const before = faults.length > 0 && file.syntax === 'ini' ? filesBefore(file, project) : undefined;
-    if (!before || before.some(({ syntax, broken }) => syntax === 'opaque' || broken)) return;
-    for (const fault of faults)
+    if (faults.length === 0 || file.syntax !== 'ini') return;
+    const before = filesBefore(file, project);
+    // A file that we cannot read may declare any group.
+    if (before.some(({ syntax, broken }) => syntax === 'opaque' || broken)) return;
+    for (const fault of faults) {
       if (!before.some((other) => declares(other, fault.name))) yield explainUndefined(file, fault, project);
+    }
   },
 });
 
-function explainUndefined(
-  { source, steps }: InventoryFile,
-  { name, at, type }: Extract<LinkFault, { name: string }>,
-  project: Project,
-): Finding {
-  const loaded = inventoryOf(project, source.path);
-  const { groups, hosts } = loaded.inventory;
+type UndefinedName = Extract<LinkFault, { name: string }>;
+
+/** The fix that adds an empty section for the group, above the section that uses it. */
+function declareFix({ source, steps }: InventoryFile, { name, at }: UndefinedName): Fix[] {
   const header = steps.filter((step) => step.type === 'group').findLast((step) => step.at.start <= at.start)?.at ?? at;
-  const declare = fix(
-    `Declare the group ${quote(name)}`,
-    false,
-    insert(lineStart(source.text, header.start), `[${name}]\n\n`),
-  );
-  const later = groups.get(name)?.place;
+  return fix(`Declare the group ${quote(name)}`, false, insert(lineStart(source.text, header.start), `[${name}]\n\n`));
+}
+
+function explainUndefined(file: InventoryFile, fault: UndefinedName, project: Project): Finding {
+  const { name, at, type } = fault;
+  const loaded = inventoryOf(project, file.source.path);
+  const later = loaded.inventory.groups.get(name)?.place;
   if (later) {
     return {
       at,
       message: `The group ${quote(name)} is declared only in ${basename(later.source.path)}, which is read later, so ${CANNOT_READ}. Rename the files to change their order, or add an empty [${name}] here.`,
       related: [{ ...later, message: 'Declared here' }],
-      fixes: declare,
+      fixes: declareFix(file, fault),
     };
   }
-  if (type === 'undefined-child' && hosts.has(name)) {
+  if (type === 'undefined-child' && loaded.inventory.hosts.has(name)) {
     return {
       at,
       message: `${quote(name)} is a host, and ":children" takes only groups, so ${CANNOT_READ}. List it under the group's own header.`,
     };
   }
+  return explainUnknownName(file, fault, loaded);
+}
 
+function explainUnknownName(file: InventoryFile, fault: UndefinedName, loaded: LoadedInventory): Finding {
+  const { name, at } = fault;
+  const { groups } = loaded.inventory;
   const problem = `No group is named ${quote(name)}, so ${CANNOT_READ}.`;
-  const link = steps.find((step) => step.type === 'child' && step.at.start === at.start);
+  const link = file.steps.find((step) => step.type === 'child' && step.at.start === at.start);
   const parent = link?.type === 'child' ? groups.get(link.parent) : undefined;
   const candidates = possibleChildren(groups, parent);
+
   const other = otherName(loaded, name);
   if (other !== undefined) {
     // To declare the group would end the error, and leave the hosts out for good.
@@ -108,14 +114,13 @@ function explainUndefined(
   return {
     at,
     message: `${problem} ${advice ?? `Declare it with [${name}].`}`,
-    fixes: isSlip ? fixes : [...fixes, ...declare],
+    fixes: isSlip ? fixes : [...fixes, ...declareFix(file, fault)],
   };
 }
 
 /** The declared groups that `parent` does not have yet, and that would not make a circle. */
 function possibleChildren(groups: ReadonlyMap<string, Group>, parent: Group | undefined): string[] {
-  const above = new Set(parent ? [parent] : []);
-  for (const group of above) for (const each of group.parents) above.add(each);
+  const above = withAncestors(parent ? [parent] : []);
   const isPossible = (group: Group): boolean => !above.has(group) && !parent?.children.has(group);
   return [...groups.values()].filter((group) => group.place && isPossible(group)).map(({ name }) => name);
 }

@@ -11,12 +11,23 @@ import {
   type Finding,
   type Rule,
 } from '../../../core';
-import { entriesOf, lineStart, listOf, slice, span, stringOf, textOf, type Value } from '../../../syntax';
+import { entriesOf, lineStart, listOf, slice, span, stringOf, textOf, type Span, type Value } from '../../../syntax';
 import { assignmentsNamed, type Assignment, type HoldsVariables } from '../model';
 import { varsPathOf } from '../vars-paths';
-import { setTo, withTemplatesUnknown, valuePlace } from '../values';
+import { holdsComment, setTo, valuePlace, withTemplatesUnknown } from '../values';
 
 const vars = (line: string): string => `[hops]\nhop1\n\n[hops:vars]\n${line}\n`;
+
+/** Where the spaces before a comment start and where the comment does, in a value with no quotes around it. */
+function commentIn(text: string, node: Span): { spaces: number; sign: number } | undefined {
+  if (!holdsComment(slice(text, node))) return undefined;
+  // A sign inside a Jinja tag or inside quotes is meant as a part of the value.
+  const masked = slice(text, node).replace(/\{[{%].*?[}%]\}|"[^"]*"|'[^']*'/g, (part) => 'x'.repeat(part.length));
+  const found = /(?<!\s)\s+[#;]/.exec(masked);
+  if (!found) return undefined;
+  const spaces = node.start + found.index;
+  return { spaces, sign: spaces + found[0].length - 1 };
+}
 
 const commentInValue = defineRule<HoldsVariables>({
   id: 'inventory/comment-in-value',
@@ -28,19 +39,18 @@ const commentInValue = defineRule<HoldsVariables>({
   *check({ source: { text }, assignments }) {
     for (const { name, line, value } of assignments) {
       const { node } = value;
-      if (line !== 'vars' || !node || stringOf(value) !== slice(text, node) || !/\s[#;]/.test(slice(text, node)))
-        continue;
-      const bare = slice(text, node).replace(/\{[{%].*?[}%]\}|"[^"]*"|'[^']*'/g, (part) => 'x'.repeat(part.length));
-      const found = /(?<!\s)\s+[#;]/.exec(bare);
-      if (!found) continue;
-      const at = span(node.start + found.index + found[0].length - 1, node.end);
+      if (line !== 'vars' || !node) continue;
+      const isTakenAsWritten = stringOf(value) === slice(text, node);
+      const comment = isTakenAsWritten ? commentIn(text, node) : undefined;
+      if (!comment) continue;
+
+      const at = span(comment.sign, node.end);
+      const addAbove = insert(lineStart(text, node.start), `${slice(text, at)}\n`);
+      const remove = { at: span(comment.spaces, node.end), text: '' };
       yield {
         at,
         message: `Under ":vars" a "${text.charAt(at.start)}" starts no comment, so this becomes part of the value of ${quote(name)}. Move it to a line of its own, or put the value in quotes.`,
-        fixes: fix('Move the comment above', false, insert(lineStart(text, node.start), `${slice(text, at)}\n`), {
-          at: span(node.start + found.index, node.end),
-          text: '',
-        }),
+        fixes: fix('Move the comment above', false, addAbove, remove),
       };
     }
   },
@@ -59,10 +69,12 @@ export const falseString: Rule<HoldsVariables> = defineRule({
       const text = stringOf(value) ?? '';
       if (!line || !/^(?:false|no|off)$/i.test(text) || name.startsWith('ansible_') || isSecretName(name)) continue;
       const tests = definitionsOf(project, 'bareTests', name);
+      const isTested = tests.length > 0;
+      const effect = isTested ? 'takes it for true, or fails' : 'would take it for true, or fail';
       yield {
         at: valuePlace(assignment).at,
-        severity: tests.length > 0 ? undefined : 'hint',
-        message: `In INI ${quote(text)} is text, so a test of ${quote(name)} without the "bool" filter ${tests.length > 0 ? 'takes' : 'would take'} it for true, or ${tests.length > 0 ? 'fails' : 'fail'}. Write False.`,
+        severity: isTested ? undefined : 'hint',
+        message: `In INI ${quote(text)} is text, so a test of ${quote(name)} without the "bool" filter ${effect}. Write False.`,
         related: tests.slice(0, 3).map(({ source, at }) => ({ source, at, message: 'It is tested here' })),
         fixes: setTo(assignment, 'False'),
       };
@@ -70,25 +82,36 @@ export const falseString: Rule<HoldsVariables> = defineRule({
   },
 });
 
-function* retyped(name: string, value: Value, line: Assignment['line']): Generator<Finding> {
-  for (const item of line ? [] : listOf(value)) yield* retyped(name, item, line);
-  for (const entry of line ? [] : entriesOf(value)) yield* retyped(entry.name, entry.value, line);
-  const text = textOf(value.node) ?? '';
-  if (value.type !== 'number' || !value.node || isSecretName(name)) return;
-  const isVersion = /^\d+\.\d+0$/.test(text) && /version|release|(?<![a-z])tags?(?![a-z])/i.test(name);
-  const isBase60 = /^\d+(?::\d+){5}$/.test(text) || (/^\d+:\d+$/.test(text) && /(?<![a-z])ports?(?![a-z])/i.test(name));
-  const isMode = !line && /^0[0-7]{3,4}$/.test(text);
-  if (!isVersion && !isBase60 && !isMode) return;
-  const read = value.float && Number.isInteger(value.value) ? value.value.toFixed(1) : String(value.value);
-  yield {
-    at: value.node,
-    severity: isMode ? 'hint' : undefined,
-    message: `${text} is read as the number ${read}. Put it in quotes${line === 'host' ? ', twice on a host line' : ''}.`,
-    fixes:
-      line === 'host'
-        ? fix('Put the value in quotes', false, { at: value.node, text: `'"${text}"'` })
-        : quoteFix(value.node, false),
-  };
+/** What a number was probably meant as, if it was not meant as that number. */
+function meantKind(name: string, text: string, isIni: boolean): 'version' | 'base-60' | 'mode' | undefined {
+  if (/^\d+\.\d+0$/.test(text) && /version|release|(?<![a-z])tags?(?![a-z])/i.test(name)) return 'version';
+  const isMacAddress = /^\d+(?::\d+){5}$/.test(text);
+  const isPortPair = /^\d+:\d+$/.test(text) && /(?<![a-z])ports?(?![a-z])/i.test(name);
+  if (isMacAddress || isPortPair) return 'base-60';
+  return !isIni && /^0[0-7]{3,4}$/.test(text) ? 'mode' : undefined;
+}
+
+function* misreadNumbers(name: string, value: Value, line: Assignment['line']): Generator<Finding> {
+  // The parts of an INI value have no place of their own.
+  if (!line) {
+    for (const item of listOf(value)) yield* misreadNumbers(name, item, line);
+    for (const entry of entriesOf(value)) yield* misreadNumbers(entry.name, entry.value, line);
+  }
+  const at = value.node;
+  if (value.type !== 'number' || !at || isSecretName(name)) return;
+  const text = textOf(at) ?? '';
+  const kind = meantKind(name, text, line !== undefined);
+  if (!kind) return;
+
+  const number = value.float && Number.isInteger(value.value) ? value.value.toFixed(1) : String(value.value);
+  const problem = `${text} is read as the number ${number}.`;
+  if (line === 'host') {
+    const fixes = fix('Put the value in quotes', false, { at, text: `'"${text}"'` });
+    yield { at, message: `${problem} Put it in quotes, twice on a host line.`, fixes };
+  } else {
+    const severity = kind === 'mode' ? 'hint' : undefined;
+    yield { at, severity, message: `${problem} Put it in quotes.`, fixes: quoteFix(at, false) };
+  }
 }
 
 const retypedNumber = defineRule<HoldsVariables>({
@@ -99,11 +122,34 @@ const retypedNumber = defineRule<HoldsVariables>({
   bad: vars('kube_version=1.30'),
   good: vars('kube_version="1.30"'),
   check: ({ assignments }) =>
-    gather(assignments, ({ name, value, line }) => (value.type === 'string' ? [] : retyped(name, value, line))),
+    gather(assignments, ({ name, value, line }) => (value.type === 'string' ? [] : misreadNumbers(name, value, line))),
 });
 
-/** One lower-case word, as each reserved name is, or no identifier. */
+/** Only these names need a look: one lower-case word, as each reserved name is, and whatever is no identifier. */
 const MAY_BE_BAD = /^[a-z]*$|^\d|\W/;
+const RESERVED = /^(?:name|port|tags|hosts|roles|tasks|serial|become|action|when)$/;
+const IDENTIFIER = /^[A-Za-z_]\w*$/;
+
+function nameFinding({ name, at, source }: Assignment): Finding | undefined {
+  if (name === 'environment') {
+    const message =
+      '"environment" is a keyword of Ansible, so tasks see an empty list in place of this value. Rename it.';
+    return { at, message };
+  }
+  if (RESERVED.test(name)) {
+    const message = `${quote(name)} is a reserved name. It works, but Ansible may warn about it.`;
+    return { at, severity: 'hint', message };
+  }
+  if (IDENTIFIER.test(name)) return undefined;
+
+  const meant = name.replace(/[-. ]/g, '_');
+  const fixes = IDENTIFIER.test(meant) ? changeTo(at, meant) : [];
+  const problem = `${quote(name)} is no valid variable name, so templates cannot use it`;
+  const advice = 'Use only ASCII letters, digits and "_".';
+  const mayHoldAnchor = varsPathOf(source.path) !== undefined && !/^ansible-|[\s=]/.test(name);
+  if (mayHoldAnchor) return { at, severity: 'hint', message: `${problem}. ${advice}`, fixes };
+  return { at, message: `${problem}, and Ansible is to refuse it. ${advice}`, fixes };
+}
 
 const badName = defineRule<HoldsVariables>({
   id: 'inventory/variable-name',
@@ -113,33 +159,13 @@ const badName = defineRule<HoldsVariables>({
   bad: vars('site-name=dmz'),
   good: vars('site_name=dmz'),
   *check(file) {
-    const { source, problems } = file;
     // Where the structure is in doubt, a name may be a stray line of some value.
-    if (problems.some(({ code }) => code !== 'unquoted-template')) return;
-    for (const { name, at, value } of assignmentsNamed(file, MAY_BE_BAD)) {
+    if (file.problems.some(({ code }) => code !== 'unquoted-template')) return;
+    for (const assignment of assignmentsNamed(file, MAY_BE_BAD)) {
+      const { value } = assignment;
       if (value.type === 'unknown' && value.why === 'invalid') continue;
-      if (name === 'environment') {
-        yield {
-          at,
-          message:
-            '"environment" is a keyword of Ansible, so tasks see an empty list in place of this value. Rename it.',
-        };
-      } else if (/^(?:name|port|tags|hosts|roles|tasks|serial|become|action|when)$/.test(name)) {
-        yield {
-          at,
-          severity: 'hint',
-          message: `${quote(name)} is a reserved name. It works, but Ansible may warn about it.`,
-        };
-      } else if (!/^[A-Za-z_]\w*$/.test(name)) {
-        const meant = name.replace(/[-. ]/g, '_');
-        const isTolerated = varsPathOf(source.path) !== undefined && !/^ansible-|[\s=]/.test(name);
-        yield {
-          at,
-          severity: isTolerated ? 'hint' : undefined,
-          message: `${quote(name)} is no valid variable name, so templates cannot use it${isTolerated ? '' : ', and Ansible is to refuse it'}. Use only ASCII letters, digits and "_".`,
-          fixes: /^[A-Za-z_]\w*$/.test(meant) ? changeTo(at, meant) : [],
-        };
-      }
+      const finding = nameFinding(assignment);
+      if (finding) yield finding;
     }
   },
 });

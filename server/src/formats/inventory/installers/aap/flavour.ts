@@ -1,3 +1,4 @@
+import { cached } from '../../../../core';
 import type { InstallerInventory } from '../installer-inventory';
 
 /** What the two installers call the same things. */
@@ -26,10 +27,11 @@ const AAP_GROUPS: readonly string[] = [
   'automationedacontroller',
 ];
 
-function markers(inventory: InstallerInventory): { rpm: number; containerized: number } {
+/** How many groups and variables the inventory has that only one of the two installers knows. */
+function markerCounts(inventory: InstallerInventory): { rpm: number; containerized: number } {
   const names = [...inventory.assignments.keys()];
-  const count = (groups: readonly string[], pattern: RegExp): number =>
-    groups.filter((name) => inventory.hasGroup(name)).length + names.filter((name) => pattern.test(name)).length;
+  const count = (groups: readonly string[], variables: RegExp): number =>
+    groups.filter((name) => inventory.hasGroup(name)).length + names.filter((name) => variables.test(name)).length;
   return {
     rpm: count(
       ['automationedacontroller', 'automationcatalog'],
@@ -41,20 +43,28 @@ function markers(inventory: InstallerInventory): { rpm: number; containerized: n
 
 /** The installer that the inventory's own markers prove. */
 export function markedFlavour(inventory: InstallerInventory): Flavour | undefined {
-  const { rpm, containerized } = markers(inventory);
-  return rpm === containerized ? undefined : rpm > containerized ? RPM : CONTAINERIZED;
+  const { rpm, containerized } = markerCounts(inventory);
+  if (rpm === containerized) return undefined;
+  return rpm > containerized ? RPM : CONTAINERIZED;
 }
 
-/** With no marker, the mesh variables tell, if they are all of one kind. */
-export function flavourOf(inventory: InstallerInventory): Flavour | undefined {
+/** Which of the two installers the inventory is for. With no marker, the mesh variables tell if they are of one kind. */
+export const flavourOf: (inventory: InstallerInventory) => Flavour | undefined = cached((inventory) => {
   if (!inventory.hasGroup(...AAP_GROUPS)) return undefined;
-  const [only, other] = [RPM, CONTAINERIZED].filter(({ type, peers }) => inventory.setsAny(type, peers));
+  const marked = markedFlavour(inventory);
+  if (marked) return marked;
+
   // The receptor collection has a `receptor_peers` too, of mappings.
   const isCollection = inventory
     .winning('receptor_peers')
     .some(({ value }) => value.type === 'list' && value.items[0]?.type === 'map');
-  return markedFlavour(inventory) ?? (other || isCollection ? undefined : only);
-}
+  const candidates = [RPM, CONTAINERIZED].filter(({ type, peers }) => inventory.setsAny(type, peers));
+  return !isCollection && candidates.length === 1 ? candidates[0] : undefined;
+});
 
 export const isMarkedAsBoth = (inventory: InstallerInventory): boolean =>
-  inventory.hasGroup(...AAP_GROUPS) && !markedFlavour(inventory) && markers(inventory).rpm > 0;
+  inventory.hasGroup(...AAP_GROUPS) && !markedFlavour(inventory) && markerCounts(inventory).rpm > 0;
+
+/** Whether the inventory is for a whole install, and so has more than its mesh to check. */
+export const hasMarkers = (inventory: InstallerInventory): boolean =>
+  markedFlavour(inventory) !== undefined || isMarkedAsBoth(inventory);

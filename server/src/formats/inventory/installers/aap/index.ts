@@ -1,10 +1,11 @@
 import type { Schema } from '../../../../core';
 import { flag, list, oneOf, port, text, usually, type Installer } from '../installer';
 import { ADDRESS_NAMES } from '../installer-inventory';
-import { CONTAINERIZED, isMarkedAsBoth, RPM } from './flavour';
+import { CONTAINERIZED, flavourOf, isMarkedAsBoth, RPM } from './flavour';
 import { installRules } from './install-rules';
-import { aapGroups, aapNodes, flavourIn } from './mesh';
+import { aapGroups, aapNodes } from './nodes';
 import { meshRules } from './mesh-rules';
+import { badPeer } from './peer-rule';
 
 const GROUPS = {
   automationcontroller: 'The control plane. Each controller dials every later one.',
@@ -39,7 +40,7 @@ const SHARED = {
 };
 
 const common: Pick<Installer, 'rules' | 'mesh'> = {
-  rules: [...meshRules, ...installRules],
+  rules: [badPeer, ...meshRules, ...installRules],
   mesh: {
     nodes: aapNodes,
     instanceGroups: aapGroups,
@@ -59,7 +60,7 @@ export const aapInstallers: readonly Installer[] = [
   {
     ...common,
     name: 'the containerized AAP installer',
-    recognise: (inventory) => flavourIn(inventory) === CONTAINERIZED,
+    recognise: (inventory) => flavourOf(inventory) === CONTAINERIZED,
     groups: { ...GROUPS, automationeda: 'Event-Driven Ansible.' },
     variables: {
       ...SHARED,
@@ -83,7 +84,7 @@ export const aapInstallers: readonly Installer[] = [
   {
     ...common,
     name: 'the AAP RPM installer',
-    recognise: (inventory) => flavourIn(inventory) === RPM,
+    recognise: (inventory) => flavourOf(inventory) === RPM,
     groups: { ...GROUPS, automationedacontroller: 'Event-Driven Ansible, on a host of its own.' },
     variables: {
       ...SHARED,

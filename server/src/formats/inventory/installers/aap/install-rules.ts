@@ -3,9 +3,9 @@ import { stringOf } from '../../../../syntax';
 import { valuePlace } from '../../values';
 import { layering, winners } from '../../variables';
 import { defineInstallerRule, type PlacedFinding, type InstallerRule } from '../installer';
-import type { InstallerInventory } from '../installer-inventory';
-import { CONTAINERIZED, CONTROLLERS, isMarkedAsBoth, markedFlavour, RPM, WORKERS } from './flavour';
-import { rpmExample } from './mesh-rules';
+import { placeOfHost, type InstallerInventory } from '../installer-inventory';
+import { containerizedExample, rpmExample } from './examples';
+import { CONTAINERIZED, CONTROLLERS, hasMarkers, markedFlavour, RPM, WORKERS } from './flavour';
 
 const otherFlavour = defineInstallerRule({
   id: 'inventory/aap-ignored-variable',
@@ -16,94 +16,106 @@ const otherFlavour = defineInstallerRule({
   good: rpmExample('node_type=execution'),
   *check(inventory) {
     const own = markedFlavour(inventory);
+    if (!own) return;
     const other = own === RPM ? CONTAINERIZED : RPM;
-    for (const key of own ? (['type', 'peers', 'port', 'protocol'] as const) : []) {
-      const meant = own?.[key] ?? '';
+    const installer = own === RPM ? 'RPM' : 'containerized';
+    for (const key of ['type', 'peers', 'port', 'protocol'] as const) {
+      const meant = own[key];
       const hosts = inventory.hosts(CONTROLLERS, WORKERS).filter((host) => !inventory.variable(host, meant));
-      for (const { source, at, name } of inventory.winning(other[key], hosts))
-        yield {
-          source,
-          at,
-          message: `The ${own === RPM ? 'RPM' : 'containerized'} installer ignores ${quote(name)}. It reads ${quote(meant)}.`,
-          fixes: changeTo(at, meant),
-        };
+      for (const { source, at, name } of inventory.winning(other[key], hosts)) {
+        const message = `The ${installer} installer ignores ${quote(name)}. It reads ${quote(meant)}.`;
+        yield { source, at, message, fixes: changeTo(at, meant) };
+      }
     }
   },
 });
 
-function* rpmLayout(inventory: InstallerInventory): Generator<PlacedFinding> {
-  const [controllers, hubs] = [inventory.hosts(CONTROLLERS), inventory.hosts('automationhub')];
+function* missingDatabaseHost(inventory: InstallerInventory): Generator<PlacedFinding> {
+  const controllers = inventory.hosts(CONTROLLERS);
   const [first] = controllers;
-  if (
-    first &&
-    inventory.text(first, 'pg_host') === '' &&
-    (controllers.length > 1 || inventory.hosts('database').length > 0)
-  ) {
-    const isWritten = inventory.variable(first, 'pg_host') !== undefined;
-    yield {
-      ...(isWritten ? inventory.placeOfVariable(first, 'pg_host') : inventory.placeOfGroup('database', CONTROLLERS)),
-      // With no password either, the installer's variables are kept somewhere else.
-      severity:
-        isWritten || inventory.setsAny('pg_password', 'pg_database', 'admin_password')
-          ? inventory.severityIfHidden
-          : 'information',
-      message: `With ${controllers.length > 1 ? 'several controllers' : 'a database host'}, "pg_host" must name the database, or the install fails. Set it.`,
-    };
-  }
-  for (const { name, source, at } of new Set([...controllers, ...hubs]))
-    if (isLoopback(name))
-      yield {
-        source,
-        at,
-        message: `The installer refuses ${quote(name)} as a name. Use the machine's real one; "ansible_connection=local" may stay.`,
-      };
-  for (const hub of hubs) {
-    const { name, source, at } = hub;
-    if (controllers.includes(hub))
-      yield {
-        ...inventory.placeOfGroup('automationhub'),
-        message: `The hub cannot share ${quote(name)} with a controller, so the install fails. Give it a host of its own.`,
-      };
-    if (name.includes('_'))
-      yield {
-        source,
-        at,
-        severity: 'warning',
-        message: `With "_" in the hub's name ${quote(name)}, image sync fails. Rename the host.`,
-      };
-  }
-  for (const name of inventory.groupNames)
-    if (/^(?:tower$|isolated_group_)/.test(name))
-      yield {
-        ...inventory.placeOfGroup(name),
-        severity: 'warning',
-        message: `The group ${quote(name)} makes the installer take this for an old inventory to migrate. Rename it.`,
-      };
+  const isCluster = controllers.length > 1;
+  const needsHost = isCluster || inventory.hosts('database').length > 0;
+  if (!first || !needsHost || inventory.text(first, 'pg_host') !== '') return;
+
+  const isWritten = inventory.variable(first, 'pg_host') !== undefined;
+  const place = isWritten
+    ? inventory.placeOfVariable(first, 'pg_host')
+    : inventory.placeOfGroup('database', CONTROLLERS);
+  // With no password either, the installer's variables are kept somewhere else.
+  const areSettingsHere = isWritten || inventory.setsAny('pg_password', 'pg_database', 'admin_password');
+  const layout = isCluster ? 'several controllers' : 'a database host';
+  yield {
+    ...place,
+    severity: areSettingsHere ? inventory.severityIfHidden : 'information',
+    message: `With ${layout}, "pg_host" must name the database, or the install fails. Set it.`,
+  };
 }
 
-function* containerizedLayout(inventory: InstallerInventory): Generator<PlacedFinding> {
-  const [gateway] = inventory.hosts('automationgateway');
-  const redis = inventory.hosts('redis').length;
-  if (!gateway)
+function* loopbackNames(inventory: InstallerInventory): Generator<PlacedFinding> {
+  for (const { name, source, at } of inventory.hosts(CONTROLLERS, 'automationhub')) {
+    if (!isLoopback(name)) continue;
+    const message = `The installer refuses ${quote(name)} as a name. Use the machine's real one; "ansible_connection=local" may stay.`;
+    yield { source, at, message };
+  }
+}
+
+function* hubFaults(inventory: InstallerInventory): Generator<PlacedFinding> {
+  for (const hub of inventory.hosts('automationhub')) {
+    if (inventory.hosts(CONTROLLERS).includes(hub)) {
+      yield {
+        ...inventory.placeOfGroup('automationhub'),
+        message: `The hub cannot share ${quote(hub.name)} with a controller, so the install fails. Give it a host of its own.`,
+      };
+    }
+    if (hub.name.includes('_')) {
+      yield {
+        ...placeOfHost(hub),
+        severity: 'warning',
+        message: `With "_" in the hub's name ${quote(hub.name)}, image sync fails. Rename the host.`,
+      };
+    }
+  }
+}
+
+function* towerGroups(inventory: InstallerInventory): Generator<PlacedFinding> {
+  for (const name of inventory.groupNames) {
+    if (name !== 'tower' && !name.startsWith('isolated_group_')) continue;
     yield {
-      ...inventory.placeOfGroup('automationgateway', CONTROLLERS),
-      // The 2.4 installer had no gateway.
-      severity:
-        inventory.hasGroup('automationgateway', 'redis') ||
-        inventory.setsAny('gateway_pg_host', 'gateway_admin_password', 'redis_mode')
-          ? 'warning'
-          : 'information',
-      message: 'From 2.5 the installer needs a host in [automationgateway]. Add one.',
-    };
-  else if (inventory.text(gateway, 'redis_mode', 'cluster') === 'cluster' && redis < 6) {
-    yield {
-      ...(inventory.hasGroup('redis') || !inventory.setsAny('redis_mode')
-        ? inventory.placeOfGroup('redis', 'automationgateway')
-        : inventory.placeOfVariable(gateway, 'redis_mode')),
-      severity: inventory.setsAny('redis_mode') ? undefined : inventory.severityIfHidden,
-      message: `A Redis cluster needs 6 hosts, but [redis] has ${redis}, so the install fails. Add more, or set "redis_mode=standalone".`,
+      ...inventory.placeOfGroup(name),
+      severity: 'warning',
+      message: `The group ${quote(name)} makes the installer take this for an old inventory to migrate. Rename it.`,
     };
   }
+}
+
+function* missingGateway(inventory: InstallerInventory): Generator<PlacedFinding> {
+  if (inventory.hosts('automationgateway').length > 0) return;
+  // The 2.4 installer had no gateway.
+  const isAfter24 =
+    inventory.hasGroup('automationgateway', 'redis') ||
+    inventory.setsAny('gateway_pg_host', 'gateway_admin_password', 'redis_mode');
+  yield {
+    ...inventory.placeOfGroup('automationgateway', CONTROLLERS),
+    severity: isAfter24 ? 'warning' : 'information',
+    message: 'From 2.5 the installer needs a host in [automationgateway]. Add one.',
+  };
+}
+
+function* smallRedisCluster(inventory: InstallerInventory): Generator<PlacedFinding> {
+  const [gateway] = inventory.hosts('automationgateway');
+  const size = inventory.hosts('redis').length;
+  if (!gateway || inventory.text(gateway, 'redis_mode', 'cluster') !== 'cluster' || size >= 6) return;
+
+  const isModeSet = inventory.setsAny('redis_mode');
+  const blamesMode = isModeSet && !inventory.hasGroup('redis');
+  const place = blamesMode
+    ? inventory.placeOfVariable(gateway, 'redis_mode')
+    : inventory.placeOfGroup('redis', 'automationgateway');
+  yield {
+    ...place,
+    severity: isModeSet ? undefined : inventory.severityIfHidden,
+    message: `A Redis cluster needs 6 hosts, but [redis] has ${size}, so the install fails. Add more, or set "redis_mode=standalone".`,
+  };
 }
 
 const layout = defineInstallerRule({
@@ -114,28 +126,37 @@ const layout = defineInstallerRule({
   bad: rpmExample('', '[database]\ndb1\ndb2'),
   good: rpmExample('', '[database]\ndb1'),
   *check(inventory) {
-    const flavour = markedFlavour(inventory);
     const databases = inventory.hosts('database').length;
-    if ((flavour ?? isMarkedAsBoth(inventory)) && databases > 1)
+    if (databases > 1 && hasMarkers(inventory)) {
       yield {
         ...inventory.placeOfGroup('database'),
         message: `[database] has ${count(databases, 'host')}, but the installer takes only one. Keep one.`,
       };
-    if (flavour) yield* flavour === RPM ? rpmLayout(inventory) : containerizedLayout(inventory);
+    }
+    const flavour = markedFlavour(inventory);
+    if (flavour === RPM) {
+      yield* missingDatabaseHost(inventory);
+      yield* loopbackNames(inventory);
+      yield* hubFaults(inventory);
+      yield* towerGroups(inventory);
+    } else if (flavour === CONTAINERIZED) {
+      yield* missingGateway(inventory);
+      yield* smallRedisCluster(inventory);
+    }
   },
 });
 
-const REQUIRED = Object.entries({
-  controller: CONTROLLERS,
-  gateway: 'automationgateway',
-  hub: 'automationhub',
-  eda: 'automationeda',
-}).flatMap(([prefix, group]) =>
-  ['admin_password', 'pg_host', 'pg_password'].map((name) => [`${prefix}_${name}`, group] as const),
-);
+const componentSettings = (prefix: string): string[] =>
+  ['admin_password', 'pg_host', 'pg_password'].map((name) => `${prefix}_${name}`);
 
-const containerizedExample = (group: string): string =>
-  `[automationgateway]\ngateway1\n\n[${group}:vars]\nredis_mode=standalone\ngateway_pg_host=db.example.com\n`;
+/** The variables that the installer demands as soon as a group has a host. */
+const REQUIRED_BY_GROUP = new Map([
+  [CONTROLLERS, componentSettings('controller')],
+  ['automationgateway', componentSettings('gateway')],
+  ['automationhub', componentSettings('hub')],
+  ['automationeda', componentSettings('eda')],
+  ['database', ['postgresql_admin_password']],
+]);
 
 const globalSetting = defineInstallerRule({
   id: 'inventory/aap-setting-not-global',
@@ -147,16 +168,18 @@ const globalSetting = defineInstallerRule({
   *check(inventory) {
     if (markedFlavour(inventory) !== CONTAINERIZED || inventory.host('localhost')) return;
     const global = winners(inventory.loaded, layering(inventory.loaded).ofGroups([]));
-    for (const [name, group] of [...REQUIRED, ['postgresql_admin_password', 'database'] as const]) {
-      const [local] =
-        global.has(name) || inventory.hosts(group).length === 0 ? [] : (inventory.assignments.get(name) ?? []);
-      if (local)
-        yield {
-          source: local.source,
-          at: local.at,
-          severity: inventory.severityIfHidden,
-          message: `The installer looks for ${quote(name)} on localhost, which does not get it from here, so the install fails. Move it to [all:vars].`,
-        };
+    const required = [...REQUIRED_BY_GROUP].flatMap(([group, names]) =>
+      inventory.hosts(group).length > 0 ? names : [],
+    );
+    for (const name of required) {
+      const local = inventory.assignments.get(name)?.[0];
+      if (!local || global.has(name)) continue;
+      yield {
+        source: local.source,
+        at: local.at,
+        severity: inventory.severityIfHidden,
+        message: `The installer looks for ${quote(name)} on localhost, which does not get it from here, so the install fails. Move it to [all:vars].`,
+      };
     }
   },
 });
@@ -167,13 +190,19 @@ const placeholder = defineInstallerRule({
   reason: 'A placeholder such as `<set your own>` is taken literally.',
   bad: `${rpmExample('')}admin_password=<set your own>\n`,
   good: rpmExample(''),
-  check: (inventory) =>
-    ((markedFlavour(inventory) ?? isMarkedAsBoth(inventory)) ? [...inventory.assignments.values()].flat() : [])
-      .filter(({ name, value }) => /^<[A-Za-z][^<>]*>$/.test(stringOf(value) ?? '') && !name.startsWith('ansible_'))
-      .map((assignment) => ({
+  *check(inventory) {
+    if (!hasMarkers(inventory)) return;
+    for (const assignment of [...inventory.assignments.values()].flat()) {
+      const { name, value } = assignment;
+      const isPlaceholder = /^<[A-Za-z][^<>]*>$/.test(stringOf(value) ?? '');
+      // A placeholder in a connection variable has a finding of its own.
+      if (!isPlaceholder || name.startsWith('ansible_')) continue;
+      yield {
         ...valuePlace(assignment),
-        message: `${quote(assignment.name)} still holds a placeholder, which the installer takes literally. Fill it in.`,
-      })),
+        message: `${quote(name)} still holds a placeholder, which the installer takes literally. Fill it in.`,
+      };
+    }
+  },
 });
 
 export const installRules: readonly InstallerRule[] = [otherFlavour, layout, globalSetting, placeholder];

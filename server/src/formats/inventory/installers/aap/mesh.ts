@@ -1,25 +1,10 @@
-import { dirname } from 'pathe';
-import {
-  cached,
-  implied,
-  obstacleTo,
-  plainListener,
-  plainPeer,
-  type Declared,
-  type Found,
-  type GroupFacts,
-  type NodeFacts,
-  type Place,
-  type SourceKind,
-} from '../../../../core';
-import { listOf, span, stringOf } from '../../../../syntax';
+import { cached, type Place } from '../../../../core';
+import { span, stringOf, type Value } from '../../../../syntax';
 import type { Host } from '../../build';
 import type { Assignment } from '../../model';
 import { valuePlace } from '../../values';
-import { factOf, protocolOf } from '../facts';
-import { scopeOf } from '../installer';
 import type { InstallerInventory } from '../installer-inventory';
-import { CONTROLLERS, flavourOf, RPM, WORKERS, type Flavour } from './flavour';
+import { CONTAINERIZED, CONTROLLERS, flavourOf, RPM, WORKERS, type Flavour } from './flavour';
 
 export interface PeerName extends Place {
   readonly name: string;
@@ -30,7 +15,7 @@ export interface PeerName extends Place {
 /** The mesh as the installer works it out. */
 export interface Plan {
   readonly flavour: Flavour | undefined;
-  /** Without those that are being removed. */
+  /** These two lists leave out the nodes that are being removed. */
   readonly controllers: readonly Host[];
   readonly workers: readonly Host[];
   /** Whom each node dials, and the text that says so, if any does. */
@@ -42,141 +27,94 @@ export interface Plan {
 }
 
 export const isRemoved = (inventory: InstallerInventory, host: Host): boolean =>
-  flavourIn(inventory) === RPM && inventory.text(host, 'node_state') === 'deprovision';
-export const flavourIn: (inventory: InstallerInventory) => Flavour | undefined = cached(flavourOf);
+  flavourOf(inventory) === RPM && inventory.text(host, 'node_state') === 'deprovision';
+
+/** The names in a list of peers, or in a text with commas between them. */
+function namesIn(value: Value): string[] {
+  const names =
+    value.type === 'list' ? value.items.flatMap((item) => stringOf(item) ?? []) : stringOf(value)?.split(',');
+  return (names ?? []).map((name) => name.trim()).filter(Boolean);
+}
 
 export const peerNames: (assignment: Assignment) => readonly PeerName[] = cached((assignment) => {
   const { source, value } = assignment;
-  const texts = (value.type === 'list' ? value.items : [value]).flatMap((item) => stringOf(item) ?? []);
-  const names = value.type === 'list' ? texts : texts.flatMap((each) => each.split(','));
-  const written = value.node ? source.text.slice(value.node.start, value.node.end) : '';
-  const starts = new Map([...written.matchAll(/[^\s,'"[\]]+/g)].map(({ 0: word, index }) => [word, index]));
-  return names
-    .map((name) => name.trim())
-    .filter(Boolean)
-    .map((name) => {
-      const index = starts.get(name);
-      const start = (value.node?.start ?? 0) + (index ?? 0);
-      return index === undefined
-        ? { ...valuePlace(assignment), name, isExact: false }
-        : { source, at: span(start, start + name.length), name, isExact: true };
-    });
+  // In INI all the parts of a value share one node, so each name is looked for in its text.
+  const { start: valueStart, end: valueEnd } = value.node ?? span(0, 0);
+  const words = source.text.slice(valueStart, valueEnd).matchAll(/[^\s,'"[\]]+/g);
+  const starts = new Map([...words].map(({ 0: word, index }) => [word, valueStart + index]));
+  return namesIn(value).map((name) => {
+    const start = starts.get(name);
+    if (start === undefined) return { ...valuePlace(assignment), name, isExact: false };
+    return { source, at: span(start, start + name.length), name, isExact: true };
+  });
 });
+
+/** The links of a plan, while they are being worked out. */
+interface Links {
+  readonly dials: Map<Host, Map<Host, Place | undefined>>;
+  readonly unsure: Set<Host>;
+  readonly deadEnds: Map<Host, PeerName[]>;
+}
 
 export const planOf: (inventory: InstallerInventory) => Plan = cached((inventory) => {
-  const flavour = flavourIn(inventory);
+  const flavour = flavourOf(inventory);
   const controllers = inventory.hosts(CONTROLLERS).filter((host) => !isRemoved(inventory, host));
   const workers = inventory.hosts(WORKERS).filter((host) => !isRemoved(inventory, host) && !controllers.includes(host));
-  const dials = new Map([...controllers, ...workers].map((host) => [host, new Map<Host, Place | undefined>()]));
-  const unsure = new Set<Host>();
-  const deadEnds = new Map<Host, PeerName[]>();
-  for (const [host, targets] of dials) {
-    if (controllers.includes(host))
-      for (const later of controllers.slice(controllers.indexOf(host) + 1)) targets.set(later, undefined);
-    const assignment = flavour && inventory.variable(host, flavour.peers);
-    const { value } = assignment ?? {};
-    const isPlain =
-      value?.type === 'list'
-        ? listOf(value).every(({ type }) => type === 'string')
-        : value?.type === 'null' || stringOf(value) === '' || (flavour === RPM && value?.type === 'string');
-    if (!flavour || (assignment && !isPlain)) unsure.add(host);
-    for (const peer of assignment && isPlain ? peerNames(assignment) : []) {
-      const isGroup = flavour === RPM && inventory.hasGroup(peer.name);
-      const named = isGroup ? inventory.hosts(peer.name).filter((each) => each !== host) : [inventory.host(peer.name)];
-      for (const target of named) {
-        if (target && target !== host && dials.has(target)) targets.set(target, peer);
-        else if (!target) deadEnds.set(host, [...(deadEnds.get(host) ?? []), peer]);
-        else if (!isRemoved(inventory, target)) unsure.add(host);
-      }
-    }
+  const nodes = [...controllers, ...workers];
+  const links: Links = {
+    dials: new Map(nodes.map((host) => [host, new Map()])),
+    unsure: new Set(),
+    deadEnds: new Map(),
+  };
+
+  for (const [index, controller] of controllers.entries()) {
+    for (const later of controllers.slice(index + 1)) links.dials.get(controller)?.set(later, undefined);
   }
-  if (flavour && flavour !== RPM) {
-    const named = new Set(workers.flatMap((host) => [...(dials.get(host)?.keys() ?? [])]));
-    for (const controller of controllers.filter((host) => !inventory.variable(host, flavour.peers)))
-      for (const worker of workers.filter((host) => !named.has(host))) dials.get(controller)?.set(worker, undefined);
+  for (const host of nodes) {
+    if (flavour) addWrittenPeers(links, inventory, flavour, host);
+    else links.unsure.add(host);
   }
-  return { flavour, controllers, workers, dials, unsure, deadEnds };
+  if (flavour === CONTAINERIZED) {
+    const withoutPeers = controllers.filter((host) => !inventory.variable(host, flavour.peers));
+    addDefaultPeers(links, withoutPeers, workers);
+  }
+  return { flavour, controllers, workers, ...links };
 });
 
-const given = (text: string | undefined): string | undefined => (text === '' ? undefined : text);
+/** Whether the installer takes this value for a list of names, all of which are known to us. */
+function isPlainPeerList(value: Value, flavour: Flavour): boolean {
+  if (value.type === 'list') return value.items.every(({ type }) => type === 'string');
+  if (value.type === 'string') return value.value === '' || flavour === RPM;
+  return value.type === 'null';
+}
 
-const idOf = (inventory: InstallerInventory, host: Host): string =>
-  given(inventory.text(host, 'routable_hostname')) ?? given(inventory.address(host)) ?? host.name;
+function addWrittenPeers(links: Links, inventory: InstallerInventory, flavour: Flavour, host: Host): void {
+  const { dials, unsure, deadEnds } = links;
+  const assignment = inventory.variable(host, flavour.peers);
+  if (!assignment) return;
+  if (!isPlainPeerList(assignment.value, flavour)) {
+    unsure.add(host);
+    return;
+  }
+
+  for (const peer of peerNames(assignment)) {
+    const isGroup = flavour === RPM && inventory.hasGroup(peer.name);
+    const targets = isGroup ? inventory.hosts(peer.name).filter((each) => each !== host) : [inventory.host(peer.name)];
+    for (const target of targets) {
+      if (!target) deadEnds.set(host, [...(deadEnds.get(host) ?? []), peer]);
+      else if (target !== host && dials.has(target)) dials.get(host)?.set(target, peer);
+      else if (!isRemoved(inventory, target)) unsure.add(host);
+    }
+  }
+}
+
+/** In the containerized installer, a controller with no peers dials each worker that no worker dials. */
+function addDefaultPeers({ dials }: Links, controllers: readonly Host[], workers: readonly Host[]): void {
+  const dialled = new Set(workers.flatMap((host) => [...(dials.get(host)?.keys() ?? [])]));
+  const undialled = workers.filter((host) => !dialled.has(host));
+  for (const controller of controllers) {
+    for (const worker of undialled) dials.get(controller)?.set(worker, undefined);
+  }
+}
 
 export const GROUP_PREFIX = 'instance_group_';
-
-export const aapGroups = (inventory: InstallerInventory): GroupFacts[] =>
-  inventory.groupNames
-    .filter((name) => name.startsWith(GROUP_PREFIX))
-    .map((name) => ({
-      ...inventory.placeOfGroup(name),
-      name: name.slice(GROUP_PREFIX.length),
-      members: inventory.hosts(name).map((host) => idOf(inventory, host)),
-      podSpec: undefined,
-      scope: scopeOf(inventory.loaded),
-    }));
-
-const INSTALLER: SourceKind = {
-  name: 'installer inventory',
-  distance: 3,
-  installsControlNodes: true,
-  registersItself: true,
-  rollout: { action: 'install', reason: 'Run the installer again.' },
-};
-
-export function aapNodes(inventory: InstallerInventory, findings: readonly Found[]): NodeFacts[] {
-  const { flavour, controllers, dials, unsure, deadEnds } = planOf(inventory);
-  if (!flavour) return [];
-
-  const dialled = new Set([...dials.values()].flatMap((targets) => [...targets.keys()]));
-  const declared: Declared = {
-    refusesTwoWay: flavour === RPM ? 'the installer' : undefined,
-    cutOff: {
-      severity: inventory.severityIfHidden ?? 'error',
-      advice: `Name it in another node's "${flavour.peers}", or name a node in its own.`,
-    },
-  };
-  // The other installer's variable has a finding of its own, which says why the links are missing.
-  const isMixedUp = inventory.setsAny(flavour === RPM ? 'receptor_peers' : 'peers');
-  return [...dials].map(([host, targets]): NodeFacts => {
-    const place = { source: host.source, at: host.at };
-    const isController = controllers.includes(host);
-    const type = inventory.text(host, flavour.type, isController ? 'hybrid' : 'execution');
-    const listens = flavour === RPM ? inventory.flag(host, 'receptor_listener', dialled.has(host)) : dials.size > 1;
-    const protocol = inventory.text(host, flavour.protocol, 'tcp');
-    const listener = {
-      ...plainListener(place),
-      port: factOf(inventory, host, flavour.port, inventory.wholeNumber(host, flavour.port, 27199)),
-      protocol: factOf(inventory, host, flavour.protocol, protocolOf(protocol)),
-    };
-    const peers = [...targets].map(([target, said]) =>
-      plainPeer({ ...implied(said ?? place, flavour.peers, idOf(inventory, target)), written: said !== undefined }),
-    );
-    const deadPeers = (deadEnds.get(host) ?? []).map((peer) => ({
-      ...plainPeer({ ...implied(peer, flavour.peers, peer.name), written: true }),
-      obstacle: obstacleTo(peer.at, ['breaks-link'], findings, inventory.project),
-    }));
-    const seesPeers = !unsure.has(host) && !isMixedUp && deadPeers.every(({ obstacle }) => obstacle?.isCertain);
-    return {
-      ...place,
-      kind: INSTALLER,
-      hostName: host.name,
-      scope: scopeOf(inventory.loaded),
-      declared,
-      id: implied(place, 'routable_hostname', idOf(inventory, host)),
-      type: isController ? 'control' : type === 'hop' || type === 'execution' ? type : undefined,
-      runsJobs: isController && type !== undefined ? type === 'hybrid' : undefined,
-
-      placeName: undefined,
-      home: dirname(host.source.path),
-      addresses: [host.name],
-      listeners: { items: listens ? [listener] : [], complete: listens !== undefined },
-      listenerSetting: '"receptor_listener=true"',
-      peers: { items: [...peers, ...deadPeers.filter(({ obstacle }) => obstacle)], complete: seesPeers },
-      firewall: { items: [], complete: true },
-      tls: [],
-      work: undefined,
-      dialledByControl: controllers.length > 0 ? false : undefined,
-    };
-  });
-}

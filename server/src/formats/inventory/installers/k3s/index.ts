@@ -1,6 +1,7 @@
 import { flag, list, mapping, oneOf, port, text, type Installer } from '../installer';
-import { k3sIoSettings, technoTimSettings } from './own-rules';
+import { k3sIoSettings } from './k3s-io-rule';
 import { cluster, commentInArguments, isTechnoTim, version } from './shared-rules';
+import { technoTimSettings } from './techno-tim-rule';
 
 const SERVERS = 'The servers. The first starts the cluster; an odd number is best.';
 const CLUSTER = 'The parent of the servers and the workers.';

@@ -1,8 +1,9 @@
 import { fix, quote, series } from '../../../../core';
-import { lineEnd, slice, span, stringOf } from '../../../../syntax';
+import { lineEnd, slice, span, stringOf, type Span } from '../../../../syntax';
 import type { Host } from '../../build';
+import type { Assignment } from '../../model';
 import { setTo, valuePlace } from '../../values';
-import { defineInstallerRule, type InstallerRule } from '../installer';
+import { defineInstallerRule, type InstallerRule, type PlacedFinding } from '../installer';
 import type { InstallerInventory } from '../installer-inventory';
 
 export const isTechnoTim = (inventory: InstallerInventory): boolean =>
@@ -10,39 +11,79 @@ export const isTechnoTim = (inventory: InstallerInventory): boolean =>
   inventory.hasGroup('k3s_cluster') &&
   inventory.setsAny('apiserver_endpoint', 'metal_lb_ip_range', 'kube_vip_tag_version');
 
-/** The groups of servers and of workers. Nothing where a variable gives them other names. */
-export function rolesOf(inventory: InstallerInventory): readonly [string, string] | undefined {
-  const names = isTechnoTim(inventory) ? (['master', 'node'] as const) : (['server', 'agent'] as const);
-  const renames = [
-    ['server_group', names[0]],
-    ['agent_group', names[1]],
-    ['group_name_master', names[0]],
-  ] as const;
-  return renames.some(([variable, name]) =>
-    inventory.assignments.get(variable)?.some(({ value }) => stringOf(value) !== name),
-  )
-    ? undefined
-    : names;
+/** The names of the groups of servers and of workers. */
+export interface Roles {
+  readonly servers: string;
+  readonly workers: string;
 }
 
-export const serversOf = (inventory: InstallerInventory): Host[] =>
-  inventory.hosts(...(rolesOf(inventory)?.slice(0, 1) ?? []));
+/** The roles are unknown where a variable gives their groups other names. */
+export function rolesOf(inventory: InstallerInventory): Roles | undefined {
+  const roles = isTechnoTim(inventory)
+    ? { servers: 'master', workers: 'node' }
+    : { servers: 'server', workers: 'agent' };
+  const changes = (variable: string, usual: string): boolean =>
+    inventory.assignments.get(variable)?.some(({ value }) => stringOf(value) !== usual) ?? false;
+  const isRenamed =
+    changes('server_group', roles.servers) ||
+    changes('agent_group', roles.workers) ||
+    changes('group_name_master', roles.servers);
+  return isRenamed ? undefined : roles;
+}
 
-/** Whether the servers' arguments, configuration or environment name a datastore. Unknown where a template may. */
+export function hostsInRole(inventory: InstallerInventory, role: keyof Roles): Host[] {
+  const roles = rolesOf(inventory);
+  return roles ? inventory.hosts(roles[role]) : [];
+}
+
+export const serversOf = (inventory: InstallerInventory): Host[] => hostsInRole(inventory, 'servers');
+
+/** Every assignment of these variables, at any level. */
+export const assignmentsOf = (inventory: InstallerInventory, ...names: readonly string[]): Assignment[] =>
+  names.flatMap((name) => inventory.assignments.get(name) ?? []);
+
+/** A string's content, or the text of a collection as it is written. */
+function textOfValue({ source, value }: Assignment): string {
+  return stringOf(value) ?? (value.node ? slice(source.text, value.node) : '');
+}
+
+const SERVER_SETTINGS = [
+  'extra_server_args',
+  'extra_args',
+  'server_config_yaml',
+  'extra_service_envs',
+  'extra_install_envs',
+];
+
+/** Whether the servers' arguments, configuration or environment name a datastore. It is unknown where they may. */
 export function namesDatastore(inventory: InstallerInventory): boolean | undefined {
-  const texts = ['extra_server_args', 'extra_args', 'server_config_yaml', 'extra_service_envs', 'extra_install_envs']
-    .flatMap((name) => inventory.assignments.get(name) ?? [])
-    .map(({ source, value }) =>
-      value.type === 'unknown' ? '{{' : (stringOf(value) ?? (value.node ? slice(source.text, value.node) : '')),
-    );
+  const settings = assignmentsOf(inventory, ...SERVER_SETTINGS);
+  const texts = settings.filter(({ value }) => value.type !== 'unknown').map(textOfValue);
   if (texts.some((text) => /^[^#\n]*datastore[-_]endpoint/im.test(text))) return true;
-  return inventory.severityIfHidden || (!isTechnoTim(inventory) && texts.some((text) => text.includes('{{')))
-    ? undefined
-    : false;
+  if (inventory.severityIfHidden) return undefined;
+
+  // In techno-tim's layout the arguments always hold templates, so there they are no sign of a datastore.
+  if (isTechnoTim(inventory)) return false;
+  const hasUnknownPart = texts.length < settings.length || texts.some((text) => text.includes('{{'));
+  return hasUnknownPart ? undefined : false;
 }
 
 export const example = (variables: string, servers = 'server1'): string =>
   `[server]\n${servers}\n\n[k3s_cluster:children]\nserver\n#- group_vars/all.yml\napi_endpoint: server1\n${variables}\n`;
+
+/** The places in a block scalar that look like comments, outside its Jinja tags. */
+function commentsInBlock({ source, value }: Assignment): Span[] {
+  const { node } = value;
+  const isBlock = node?.kind === 'scalar' && (node.style === 'folded' || node.style === 'literal');
+  if (!isBlock || !stringOf(value)?.includes('#')) return [];
+  const start = lineEnd(source.text, node.start);
+  const masked = source.text
+    .slice(start, node.end)
+    .replace(/\{#.*?#\}|\{\{.*?\}\}|\{%.*?%\}/gs, (tag) => 'x'.repeat(tag.length));
+  return [...masked.matchAll(/(?<=\s)#[^\r\n]*/g)].map(({ 0: comment, index }) =>
+    span(start + index, start + index + comment.trimEnd().length),
+  );
+}
 
 export const commentInArguments: InstallerRule = defineInstallerRule({
   id: 'inventory/k3s-comment-in-arguments',
@@ -51,22 +92,9 @@ export const commentInArguments: InstallerRule = defineInstallerRule({
   bad: example('extra_server_args: >-\n  --disable traefik\n  # --disable servicelb'),
   good: example('extra_server_args: >-\n  --disable traefik\n  {# --disable servicelb #}'),
   *check(inventory) {
-    for (const { source, name, value } of ['extra_server_args', 'extra_agent_args', 'extra_args'].flatMap(
-      (each) => inventory.assignments.get(each) ?? [],
-    )) {
-      const { node } = value;
-      if (
-        node?.kind !== 'scalar' ||
-        (node.style !== 'folded' && node.style !== 'literal') ||
-        !stringOf(value)?.includes('#')
-      )
-        continue;
-      const start = lineEnd(source.text, node.start);
-      const body = source.text
-        .slice(start, node.end)
-        .replace(/\{#.*?#\}|\{\{.*?\}\}|\{%.*?%\}/gs, (part) => 'x'.repeat(part.length));
-      for (const { 0: comment, index } of body.matchAll(/(?<=\s)#[^\r\n]*/g)) {
-        const at = span(start + index, start + index + comment.trimEnd().length);
+    for (const assignment of assignmentsOf(inventory, 'extra_server_args', 'extra_agent_args', 'extra_args')) {
+      const { source, name } = assignment;
+      for (const at of commentsInBlock(assignment)) {
         yield {
           source,
           at,
@@ -85,19 +113,68 @@ export const version: InstallerRule = defineInstallerRule({
   bad: example('k3s_version: v1.31.12'),
   good: example('k3s_version: v1.31.12+k3s1'),
   *check(inventory) {
-    for (const assignment of inventory.setsAny('airgap_dir') ? [] : inventory.winning('k3s_version')) {
-      const [written, bare, suffix = '+k3s1'] =
-        /^v?(\d+\.\d+\.\d+(?:-rc\d+)?)(\+k3s\d+)?$|^v?\d+\.\d+$/.exec(stringOf(assignment.value) ?? '') ?? [];
-      const meant = bare && `v${bare}${suffix}`;
-      if (written !== undefined && written !== meant)
-        yield {
-          ...valuePlace(assignment),
-          message: `No k3s release has the tag ${quote(written)}, so the download fails. Write the full tag, such as ${meant ?? 'v1.31.12+k3s1'}.`,
-          fixes: meant ? setTo(assignment, meant) : [],
-        };
+    // An offline install downloads nothing.
+    if (inventory.setsAny('airgap_dir')) return;
+    for (const assignment of inventory.winning('k3s_version')) {
+      const written = stringOf(assignment.value) ?? '';
+      const [, release, suffix = '+k3s1'] = /^v?(\d+\.\d+\.\d+(?:-rc\d+)?)(\+k3s\d+)?$/.exec(written) ?? [];
+      const meant = release && `v${release}${suffix}`;
+      const isWrong = meant ? written !== meant : /^v?\d+\.\d+$/.test(written);
+      if (!isWrong) continue;
+      yield {
+        ...valuePlace(assignment),
+        message: `No k3s release has the tag ${quote(written)}, so the download fails. Write the full tag, such as ${meant ?? 'v1.31.12+k3s1'}.`,
+        fixes: meant ? setTo(assignment, meant) : [],
+      };
     }
   },
 });
+
+function* sampleTokens(inventory: InstallerInventory): Generator<PlacedFinding> {
+  for (const { source, at, name, value } of [...inventory.winning('token'), ...inventory.winning('k3s_token')]) {
+    if (!/^(?:changeme!$|some-SUPER-)/.test(stringOf(value) ?? '')) continue;
+    yield {
+      source,
+      at,
+      message: `${quote(name)} is still the sample's, so anyone can join the cluster. Make a new one.`,
+    };
+  }
+}
+
+function* evenServers(inventory: InstallerInventory, roles: Roles): Generator<PlacedFinding> {
+  const servers = inventory.hosts(roles.servers);
+  const [first] = servers;
+  if (!first || servers.length % 2 !== 0) return;
+  const usesEtcd = inventory.flag(first, 'use_external_database') === false && namesDatastore(inventory) === false;
+  if (!usesEtcd) return;
+  yield {
+    ...inventory.placeOfGroup(roles.servers),
+    message: `With ${servers.length} servers, losing ${servers.length / 2} stops the cluster, so they are no safer than ${servers.length - 1}. Use an odd number.`,
+  };
+}
+
+function* outsideCluster(inventory: InstallerInventory, group: string): Generator<PlacedFinding> {
+  const members = new Set(inventory.hosts('k3s_cluster'));
+  const outside = inventory.hosts(group).filter((host) => !members.has(host));
+  if (outside.length === 0) return;
+  const names = outside.map(({ name }) => quote(name));
+  const verb = outside.length > 1 ? 'are' : 'is';
+  yield {
+    ...inventory.placeOfGroup(group),
+    severity: 'error',
+    message: `${series(names, 'and', 3)} of ${quote(group)} ${verb} not under "k3s_cluster", and so will miss its preparation and variables. Make the group its child.`,
+  };
+}
+
+function* serversAmongWorkers(inventory: InstallerInventory, roles: Roles): Generator<PlacedFinding> {
+  const servers = inventory.hosts(roles.servers);
+  for (const { name } of inventory.hosts(roles.workers).filter((host) => servers.includes(host))) {
+    yield {
+      ...inventory.placeOfGroup(roles.workers),
+      message: `${quote(name)} is a server too, so it gets two k3s services. A server already runs pods: remove it from ${quote(roles.workers)}.`,
+    };
+  }
+}
 
 export const cluster: InstallerRule = defineInstallerRule({
   id: 'inventory/k3s-cluster',
@@ -107,43 +184,12 @@ export const cluster: InstallerRule = defineInstallerRule({
   bad: example('k3s_version: v1.31.12+k3s1', 'server1\nserver2'),
   good: example('k3s_version: v1.31.12+k3s1'),
   *check(inventory) {
-    for (const assignment of ['token', 'k3s_token'].flatMap((name) => inventory.winning(name)))
-      if (/^(?:changeme!$|some-SUPER-)/.test(stringOf(assignment.value) ?? ''))
-        yield {
-          source: assignment.source,
-          at: assignment.at,
-          message: `${quote(assignment.name)} is still the sample's, so anyone can join the cluster. Make a new one.`,
-        };
+    yield* sampleTokens(inventory);
     const roles = rolesOf(inventory);
     if (!roles) return;
-    const [servers, members] = [serversOf(inventory), new Set(inventory.hosts('k3s_cluster'))];
-    const [first] = servers;
-    if (
-      first &&
-      servers.length % 2 === 0 &&
-      inventory.flag(first, 'use_external_database') === false &&
-      namesDatastore(inventory) === false
-    )
-      yield {
-        ...inventory.placeOfGroup(roles[0]),
-        message: `With ${servers.length} servers, losing ${servers.length / 2} stops the cluster, so they are no safer than ${servers.length - 1}. Use an odd number.`,
-      };
-    for (const group of roles) {
-      const outside = inventory
-        .hosts(group)
-        .filter((host) => !members.has(host))
-        .map(({ name }) => quote(name));
-      if (outside.length > 0)
-        yield {
-          ...inventory.placeOfGroup(group),
-          severity: 'error',
-          message: `${series(outside, 'and', 3)} of ${quote(group)} ${outside.length > 1 ? 'are' : 'is'} not under "k3s_cluster", and so will miss its preparation and variables. Make the group its child.`,
-        };
-    }
-    for (const { name } of inventory.hosts(roles[1]).filter((host) => servers.includes(host)))
-      yield {
-        ...inventory.placeOfGroup(roles[1]),
-        message: `${quote(name)} is a server too, so it gets two k3s services. A server already runs pods: remove it from ${quote(roles[1])}.`,
-      };
+    yield* evenServers(inventory, roles);
+    yield* outsideCluster(inventory, roles.servers);
+    yield* outsideCluster(inventory, roles.workers);
+    yield* serversAmongWorkers(inventory, roles);
   },
 });

@@ -1,8 +1,31 @@
 import { basename, dirname } from 'pathe';
 import { groupBy, pathFrom, quote } from '../../../../core';
-import type { InstallerRule } from '../installer';
+import type { Host } from '../../build';
+import type { InstallerRule, PlacedFinding } from '../installer';
+import type { InstallerInventory } from '../installer-inventory';
 import { BUNDLE_HOST, bundleName, ID_NAMES, idOf, nodeHosts } from './nodes';
 import { bundle, UPLOADS } from './setting-rules';
+
+/** The finding for a bundle whose node gets another ID than its folder's name says that its certificate has. */
+function idMismatch(inventory: InstallerInventory, host: Host, id: string): PlacedFinding | undefined {
+  const name = bundleName(host);
+  const isPlaceholder = id.includes('<');
+  if (!name || name === id || isPlaceholder || !inventory.flag(host, 'receptor_tls')) return undefined;
+
+  // Where the certificate is in the project, the mesh's rules read the name from it.
+  const certificate = inventory.text(host, 'custom_tls_certfile');
+  if (certificate && inventory.project.paths().includes(pathFrom(dirname(host.source.path), certificate))) {
+    return undefined;
+  }
+
+  const isIdGiven = inventory.variable(host, 'routable_hostname') !== undefined;
+  const mayBeShortenedFolder = id.startsWith(`${name}.`) || (isIdGiven && id.includes(name));
+  return {
+    ...inventory.placeOfVariable(host, ...ID_NAMES),
+    severity: mayBeShortenedFolder ? 'hint' : inventory.severityIfHidden,
+    message: `The node gets the ID ${quote(id)}, but this bundle's certificate is for ${quote(name)}, so receptor will not start. Set "routable_hostname: ${name}".`,
+  };
+}
 
 const nodeId: InstallerRule = {
   id: 'inventory/receptor-node-id',
@@ -14,27 +37,15 @@ const nodeId: InstallerRule = {
   *check(inventory) {
     for (const [id, [first, ...others]] of groupBy(nodeHosts(inventory), (host) => idOf(inventory, host))) {
       if (!id || !first) continue;
-      for (const host of others)
+      for (const host of others) {
         yield {
           ...inventory.placeOfVariable(host, ...ID_NAMES),
           severity: 'error',
           message: `${quote(first.name)} and ${quote(host.name)} both get the node ID ${quote(id)}, so only one can join the mesh. Give each its own "receptor_host_identifier".`,
         };
-      const [name, certificate] = [bundleName(first), inventory.text(first, 'custom_tls_certfile')];
-      // A certificate that is here is judged itself.
-      const isRead =
-        certificate && inventory.project.paths().includes(pathFrom(dirname(first.source.path), certificate));
-      if (name && name !== id && !id.includes('<') && !isRead && inventory.flag(first, 'receptor_tls')) {
-        // The folder may have been given a shorter name.
-        const isRenamed =
-          id.startsWith(`${name}.`) ||
-          (inventory.variable(first, 'routable_hostname') !== undefined && id.includes(name));
-        yield {
-          ...inventory.placeOfVariable(first, ...ID_NAMES),
-          severity: isRenamed ? 'hint' : inventory.severityIfHidden,
-          message: `The node gets the ID ${quote(id)}, but this bundle's certificate is for ${quote(name)}, so receptor will not start. Set "routable_hostname: ${name}".`,
-        };
       }
+      const mismatch = idMismatch(inventory, first, id);
+      if (mismatch) yield mismatch;
     }
   },
 };
@@ -47,17 +58,18 @@ const missingUpload: InstallerRule = {
   bad: bundle('receptor_verify: true\ncustom_worksign_public_keyfile: receptor/work_public_key.pem'),
   good: bundle('receptor_verify: true'),
   *check(inventory) {
-    for (const host of nodeHosts(inventory).filter(({ name }) => name === BUNDLE_HOST)) {
-      for (const name of [...UPLOADS, 'custom_worksign_public_keyfile']) {
-        const written = inventory.text(host, name);
-        if (!written || /^[/~]/.test(written)) continue;
-        const path = pathFrom(dirname(host.source.path), written);
-        if (!inventory.project.list(dirname(path))?.some((entry) => entry.name === basename(path)))
-          yield {
-            ...inventory.placeOfVariable(host, name),
-            message: `${quote(written)} is not here. The playbook needs it when it runs.`,
-          };
-      }
+    const host = inventory.host(BUNDLE_HOST);
+    if (!host) return;
+    for (const name of [...UPLOADS, 'custom_worksign_public_keyfile']) {
+      const written = inventory.text(host, name);
+      if (!written || /^[/~]/.test(written)) continue;
+      const path = pathFrom(dirname(host.source.path), written);
+      const exists = inventory.project.list(dirname(path))?.some((entry) => entry.name === basename(path));
+      if (exists) continue;
+      yield {
+        ...inventory.placeOfVariable(host, name),
+        message: `${quote(written)} is not here. The playbook needs it when it runs.`,
+      };
     }
   },
 };

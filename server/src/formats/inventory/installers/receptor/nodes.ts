@@ -7,33 +7,31 @@ import {
   implied,
   obstacleTo,
   plainListener,
-  plainPeer,
-  replace,
-  splitHostPort,
-  splitUrl,
   type Fact,
   type Found,
   type NodeFacts,
-  type PeerFacts,
-  type Source,
   type SourceKind,
   type TlsFacts,
 } from '../../../../core';
-import { entriesOf, get, listOf, type Span, type Value } from '../../../../syntax';
+import { get, listOf, type Span } from '../../../../syntax';
 import type { Host } from '../../build';
 import { truthOf } from '../../values';
 import { factOf, protocolOf } from '../facts';
 import { scopeOf } from '../installer';
-import { scalarText, type InstallerInventory } from '../installer-inventory';
+import { placeOfHost, type InstallerInventory } from '../installer-inventory';
+import { peerFacts } from './peers';
 import { VARIABLES } from './variables';
 
 export const OWN_NAMES: readonly string[] = Object.keys(VARIABLES).filter((name) => name.startsWith('receptor_'));
+/** The variables that give a node its ID, the strongest first. */
 export const ID_NAMES: readonly string[] = [
   'receptor_host_identifier',
   'routable_hostname',
   'ansible_host',
   'ansible_ssh_host',
 ];
+export const WORK_NAMES: readonly string[] = ['receptor_work_commands', 'receptor_kubernetes_commands'];
+/** The name of the one host in the inventory of AWX's install bundle. */
 export const BUNDLE_HOST = 'remote-execution';
 
 const BUNDLE: SourceKind = {
@@ -52,157 +50,164 @@ export const nodeHosts: (inventory: InstallerInventory) => Host[] = cached((inve
 });
 
 /** The instance that AWX made the bundle for, by the name of its folder. */
-export const bundleName = (host: Host): string | undefined =>
-  host.name === BUNDLE_HOST ? /^(.+)_install_bundle$/.exec(basename(dirname(host.source.path)))?.[1] : undefined;
+export function bundleName(host: Host): string | undefined {
+  if (host.name !== BUNDLE_HOST) return undefined;
+  return /^(.+)_install_bundle$/.exec(basename(dirname(host.source.path)))?.[1];
+}
 
 export function idOf(inventory: InstallerInventory, host: Host): string | undefined {
-  const [name] = ID_NAMES.filter((each) => inventory.variable(host, each));
-  const id = name ? inventory.text(host, name) : host.name;
-  return id === 'localhost' && name !== ID_NAMES[0] ? 'localhost.localdomain' : id;
+  const variable = ID_NAMES.find((name) => inventory.variable(host, name));
+  const id = variable ? inventory.text(host, variable) : host.name;
+  // Receptor refuses the ID "localhost", so the role replaces it unless the ID is given outright.
+  return id === 'localhost' && variable !== 'receptor_host_identifier' ? 'localhost.localdomain' : id;
 }
 
-/** The address that the role writes for a peer. */
-export function addressOf(peer: Value): string | undefined {
-  const [address, port] = [scalarText(get(peer, 'address') ?? get(peer, 'host')), get(peer, 'port')];
-  if (!port) return get(peer, 'address') && address;
-  return address === undefined || scalarText(port) === undefined ? undefined : `${address}:${scalarText(port) ?? ''}`;
+/** One host of an inventory. */
+interface RoleHost {
+  readonly inventory: InstallerInventory;
+  readonly host: Host;
 }
 
-function peerOf(source: Source, peer: Value, secure: Fact<boolean>, tls: TlsFacts | undefined): PeerFacts {
-  const written = <T extends string | number | boolean>(
-    key: string,
-    value: T | undefined,
-    spell: (next: T) => string = String,
-  ): Fact<T> => {
-    const node = get(peer, key)?.node;
-    const change = (next: T | null): ReturnType<NonNullable<Fact<T>['change']>> =>
-      // In INI all the parts of a value share one node.
-      node && node !== peer.node && next !== null ? [{ ...replace(node, spell(next)), source }] : undefined;
-    return { ...implied({ source, at: anchor(get(peer, key) ?? peer) }, key, value), written: true, change };
-  };
-  const [address = '', protocol] = [addressOf(peer), protocolOf(scalarText(get(peer, 'protocol')))];
-  const url = protocol === 'ws' ? splitUrl(address) : undefined;
-  const split = protocol && protocol !== 'ws' ? splitHostPort(address) : url;
-  const { host, port = '' } = typeof split === 'object' ? split : {};
-  const number = /^\d+$/.test(port) ? Number(port) : url && port === '' ? (url.scheme === 'wss' ? 443 : 80) : undefined;
-  const hostKey = get(peer, 'address') ? 'address' : 'host';
-  return {
-    ...plainPeer({ ...written(hostKey, host), change: () => undefined }),
-    protocol: { ...written('protocol', protocol), change: () => undefined },
-    port: get(peer, 'port')
-      ? written('port', number)
-      : written('address', number, (next) => address.replace(/(:\d+)?(?=\/|$)(?<!:\/|:)/, `:${next}`)),
-    path: implied({ source, at: anchor(peer) }, 'address', url && (url.path || '/')),
-    secure: url ? { ...written('address', url.scheme === 'wss'), change: () => undefined } : secure,
-    tls,
-  };
+/** The findings whose effect falls on a host or a peer. */
+type FindingsOn = (subject: Span | undefined) => readonly Found[];
+
+/** An encrypted file may set what the other files leave out. */
+const mayBeHidden = ({ inventory, host }: RoleHost, name: string): boolean =>
+  inventory.severityIfHidden !== undefined && !inventory.variable(host, name);
+
+function variableFact<T extends string | number | boolean>(
+  node: RoleHost,
+  name: string,
+  value: T | undefined,
+): Fact<T> {
+  return factOf(node.inventory, node.host, name, mayBeHidden(node, name) ? undefined : value);
 }
 
-function factsOf(
-  inventory: InstallerInventory,
-  host: Host,
-  findingsOn: (subject: Span | undefined) => readonly Found[],
-): NodeFacts {
-  const place = { source: host.source, at: host.at };
-  // An encrypted file may set what the others leave out.
-  const isHidden = (name: string): boolean =>
-    inventory.severityIfHidden !== undefined && !inventory.variable(host, name);
-  const flag = (name: string, fallback = false): Fact<boolean> => {
-    const value = isHidden(name) ? undefined : inventory.flag(host, name, fallback);
-    // What the text "false" means depends on the collection's version.
-    return factOf(
-      inventory,
-      host,
-      name,
-      value === false && inventory.variable(host, name)?.value.type === 'string' ? undefined : value,
-    );
-  };
+function flagFact(node: RoleHost, name: string, fallback = false): Fact<boolean> {
+  const { inventory, host } = node;
+  const value = inventory.flag(host, name, fallback);
+  // What the text "false" means depends on the collection's version.
+  const isFalseText = value === false && inventory.variable(host, name)?.value.type === 'string';
+  return variableFact(node, name, isFalseText ? undefined : value);
+}
+
+function tlsOf({ inventory, host }: RoleHost): TlsFacts {
   const file = (name: string): Fact<string> =>
-    factOf(inventory, host, name, inventory.variable(host, name) && inventory.text(host, name));
-  const secure = flag('receptor_tls');
-  const tls: TlsFacts | undefined = secure.value
-    ? {
-        ...inventory.placeOfVariable(host, 'receptor_tls'),
-        certificate: file('custom_tls_certfile'),
-        authorities: file('custom_ca_certfile'),
-        pins: implied<readonly string[]>(place, 'pins', null),
-        verifies: true,
-        checksOwnId: true,
-      }
-    : undefined;
-  const [isLocal, isOn] = [flag('receptor_local_only').value, flag('receptor_listener', true).value];
-  const listens = isLocal === undefined ? undefined : !isLocal && isOn;
+    factOf(inventory, host, name, inventory.variable(host, name) ? inventory.text(host, name) : undefined);
+  return {
+    ...inventory.placeOfVariable(host, 'receptor_tls'),
+    certificate: file('custom_tls_certfile'),
+    authorities: file('custom_ca_certfile'),
+    pins: implied<readonly string[]>(placeOfHost(host), 'pins', null),
+    verifies: true,
+    checksOwnId: true,
+  };
+}
+
+/** `receptor_tls`, and the settings that it brings where it is on. */
+interface Security {
+  readonly secure: Fact<boolean>;
+  readonly tls: TlsFacts | undefined;
+}
+
+function listenersOf(node: RoleHost, { secure, tls }: Security): NodeFacts['listeners'] {
+  const { inventory, host } = node;
+  const isLocalOnly = flagFact(node, 'receptor_local_only').value;
+  if (isLocalOnly !== false) return { items: [], complete: isLocalOnly !== undefined };
+  const listens = flagFact(node, 'receptor_listener', true).value;
+  if (!listens) return { items: [], complete: listens !== undefined };
+
+  const place = placeOfHost(host);
   const listener = {
     ...plainListener(place),
-    protocol: factOf(
-      inventory,
-      host,
-      'receptor_protocol',
-      isHidden('receptor_protocol') ? undefined : protocolOf(inventory.text(host, 'receptor_protocol', 'tcp')),
-    ),
-    port: factOf(
-      inventory,
-      host,
-      'receptor_port',
-      isHidden('receptor_port') ? undefined : inventory.wholeNumber(host, 'receptor_port', 27199),
-    ),
+    protocol: variableFact(node, 'receptor_protocol', protocolOf(inventory.text(host, 'receptor_protocol', 'tcp'))),
+    port: variableFact(node, 'receptor_port', inventory.wholeNumber(host, 'receptor_port', 27199)),
     path: implied(place, 'path', '/'),
     secure,
     tls,
   };
+  return { items: [listener], complete: true };
+}
+
+function peersOf(node: RoleHost, { secure, tls }: Security, findingsOn: FindingsOn): NodeFacts['peers'] {
+  const { inventory, host } = node;
   const peers = inventory.variable(host, 'receptor_peers');
-  const dials = peers
-    ? listOf(peers.value).map((peer) => ({
-        ...peerOf(peers.source, peer, secure, tls),
-        obstacle: obstacleTo(peer.node, ['breaks-link'], findingsOn(peer.node), inventory.project),
-      }))
-    : [];
-  const commands = inventory.variable(host, 'receptor_work_commands');
+  if (!peers) return { items: [], complete: !mayBeHidden(node, 'receptor_peers') };
+  const items = listOf(peers.value).map((peer) => ({
+    ...peerFacts(peers.source, peer, secure, tls),
+    obstacle: obstacleTo(peer.node, ['breaks-link'], findingsOn(peer.node), inventory.project),
+  }));
+  return { items, complete: peers.value.type !== 'unknown' && items.every((peer) => peer.host.value ?? peer.obstacle) };
+}
+
+/** Whether the node has any work type, or a value that may hold one. */
+function mayHaveWork({ inventory, host }: RoleHost): boolean {
+  return WORK_NAMES.some((name) => {
+    const value = inventory.variable(host, name)?.value;
+    return value !== undefined && (value.type !== 'map' || value.entries.size > 0);
+  });
+}
+
+function typeOf(node: RoleHost): NodeFacts['type'] {
+  const commands = node.inventory.variable(node.host, 'receptor_work_commands');
+  if (get(commands?.value, 'ansible-runner')) return 'execution';
+  return mayHaveWork(node) ? undefined : 'hop';
+}
+
+/** Whether AWX's work type verifies signatures. It is absent on a node with no work at all. */
+function verifiesFact(node: RoleHost): Fact<boolean> {
+  const commands = node.inventory.variable(node.host, 'receptor_work_commands');
   const runner = get(commands?.value, 'ansible-runner');
-  const verifies = get(runner, 'verifysignature');
-  const hasWork = [commands, inventory.variable(host, 'receptor_kubernetes_commands')].some(
-    (each) => each && (each.value.type !== 'map' || entriesOf(each.value).length > 0),
-  );
+  if (!commands || !runner) {
+    return implied<boolean>(placeOfHost(node.host), 'verifysignature', mayHaveWork(node) ? undefined : null);
+  }
+  const setting = get(runner, 'verifysignature');
+  const place = { source: commands.source, at: anchor(setting ?? runner) };
+  if (setting) return implied(place, 'verifysignature', truthOf(setting));
+  return implied<boolean>(place, 'verifysignature', runner.type === 'map' ? false : undefined);
+}
+
+function workOf(node: RoleHost, { secure, tls }: Security): NodeFacts['work'] {
   const withTls = { ...implied(secure, 'receptor_tls', secure.value === false ? null : tls), written: secure.written };
   return {
-    ...place,
+    signs: flagFact(node, 'receptor_sign'),
+    sendsWith: withTls,
+    verifies: verifiesFact(node),
+    serviceTls: withTls,
+  };
+}
+
+function factsOf(node: RoleHost, findingsOn: FindingsOn): NodeFacts {
+  const { inventory, host } = node;
+  const secure = flagFact(node, 'receptor_tls');
+  const security = { secure, tls: secure.value ? tlsOf(node) : undefined };
+  // Every bundle gives its host the same name, and is one node of a larger mesh.
+  const isBundle = host.name === BUNDLE_HOST;
+  const hostName = isBundle ? undefined : host.name;
+  return {
+    ...placeOfHost(host),
     kind: BUNDLE,
-    // Each bundle is one node of a larger mesh.
-    scope: host.name === BUNDLE_HOST ? undefined : scopeOf(inventory.loaded),
+    scope: isBundle ? undefined : scopeOf(inventory.loaded),
     id: implied(inventory.placeOfVariable(host, ...ID_NAMES), 'routable_hostname', idOf(inventory, host)),
     idAdvice: 'Set "routable_hostname" to the name in the certificate.',
-    type: runner ? 'execution' : hasWork ? undefined : 'hop',
-    hostName: host.name === BUNDLE_HOST ? undefined : host.name,
+    type: typeOf(node),
+    hostName,
     obstacle: obstacleTo(host.at, ['stops-node', 'unknown'], findingsOn(host.at), inventory.project),
     placeName: bundleName(host),
     home: dirname(host.source.path),
-    addresses: [inventory.address(host) ?? [], host.name === BUNDLE_HOST ? [] : host.name].flat(),
-    listeners: { items: listens ? [listener] : [], complete: listens !== undefined },
+    addresses: [inventory.address(host), hostName].filter((address) => address !== undefined),
+    listeners: listenersOf(node, security),
     listenerSetting: '"receptor_listener: true"',
-    peers: {
-      items: dials,
-      complete:
-        !isHidden('receptor_peers') &&
-        peers?.value.type !== 'unknown' &&
-        dials.every((peer) => peer.host.value ?? peer.obstacle),
-    },
+    peers: peersOf(node, security, findingsOn),
     firewall: { items: [], complete: true },
-    tls: tls ? [tls] : [],
-    work: {
-      signs: flag('receptor_sign'),
-      sendsWith: withTls,
-      verifies: implied(
-        commands && runner ? { source: commands.source, at: anchor(verifies ?? runner) } : place,
-        'verifysignature',
-        verifies ? truthOf(verifies) : runner?.type === 'map' ? false : hasWork ? undefined : null,
-      ),
-      serviceTls: withTls,
-    },
+    tls: security.tls ? [security.tls] : [],
+    work: workOf(node, security),
     dialledByControl: undefined,
   };
 }
 
 export function receptorNodes(inventory: InstallerInventory, findings: readonly Found[]): NodeFacts[] {
   const bySubject = groupBy(findings, (found) => effectOf(found)?.subject);
-  return nodeHosts(inventory).map((host) => factsOf(inventory, host, (subject) => bySubject.get(subject) ?? []));
+  const findingsOn: FindingsOn = (subject) => bySubject.get(subject) ?? [];
+  return nodeHosts(inventory).map((host) => factsOf({ inventory, host }, findingsOn));
 }

@@ -1,0 +1,135 @@
+import { dirname } from 'pathe';
+import {
+  implied,
+  obstacleTo,
+  plainListener,
+  plainPeer,
+  type Declared,
+  type Found,
+  type GroupFacts,
+  type NodeFacts,
+  type SourceKind,
+} from '../../../../core';
+import type { Host } from '../../build';
+import { factOf, protocolOf } from '../facts';
+import { scopeOf } from '../installer';
+import { placeOfHost, type InstallerInventory } from '../installer-inventory';
+import { CONTAINERIZED, RPM, type Flavour } from './flavour';
+import { GROUP_PREFIX, planOf } from './mesh';
+
+const INSTALLER: SourceKind = {
+  name: 'installer inventory',
+  distance: 3,
+  installsControlNodes: true,
+  registersItself: true,
+  rollout: { action: 'install', reason: 'Run the installer again.' },
+};
+
+/** What the facts of every node of one inventory are made from. */
+interface MeshContext {
+  readonly inventory: InstallerInventory;
+  readonly flavour: Flavour;
+  readonly findings: readonly Found[];
+  /** The nodes that another node dials. */
+  readonly dialled: ReadonlySet<Host>;
+  readonly declared: Declared;
+  /** The peers are written in the other installer's variable, whose own finding says why links are missing. */
+  readonly usesWrongVariable: boolean;
+}
+
+const unlessEmpty = (text: string | undefined): string | undefined => (text === '' ? undefined : text);
+
+const idOf = (inventory: InstallerInventory, host: Host): string =>
+  unlessEmpty(inventory.text(host, 'routable_hostname')) ?? unlessEmpty(inventory.address(host)) ?? host.name;
+
+export const aapGroups = (inventory: InstallerInventory): GroupFacts[] =>
+  inventory.groupNames
+    .filter((name) => name.startsWith(GROUP_PREFIX))
+    .map((name) => ({
+      ...inventory.placeOfGroup(name),
+      name: name.slice(GROUP_PREFIX.length),
+      members: inventory.hosts(name).map((host) => idOf(inventory, host)),
+      podSpec: undefined,
+      scope: scopeOf(inventory.loaded),
+    }));
+
+export function aapNodes(inventory: InstallerInventory, findings: readonly Found[]): NodeFacts[] {
+  const { flavour, dials } = planOf(inventory);
+  if (!flavour) return [];
+  const context: MeshContext = {
+    inventory,
+    flavour,
+    findings,
+    dialled: new Set([...dials.values()].flatMap((targets) => [...targets.keys()])),
+    declared: {
+      refusesTwoWay: flavour === RPM ? 'the installer' : undefined,
+      cutOff: {
+        severity: inventory.severityIfHidden ?? 'error',
+        advice: `Name it in another node's "${flavour.peers}", or name a node in its own.`,
+      },
+    },
+    usesWrongVariable: inventory.setsAny(flavour === RPM ? CONTAINERIZED.peers : RPM.peers),
+  };
+  return [...dials.keys()].map((host) => nodeFacts(context, host));
+}
+
+function nodeFacts(context: MeshContext, host: Host): NodeFacts {
+  const { inventory, declared } = context;
+  const place = placeOfHost(host);
+  return {
+    ...place,
+    ...roleOf(context, host),
+    kind: INSTALLER,
+    hostName: host.name,
+    scope: scopeOf(inventory.loaded),
+    declared,
+    id: implied(place, 'routable_hostname', idOf(inventory, host)),
+    placeName: undefined,
+    home: dirname(host.source.path),
+    addresses: [host.name],
+    listeners: listenersOf(context, host),
+    listenerSetting: '"receptor_listener=true"',
+    peers: peersOf(context, host),
+    firewall: { items: [], complete: true },
+    tls: [],
+    work: undefined,
+    dialledByControl: planOf(inventory).controllers.length > 0 ? false : undefined,
+  };
+}
+
+function roleOf({ inventory, flavour }: MeshContext, host: Host): Pick<NodeFacts, 'type' | 'runsJobs'> {
+  if (planOf(inventory).controllers.includes(host)) {
+    const type = inventory.text(host, flavour.type, 'hybrid');
+    return { type: 'control', runsJobs: type === undefined ? undefined : type === 'hybrid' };
+  }
+  const type = inventory.text(host, flavour.type, 'execution');
+  return { type: type === 'hop' || type === 'execution' ? type : undefined, runsJobs: undefined };
+}
+
+function listenersOf({ inventory, flavour, dialled }: MeshContext, host: Host): NodeFacts['listeners'] {
+  const hasOtherNodes = planOf(inventory).dials.size > 1;
+  const listens = flavour === RPM ? inventory.flag(host, 'receptor_listener', dialled.has(host)) : hasOtherNodes;
+  if (!listens) return { items: [], complete: listens !== undefined };
+  const listener = {
+    ...plainListener(placeOfHost(host)),
+    port: factOf(inventory, host, flavour.port, inventory.wholeNumber(host, flavour.port, 27199)),
+    protocol: factOf(inventory, host, flavour.protocol, protocolOf(inventory.text(host, flavour.protocol, 'tcp'))),
+  };
+  return { items: [listener], complete: true };
+}
+
+function peersOf({ inventory, flavour, findings, usesWrongVariable }: MeshContext, host: Host): NodeFacts['peers'] {
+  const { dials, unsure, deadEnds } = planOf(inventory);
+  const peers = [...(dials.get(host) ?? [])].map(([target, writtenAt]) => {
+    const targetId = implied(writtenAt ?? placeOfHost(host), flavour.peers, idOf(inventory, target));
+    return plainPeer({ ...targetId, written: writtenAt !== undefined });
+  });
+  const deadPeers = (deadEnds.get(host) ?? []).map((peer) => ({
+    ...plainPeer({ ...implied(peer, flavour.peers, peer.name), written: true }),
+    obstacle: obstacleTo(peer.at, ['breaks-link'], findings, inventory.project),
+  }));
+  return {
+    items: [...peers, ...deadPeers.filter(({ obstacle }) => obstacle)],
+    complete: !unsure.has(host) && !usesWrongVariable && deadPeers.every(({ obstacle }) => obstacle?.isCertain),
+  };
+}

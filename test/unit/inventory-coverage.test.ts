@@ -153,7 +153,7 @@ describe("an installer's checks", () => {
     [
       'a dynamic source',
       `${AAP}#- ansible.cfg\n[defaults]\ninventory = hosts.ini,aws_ec2.yml\n#- aws_ec2.yml\nplugin: aws_ec2\n`,
-      ['aws_ec2.yml dynamic mesh:', `hosts.ini:1 dynamic mesh: ${OFF} another source`],
+      ['aws_ec2.yml dynamic mesh:', `hosts.ini:1 dynamic mesh: ${OFF} a source`],
     ],
     [
       'no hosts',
@@ -166,6 +166,13 @@ describe("an installer's checks", () => {
       ['hosts.ini:1 unread mesh: It has the variables of both'],
     ],
   ])('say that they are off with %s', (_, fixture, gaps) => expectGaps(fixture, ...gaps));
+
+  test('are off where the only source is dynamic', () => {
+    const fixture =
+      '#- aws_ec2.yml\nplugin: aws_ec2\n#- group_vars/all.yml\nreceptor_tls: true\nreceptor_port: 1\nreceptor_listner: true\n';
+    check(fixture);
+    expectGaps(fixture, 'aws_ec2.yml dynamic mesh:', 'group_vars/all.yml:1 dynamic: The checks for ansible.receptor');
+  });
 
   test('are off for a sample, which shows only in the vars files that set what they judge', () =>
     expectGaps(

@@ -11,7 +11,7 @@ function at(feature, fixture) {
 const hovered = (fixture) => at(hover, fixture)?.markdown;
 const labels = (fixture) => at(complete, fixture).items.map(({ label }) => label);
 
-const SITE = `[web]
+const INVENTORY = `[web]
 web[1:2]
 web3 ansible_host=192.0.2.3 ansible_port=2222 port=3
 
@@ -23,7 +23,7 @@ url: "http://x:{{ port }}/"
 `;
 
 test('a variable shows the value that wins for each host, and what it overrode', () => {
-  expect(hovered(SITE.replace('port=1', 'po$0rt=1'))).toBe(
+  expect(hovered(INVENTORY.replace('port=1', 'po$0rt=1'))).toBe(
     [
       'For `web1` and `web2`:',
       '- `2` from `group_vars/all.yml:1`, `group all`',
@@ -35,14 +35,14 @@ test('a variable shows the value that wins for each host, and what it overrode',
       '- overrides `1` from `hosts.ini:6`, `group web`',
     ].join('\n'),
   );
-  expect(hovered(SITE.replace(' port=3', ' po$0rt=3'))).not.toContain('web1');
-  expect(hovered(SITE.replace('{{ port', '{{ po$0rt'))).toContain('For `web3`:\n- `3`');
+  expect(hovered(INVENTORY.replace(' port=3', ' po$0rt=3'))).not.toContain('web1');
+  expect(hovered(INVENTORY.replace('{{ port', '{{ po$0rt'))).toContain('For `web3`:\n- `3`');
 });
 
 test('a host shows its address and groups, a range its hosts, and a group its members', () => {
-  expect(hovered(SITE.replace('web3', 'we$0b3'))).toMatch(/`192.0.2.3`, port `2222`.*`web` and `all`/s);
-  expect(hovered(SITE.replace('web[1', 'we$0b[1'))).toContain('2 hosts: `web1`, `web2`');
-  expect(hovered(SITE.replace('[web]', '[w$0eb]'))).toContain('3 hosts');
+  expect(hovered(INVENTORY.replace('web3', 'we$0b3'))).toMatch(/`192.0.2.3`, port `2222`.*`web` and `all`/s);
+  expect(hovered(INVENTORY.replace('web[1', 'we$0b[1'))).toContain('2 hosts: `web1`, `web2`');
+  expect(hovered(INVENTORY.replace('[web]', '[w$0eb]'))).toContain('3 hosts');
 });
 
 test.each([
@@ -64,7 +64,7 @@ test.each([
 });
 
 test('--explain prints each chain, and an unknown host is one clear line', async () => {
-  const cwd = folderWith(Object.fromEntries(parseFixture(SITE, 'hosts.ini').files));
+  const cwd = folderWith(Object.fromEntries(parseFixture(INVENTORY, 'hosts.ini').files));
   expect((await cli(['inventory', 'hosts.ini', '--host', 'web1', '--explain'], { cwd })).out).toContain(
     'port = 2\n  from group_vars/all.yml:1 (group all)\n  overrides 1 from hosts.ini:6 (group web)\n',
   );
@@ -76,7 +76,7 @@ test('--explain prints each chain, and an unknown host is one clear line', async
 
 const KUBESPRAY = '[kube_control_plane]\nnode1\n\n[etcd]\nnode1\n';
 
-test("a profile's groups and variables have completion and hover, and only in its inventories", () => {
+test("an installer's groups and variables have completion and hover, and only in its inventories", () => {
   expect(labels(`${KUBESPRAY}\n[kube_n$0`)).toContain('kube_node');
   expect(labels(`${KUBESPRAY}\n[all:vars]\nhelm_enabled=$0`)).toEqual(['True', 'False']);
   expect(labels(`${KUBESPRAY}#- group_vars/all.yml\nkube_network_plugin: $0`)).toContain('cilium');

@@ -124,8 +124,11 @@ table('kubespray', [
 
 const k3sIo = (text, servers = 's1') =>
   `[server]\n${servers}\n[agent]\na1\n[k3s_cluster:children]\nserver\nagent\n#- group_vars/all.yml\n${text}\n`;
-const tim = (text) =>
-  `[master]\n192.0.2.1\n192.0.2.2\n192.0.2.3\n[k3s_cluster:children]\nmaster\n#- group_vars/all.yml\n${text.includes('apiserver') ? '' : 'apiserver_endpoint: 192.0.2.100\n'}${text}\n`;
+
+function technoTim(text) {
+  const endpoint = text.includes('apiserver') ? '' : 'apiserver_endpoint: 192.0.2.100\n';
+  return `[master]\n192.0.2.1\n192.0.2.2\n192.0.2.3\n[k3s_cluster:children]\nmaster\n#- group_vars/all.yml\n${endpoint}${text}\n`;
+}
 
 table('k3s', [
   [k3sIo('k3s_version: v1.31.1+k3s1'), /error.*"api_endpoint" is not set/],
@@ -135,14 +138,14 @@ table('k3s', [
   [k3sIo('api_endpoint: s1\nuse_external_database: true', 's1\ns2'), /warning.*share no datastore/],
   [k3sIo('api_endpoint: s1\nserver_config_yaml: --disable traefik'), /error.*YAML mapping/],
   [k3sIo('api_endpoint: s1\nserver_group: mine', 's1\ns2'), null],
-  [tim('apiserver_endpoint: 192.168.30.222'), /warning.*sample's/],
-  [tim('apiserver_endpoint: api.example.com'), /warning.*IP address/],
-  [tim('metal_lb_ip_range: 192.0.2.90-192.0.2.80'), /error.*rising range/],
-  [tim('metal_lb_ip_range: [192.0.2.0/30]'), /warning.*node address/],
-  [tim('metal_lb_ip_range: 192.0.2.0/24\nkube_vip_lb_ip_range: 192.0.2.80-192.0.2.90'), null],
-  [tim('k3s_token: a b'), /error.*split into arguments/],
-  [tim('metal_lb_mode: bgp'), /error.*metal_lb_bgp_my_asn/],
-  [tim('calico_iface: eth0\ncilium_iface: eth0'), /warning.*Cilium wins/],
+  [technoTim('apiserver_endpoint: 192.168.30.222'), /warning.*sample's/],
+  [technoTim('apiserver_endpoint: api.example.com'), /warning.*IP address/],
+  [technoTim('metal_lb_ip_range: 192.0.2.90-192.0.2.80'), /error.*rising range/],
+  [technoTim('metal_lb_ip_range: [192.0.2.0/30]'), /warning.*node address/],
+  [technoTim('metal_lb_ip_range: 192.0.2.0/24\nkube_vip_lb_ip_range: 192.0.2.80-192.0.2.90'), null],
+  [technoTim('k3s_token: a b'), /error.*split into arguments/],
+  [technoTim('metal_lb_mode: bgp'), /error.*metal_lb_bgp_my_asn/],
+  [technoTim('calico_iface: eth0\ncilium_iface: eth0'), /warning.*Cilium wins/],
 ]);
 
 test("a peer's port can be mended at either end", () => {
@@ -161,7 +164,7 @@ test("the graph has the installer's own links, and answers what-if", async () =>
 
 test('an inventory that git ignores is checked when it is named or opened, and follows edits', async () => {
   const path = 'inventory/mine/group_vars/all.yml';
-  const fixture = `#- .gitignore\ninventory/*\n#- inventory/mine/hosts.ini\n${tim('metal_lb_mode: layer3').replace('#- ', '#- inventory/mine/')}`;
+  const fixture = `#- .gitignore\ninventory/*\n#- inventory/mine/hosts.ini\n${technoTim('metal_lb_mode: layer3').replace('#- ', '#- inventory/mine/')}`;
   const server = await startServer(fixture);
   expect((await cli(['check'], { cwd: server.folder })).code).toBe(0);
   expect((await cli(['check', 'inventory/mine'], { cwd: server.folder })).out).toContain('"layer2"');

@@ -8,7 +8,7 @@ import { scopeOf } from './installer';
 const SHIPPED_SAMPLE = /\/inventory\/sample\/|\/inventory-sample\.ya?ml$/;
 const PLACEHOLDER_HOST = /^(?:HERE|CHANGE_?ME|TODO|FIXME|<.*>)$/;
 
-/** Why an installer's rules do not run on an inventory. Its place is in a file that was read. */
+/** Why an installer's rules do not run on an inventory. Its place is in a file that was read, if any was. */
 export interface Skip extends Place {
   readonly cause: Gap['cause'];
   /** A clause that follows "because". */
@@ -17,7 +17,8 @@ export interface Skip extends Place {
 
 /** An installer's rules judge the whole inventory, so they would raise false alarms on a part or on a sample. */
 export function whySkipped(loaded: LoadedInventory): Skip | undefined {
-  const source = loaded.inventory.files.find(({ syntax }) => syntax !== 'opaque')?.source;
+  const { files } = loaded.inventory;
+  const source = (files.find(({ syntax }) => syntax !== 'opaque') ?? files[0])?.source;
   if (!source) return undefined;
   const top = { source, at: firstContentLine(source.text) };
   return whyPartial(loaded, top) ?? whyUnfinished(loaded, top);
@@ -28,7 +29,7 @@ function whyPartial({ inventory }: LoadedInventory, top: Place): Skip | undefine
     const { source, opaqueKind, faults } = file;
     if (opaqueKind) {
       const cause = opaqueKind === 'script' || opaqueKind === 'plugin' ? 'dynamic' : 'unread';
-      return { ...top, cause, because: 'another source of the inventory is not read' };
+      return { ...top, cause, because: 'a source of the inventory is not read' };
     }
     const at = firstFailureIn(file);
     if (!at) continue;

@@ -62,7 +62,7 @@ export const planOf: (inventory: InstallerInventory) => Plan = cached((inventory
   const workers = inventory.hosts(WORKERS).filter((host) => !isRemoved(inventory, host) && !controllers.includes(host));
   const nodes = [...controllers, ...workers];
   const links: Links = {
-    dials: new Map(nodes.map((host) => [host, new Map()])),
+    dials: new Map(nodes.map((host) => [host, new Map<Host, Place | undefined>()])),
     unsure: new Set(),
     deadEnds: new Map(),
   };

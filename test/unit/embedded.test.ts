@@ -117,7 +117,8 @@ test('manifests, charts and playbooks that have nothing to do with AWX are not o
   const workspace = workspaceOf({
     'job.yml':
       'kind: Job\nspec:\n  template:\n    spec:\n      containers: [{ name: worker, args: [ansible-runner, worker] }]\n',
-    'chart/templates/awx.yaml': 'apiVersion: awx.ansible.com/v1beta1\nkind: AWX\nspec:\n  replica: {{ .Values.n }}\n',
+    'chart/templates/pod.yaml':
+      'kind: Pod\nmetadata:\n  name: {{ .Release.Name }}\nspec:\n  containers: [{ name: worker }]\n',
     'airflow.yml': 'executor:\n  pod_spec_override: "a: b: c"\n',
     'site.yml':
       '- hosts: all\n  tasks:\n    - amazon.aws.ec2_instance: { name: a }\n    - instance_group: { name: a, size: 3 }\n',

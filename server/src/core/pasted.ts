@@ -1,5 +1,16 @@
-import { isInYamlComment, lineStart, nodesAt, scalarAt, span, type Node, type Span, type YamlFile } from '../syntax';
+import {
+  isInYamlComment,
+  lineEnd,
+  lineStart,
+  nodesAt,
+  scalarAt,
+  span,
+  type Node,
+  type Span,
+  type YamlFile,
+} from '../syntax';
 import { applyEdits } from './edits';
+import type { SchemaFault } from './schema/validate';
 import { cached, templatedYamlOf, type Source, type TextEdit } from './source';
 
 /** What a web page or a word processor put in place of plain text. The edit gives the plain text back. */
@@ -67,12 +78,42 @@ export const pasteDamageIn: (source: Source) => readonly Lookalike[] = cached((s
   let shift = 0;
   for (const lookalike of lookalikesIn(source)) {
     const { at, text } = lookalike;
-    const isHarmless = isInValue(asWritten, at.start) && staysValue(asMeant, at.start + shift);
-    (isHarmless ? harmless : harmful).push(lookalike);
+    const isHarmless =
+      isBesideItsKey(asWritten, at.start) || (isInValue(asWritten, at.start) && staysValue(asMeant, at.start + shift));
+    if (isHarmless) harmless.push(lookalike);
+    else harmful.push(lookalike);
     shift += text.length - (at.end - at.start);
   }
   return harmful.length === 0 ? [] : [...harmful, ...harmless];
 });
+
+/**
+ * The same, but only if one of them lies where the document is known to be at fault, and with that one first. This
+ * spares a working file whose free text would only turn into structure if it were retyped.
+ */
+export function pasteDamageAt(source: Source, faultyParts: readonly Span[]): readonly Lookalike[] {
+  if (faultyParts.length === 0) return [];
+  const damage = pasteDamageIn(source);
+  const culprit = damage.find(({ at }) => faultyParts.some(({ start, end }) => start <= at.start && at.start < end));
+  return culprit ? [culprit, ...damage.filter((other) => other !== culprit)] : [];
+}
+
+/** The keys that a schema does not know, and the values that have the wrong shape. */
+export function placesOfFaults(faults: readonly SchemaFault[]): Span[] {
+  return faults.flatMap((fault) => {
+    if (fault.type === 'unknown-key') return fault.entry.key.node ?? [];
+    return fault.type === 'wrong-type' ? (fault.site.value.node ?? []) : [];
+  });
+}
+
+/** No list or mapping can start after `key: ` on the same line, so whatever stands there was meant as text. */
+function isBesideItsKey(yaml: YamlFile, offset: number): boolean {
+  const scalar = scalarAt(yaml, offset);
+  const parent = scalar && parentOf(yaml, scalar);
+  if (parent?.kind !== 'mapping' || parent.flow) return false;
+  const pair = parent.pairs.find(({ value }) => value === scalar);
+  return pair !== undefined && offset < lineEnd(yaml.text, pair.key.start);
+}
 
 function isInValue(yaml: YamlFile, offset: number): boolean {
   const scalar = scalarAt(yaml, offset);

@@ -7,14 +7,15 @@ import {
   removeItem,
   type Fact,
   type NodeFacts,
+  type PeerFacts,
   type Place,
   type Project,
   type SourceKind,
 } from '../../core';
 import { booleanOf, get, listOf, numberOf, stringOf, type Value } from '../../syntax';
-import { estateOf, itemsIn, removes } from './estate';
+import { configAsCode, entriesIn, removes } from './as-code';
 import { declares, ownInstance, type Instance } from './instances';
-import type { AwxFile, Item } from './model';
+import type { AwxFile, AwxEntry } from './model';
 
 const INSTANCE: SourceKind = {
   name: 'instance',
@@ -42,41 +43,42 @@ const written = <T>(place: Place, setting: string, value: T | undefined): Fact<T
 const hostOf = (peer: Value): string | undefined =>
   /^(?!\d+$)[^\s:/]+$/.test(stringOf(peer) ?? '') ? stringOf(peer) : undefined;
 
-function factsOf(item: Item, instance: Instance, project: Project): NodeFacts {
-  const name = get(item.options, 'hostname');
-  const place = { source: item.source, at: name?.node ? anchor(name) : item.at };
-  const [port, peers, dialled, type, enabled] = [
-    'listener_port',
-    'peers',
-    'peers_from_control_nodes',
-    'node_type',
-    'enabled',
-  ].map((option) => instance.option(option));
+function peersOf(instance: Instance): PeerFacts[] {
+  const peers = instance.option('peers');
+  if (!peers) return [];
+  const { source, value: list } = peers;
+  return listOf(list).map((peer) => ({
+    ...plainPeer(written({ source, at: anchor(peer) }, 'peers', hostOf(peer))),
+    remove() {
+      const removal = removeItem(source, list.node, peer.node);
+      return removal && [removal];
+    },
+  }));
+}
+
+function factsOf(entry: AwxEntry, instance: Instance, project: Project): NodeFacts {
+  const name = get(entry.options, 'hostname');
+  const place = { source: entry.source, at: name?.node ? anchor(name) : entry.at };
+  const port = instance.option('listener_port');
+  const peers = instance.option('peers');
+  const dialled = instance.option('peers_from_control_nodes');
+  const type = instance.option('node_type');
+  const enabled = instance.option('enabled');
   const listeners = port
     ? [{ ...plainListener(port), port: written(port, 'listener_port', numberOf(port.value)) }]
     : [];
-  const dials = listOf(peers?.value).map((peer) => {
-    const source = peers?.source ?? item.source;
-    return {
-      ...plainPeer(written({ source, at: anchor(peer) }, 'peers', hostOf(peer))),
-      remove() {
-        const removal = removeItem(source, peers?.value.node, peer.node);
-        return removal && [removal];
-      },
-    };
-  });
+  const dials = peersOf(instance);
   const isDialled = dialled ? booleanOf(dialled.value) : false;
   const typeName = type ? stringOf(type.value) : 'execution';
   return {
     ...place,
     kind: INSTANCE,
-    scope: project.ask(estateOf).scopeOf(item),
+    scope: project.ask(configAsCode).scopeOf(entry),
     declared: DECLARED,
     id: written(place, 'hostname', stringOf(name)),
     type: typeName === 'hop' || typeName === 'execution' ? typeName : undefined,
-
     placeName: undefined,
-    home: dirname(item.source.path),
+    home: dirname(entry.source.path),
     addresses: [],
     listeners: { items: listeners, complete: port !== undefined || !instance.mayGetDefaults },
     listenerSetting: 'a "listener_port"',
@@ -97,14 +99,16 @@ function factsOf(item: Item, instance: Instance, project: Project): NodeFacts {
 
 /** Each declared instance, from the file with the first entry that declares it. */
 export function instancesOf({ source }: AwxFile, project: Project): NodeFacts[] {
-  const estate = project.ask(estateOf);
-  return itemsIn(source, project).flatMap((item) => {
-    if (item.subject !== 'instance' || removes(item) || !declares(item)) return [];
-    const instance = ownInstance(item, project);
-    const first = instance.entries.find(
-      (entry) => declares(entry) && (estate.scopeOf(entry) ?? estate.scopeOf(item)) === estate.scopeOf(item),
-    );
-    const isNameless = get(item.options, 'hostname')?.type !== 'string';
-    return first !== item || (isNameless && !instance.option('peers')) ? [] : [factsOf(item, instance, project)];
+  const config = project.ask(configAsCode);
+  return entriesIn(source, project).flatMap((entry) => {
+    if (entry.subject !== 'instance' || removes(entry) || !declares(entry)) return [];
+    const instance = ownInstance(entry, project);
+    const scope = config.scopeOf(entry);
+    const isInScope = (other: AwxEntry): boolean => (config.scopeOf(other) ?? scope) === scope;
+    const first = instance.entries.find((other) => declares(other) && isInScope(other));
+    if (first !== entry) return [];
+    // An instance whose name is hidden matters to the mesh only through the peers that it dials.
+    const isNameless = get(entry.options, 'hostname')?.type !== 'string';
+    return isNameless && !instance.option('peers') ? [] : [factsOf(entry, instance, project)];
   });
 }

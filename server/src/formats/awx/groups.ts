@@ -12,59 +12,71 @@ import {
   type Source,
 } from '../../core';
 import { get, listOf, stringOf, type Value } from '../../syntax';
-import { estateOf, itemsIn, removes } from './estate';
-import type { AwxFile } from './model';
+import { configAsCode, entriesIn, removes } from './as-code';
+import type { AwxEntry, AwxFile } from './model';
+import { MEMBER_OPTIONS } from './vocabulary';
 
 const LOOKUP =
   /^\s*\{\{\s*lookup\(\s*['"](?:ansible\.builtin\.)?(file|template)['"]\s*,\s*['"]([^'"{]+)['"]\s*\)\s*(?:\|\s*from_yaml\s*)?\}\}\s*$/;
 
 const ONE_EXPRESSION = /^\s*\{\{(?:(?!\}\}).)*\}\}\s*$/s;
 
-export function podSpecsOf({ source, podSpecs }: AwxFile): Embedded[] {
-  return podSpecs.flatMap((value) => {
+export const isLookup = (value: Value): boolean => LOOKUP.test(stringOf(value) ?? '');
+
+export const isOneExpression = (value: Value): boolean => ONE_EXPRESSION.test(stringOf(value) ?? '');
+
+export function* podSpecsOf({ source, podSpecs }: AwxFile): Generator<Embedded> {
+  for (const value of podSpecs) {
     const { type, node } = value;
-    if (ONE_EXPRESSION.test(stringOf(value) ?? '')) return [];
-    const inner =
-      node?.kind === 'mapping'
-        ? embedNode(source, node)
-        : node?.kind === 'scalar' && type === 'string'
-          ? embedString(source, node)
-          : undefined;
-    return inner ? [{ kind: 'pod', source: inner }] : [];
-  });
+    if (node?.kind === 'mapping') {
+      yield { kind: 'pod', source: embedNode(source, node) };
+    } else if (node?.kind === 'scalar' && type === 'string' && !isOneExpression(value)) {
+      yield { kind: 'pod', source: embedString(source, node) };
+    }
+  }
 }
 
 /** The file that a lookup loads. A vars file's lookup runs in a playbook, most likely in a folder above it. */
-function fileOf(value: Value | undefined, source: Source, project: Project): string | undefined {
+export function fileLoadedBy(value: Value | undefined, source: Source, project: Project): string | undefined {
   const [, plugin, written] = LOOKUP.exec(stringOf(value) ?? '') ?? [];
   if (written === undefined) return undefined;
-  return [...[roleOf(source.path) ?? []].flat(), ...foldersAbove(source.path, project.root)]
+  const role = roleOf(source.path);
+  const above = foldersAbove(source.path, project.root);
+  const folders = role === undefined ? above : [role, ...above];
+  return folders
     .flatMap((folder) => [pathFrom(`${folder}/${plugin}s`, written), pathFrom(folder, written)])
     .find((each) => project.file(each));
 }
 
-export const lookedUp = ({ source, podSpecs }: AwxFile, project: Project): Claim[] =>
-  podSpecs.flatMap((value) => fileOf(value, source, project) ?? []).map((path) => ({ path, kind: 'pod', is: true }));
+export function lookedUp({ source, podSpecs }: AwxFile, project: Project): Claim[] {
+  const paths = podSpecs.flatMap((value) => fileLoadedBy(value, source, project) ?? []);
+  return paths.map((path) => ({ path, kind: 'pod', is: true }));
+}
 
 export function groupsOf({ source }: AwxFile, project: Project): GroupFacts[] {
-  return itemsIn(source, project).flatMap((item) => {
-    const { subject, options, written } = item;
+  return entriesIn(source, project).flatMap((entry) => {
+    const { subject, options, written } = entry;
     const name = get(options, 'new_name') ?? get(options, 'name');
-    if (subject !== 'instance_group' || removes(item) || name?.type !== 'string') return [];
-    const listed = ['instances', 'policy_instance_list'].flatMap((option) => get(options, option) ?? []);
-    const members = listed.flatMap((list) => (list.type === 'list' ? listOf(list).map(stringOf) : [undefined]));
-    const hasPolicy = ['policy_instance_percentage', 'policy_instance_minimum']
-      .map((option) => get(options, option))
-      .some((value) => value && (value.type !== 'number' || value.value > 0));
-    const isKnown = listed.length > 0 && !hasPolicy && !members.includes(undefined);
+    if (subject !== 'instance_group' || removes(entry) || name?.type !== 'string') return [];
     const spec = get(written, 'pod_spec_override');
     return {
       source,
-      at: name.node ? anchor(name) : item.at,
+      at: name.node ? anchor(name) : entry.at,
       name: name.value,
-      members: isKnown ? [...new Set(members.filter((member) => member !== undefined))] : undefined,
-      scope: project.ask(estateOf).scopeOf(item),
-      podSpec: fileOf(spec, source, project) ?? spec?.node,
+      members: membersOf(entry),
+      scope: project.ask(configAsCode).scopeOf(entry),
+      podSpec: fileLoadedBy(spec, source, project) ?? spec?.node,
     };
   });
+}
+
+/** Nothing where the entry lists no members, a template hides some, or a policy lets AWX pick more. */
+function membersOf({ options }: AwxEntry): string[] | undefined {
+  const hasPolicy = ['policy_instance_percentage', 'policy_instance_minimum']
+    .flatMap((option) => get(options, option) ?? [])
+    .some((value) => value.type !== 'number' || value.value > 0);
+  const lists = MEMBER_OPTIONS.flatMap((option) => get(options, option) ?? []);
+  if (hasPolicy || lists.length === 0 || lists.some(({ type }) => type !== 'list')) return undefined;
+  const names = lists.flatMap(listOf).map(stringOf);
+  return names.every((name) => name !== undefined) ? [...new Set(names)] : undefined;
 }

@@ -1,24 +1,30 @@
 import { defineFormat, describedSchema, type Format } from '../../core';
-
-import { forEachItem, inAwxRole } from './estate';
+import { forEachEntry } from './as-code';
 import { instancesOf } from './facts';
+import { gapsOf } from './gaps';
 import { groupsOf, lookedUp, podSpecsOf } from './groups';
-import { readAwx, readAwxFile } from './model';
+import { readAwxFile } from './model';
 import { mentionsIn, offersIn, outlineOf } from './names';
+import { isConfigAsCode } from './recognise';
 import { advice } from './rules/advice';
 import { groupRules } from './rules/groups';
 import { instanceRules } from './rules/instances';
 import { optionRules } from './rules/options';
 import { referenceRules } from './rules/references';
-import { ALONE } from './tasks';
-import { moduleOf, subjectOfModule, TELLING, variableOf } from './vocabulary';
+import { syntaxRules } from './rules/syntax';
+import { moduleOf, subjectOfModule, variableOf } from './vocabulary';
 
-/** From the last module or variable of ours on the way, under the name that the schema has for it. */
+const ENTRY_RULES = [...optionRules, ...instanceRules, ...groupRules, ...referenceRules, advice];
+
+/** The name that the schema has for a module, or for a role's variable. */
+function schemaNameOf(key: string): string | undefined {
+  const variable = variableOf(key);
+  return variable ? `controller_${variable.subject}s` : subjectOfModule(moduleOf(key));
+}
+
+/** The schema describes only our modules and variables, so a path in it starts at the last of those on the way. */
 function rebase(path: readonly (string | number)[]): (string | number)[] | undefined {
-  const names = path.map((step) => {
-    const [module, variable] = [subjectOfModule(moduleOf(String(step))), variableOf(String(step))?.subject];
-    return module ?? (variable && `controller_${variable}s`);
-  });
+  const names = path.map((step) => schemaNameOf(String(step)));
   const index = names.findLastIndex(Boolean);
   return index < 0 ? undefined : [names[index] ?? '', ...path.slice(index + 1)];
 }
@@ -29,15 +35,10 @@ export const awxFormat: Format = defineFormat({
   role: 'context',
   exampleFile: 'awx.yml',
   feedsMesh: true,
-  recognise(file, project) {
-    if (!TELLING.test(file.text) || !/\.(?:ya?ml|json)$|\/(?:group|host)_vars\//.test(file.path)) return false;
-    const { items, podSpecs } = inAwxRole(file.path, project)
-      ? readAwx(file, { ...ALONE, inAwxRole: true })
-      : readAwxFile(file);
-    return items.length + podSpecs.length > 0;
-  },
+  recognise: isConfigAsCode,
   read: readAwxFile,
-  rules: [...optionRules, ...instanceRules, ...groupRules, ...referenceRules, advice].map(forEachItem),
+  rules: [...syntaxRules, ...ENTRY_RULES.map(forEachEntry)],
+  gaps: gapsOf,
   embedded: podSpecsOf,
   outline: outlineOf,
   guide: (source, project) => ({

@@ -1,7 +1,7 @@
 import { anchor, definitionsOf, type Place, type Project } from '../../core';
 import { booleanOf, get, stringOf, type Value } from '../../syntax';
-import { estateOf, inOneMesh, removes } from './estate';
-import type { Item } from './model';
+import { configAsCode, inOneMesh, removes } from './as-code';
+import type { AwxEntry } from './model';
 
 const ENFORCING = [
   'aap_configuration_enforce_defaults',
@@ -11,22 +11,23 @@ const ENFORCING = [
 
 /** All that the files say of one host. */
 export interface Instance {
-  readonly entries: readonly Item[];
-  /** Otherwise it is only adjusted, and its type and links are unknown. */
+  readonly entries: readonly AwxEntry[];
+  /** An instance that is not declared is only adjusted, so its type and links are unknown. */
   readonly declared: boolean;
-  /** The last entry's word on an option. */
+  /** An option as the last entry that has it sets it. */
   option(name: string): (Place & { readonly value: Value }) | undefined;
   /** The role may fill in what is left out, a listener port too. */
   readonly mayGetDefaults: boolean;
 }
 
-export const declares = ({ options }: Item): boolean =>
+/** Whether an entry describes a node, and does not only adjust one that exists. */
+export const declares = ({ options }: AwxEntry): boolean =>
   ['node_type', 'listener_port', 'peers'].some((name) => options.entries.has(name));
 
 export const enforcesDefaults = (project: Project): boolean =>
   ENFORCING.some((name) => definitionsOf(project, 'variables', name).some(({ value }) => booleanOf(value) !== false));
 
-function instanceOf(entries: readonly Item[], project: Project): Instance {
+function instanceOf(entries: readonly AwxEntry[], project: Project): Instance {
   return {
     entries,
     declared: entries.some(declares),
@@ -40,16 +41,16 @@ function instanceOf(entries: readonly Item[], project: Project): Instance {
 }
 
 /** The instance of that name in the mesh of `from`. It has no entries if the files do not know it. */
-export function instanceNamed(name: string, from: Item, project: Project): Instance {
-  const estate = project.ask(estateOf);
+export function instanceNamed(name: string, from: AwxEntry, project: Project): Instance {
+  const config = project.ask(configAsCode);
   return instanceOf(
-    estate.named('instance', name).filter((item) => inOneMesh(estate, from, item)),
+    config.named('instance', name).filter((entry) => inOneMesh(config, from, entry)),
     project,
   );
 }
 
-/** The instance that an item is an entry of. */
-export function ownInstance(item: Item, project: Project): Instance {
-  const name = stringOf(get(item.options, 'hostname'));
-  return name === undefined || removes(item) ? instanceOf([item], project) : instanceNamed(name, item, project);
+/** The instance that an entry is about. */
+export function ownInstance(entry: AwxEntry, project: Project): Instance {
+  const name = stringOf(get(entry.options, 'hostname'));
+  return name === undefined || removes(entry) ? instanceOf([entry], project) : instanceNamed(name, entry, project);
 }

@@ -3,20 +3,28 @@ import { entriesOf, mapValue, stringValue, unknownWhere, type MapValue, type Val
 
 const schemaOf = (subject: string): Schema | undefined => propertyOf(validatorFor('awx-as-code').schema, subject);
 
+const TRUE = /^(?:[yt1]|yes|on|true)$/i;
+const FALSE = /^(?:[nf0]|no|off|false)$/i;
+const TEMPLATE_OR_PLACEHOLDER = /\{[{%]|^<.*>$/;
+
 /** Converts a value as Ansible does for a module's option. What it cannot convert is left for the schema to refuse. */
 function coerce(value: Value, schema: Schema | undefined): Value {
   const [type] = typesOf(schema);
   const { node } = value;
-  const text = value.type === 'string' || value.type === 'number' ? String(value.value) : undefined;
-  if (type === 'array' && value.type === 'list')
+  if (type === 'array' && value.type === 'list') {
     return { ...value, items: value.items.map((item) => coerce(item, schema?.items)) };
-  if (text === undefined) return value;
-  // Nothing is trimmed around the commas.
-  if (type === 'array')
-    return { type: 'list', items: text === '' ? [] : text.split(',').map((item) => stringValue(item, node)), node };
+  }
+  if (value.type !== 'string' && value.type !== 'number') return value;
+
+  const text = String(value.value);
+  if (type === 'array') {
+    // Ansible trims nothing around the commas.
+    const parts = text === '' ? [] : text.split(',');
+    return { type: 'list', items: parts.map((part) => stringValue(part, node)), node };
+  }
   if (type === 'string') return stringValue(text, node);
-  if (type === 'boolean' && /^(?:[yt1]|yes|on|true|[nf0]|no|off|false)$/i.test(text))
-    return { type: 'boolean', value: /^(?:[yt1]|on)/i.test(text), node };
+  if (type === 'boolean' && (TRUE.test(text) || FALSE.test(text)))
+    return { type: 'boolean', value: TRUE.test(text), node };
   const isNumber = (type === 'integer' || type === 'number') && text.trim() !== '' && Number.isFinite(Number(text));
   return isNumber ? { type: 'number', value: Number(text), float: type === 'number', node } : value;
 }
@@ -35,7 +43,7 @@ export function normalise(written: MapValue, subject: string, throughRole: boole
   );
   const entries = given.map((entry) => ({
     ...entry,
-    value: coerce(unknownWhere(entry.value, /\{[{%]|^<.*>$/), propertyOf(schemaOf(subject), entry.name)),
+    value: coerce(unknownWhere(entry.value, TEMPLATE_OR_PLACEHOLDER), propertyOf(schemaOf(subject), entry.name)),
   }));
   return mapValue(entries, written.node);
 }

@@ -1,6 +1,7 @@
 import { distance } from '../../core';
-import { entriesOf, get, listOf, stringOf, stringValue, visitValues, type StringValue, type Value } from '../../syntax';
-import type { Item } from './model';
+import { get, listOf, stringValue, visitValues, type StringValue, type Value } from '../../syntax';
+import type { AwxEntry } from './model';
+import { MEMBER_OPTIONS } from './vocabulary';
 
 export interface Reference {
   readonly subject: 'instance' | 'instance_group';
@@ -8,65 +9,71 @@ export interface Reference {
 }
 
 /** An ordered list of groups, wherever a template, schedule or workflow node has one. */
-export function groupListsOf({ subject, options }: Item): StringValue[][] {
-  const lists: Value[][] = [];
-  if (subject !== 'user') return [];
+export function groupListsOf({ subject, options }: AwxEntry): StringValue[][] {
+  if (subject !== 'group_consumer') return [];
+  const lists: StringValue[][] = [];
   visitValues(options, (holder) => {
-    for (const { name, value } of entriesOf(holder)) {
-      if (name !== 'instance_groups') continue;
-      lists.push(
-        value.type === 'string'
-          ? value.value.split(',').map((part) => stringValue(part, value.node))
-          : listOf(value).map((item) => get(item, 'name') ?? item),
-      );
-    }
+    const groups = get(holder, 'instance_groups');
+    if (groups) lists.push(groupNamesIn(groups));
   });
-  return lists.map((list) => list.filter((item) => item.type === 'string'));
+  return lists;
 }
 
-/** The names that an item needs to exist. A number is an id, and a peer with a port has a finding of its own. */
-export function referencesOf(item: Item): Reference[] {
-  const hosts =
-    item.subject === 'user'
-      ? []
-      : ['peers', 'instances', 'policy_instance_list'].flatMap((option) => listOf(get(item.options, option)));
-  const all = [
-    ...hosts
-      .filter((name) => !/[:/]/.test(stringOf(name) ?? ''))
-      .map((name) => ({ subject: 'instance', name }) as const),
-    ...groupListsOf(item)
-      .flat()
-      .map((name) => ({ subject: 'instance_group', name }) as const),
-  ];
-  return all.flatMap(({ subject, name }) =>
-    name.type === 'string' && !/^\d*$/.test(name.value) ? [{ subject, name }] : [],
-  );
+/** The groups are a list of names, a list of mappings with a name, or one string with commas. */
+function groupNamesIn(groups: Value): StringValue[] {
+  if (groups.type === 'string') return groups.value.split(',').map((part) => stringValue(part, groups.node));
+  return listOf(groups)
+    .map((item) => get(item, 'name') ?? item)
+    .filter((name) => name.type === 'string');
+}
+
+/** A peer with a port or a scheme is left out, since it has a finding of its own. */
+function hostNamesOf({ subject, options }: AwxEntry): StringValue[] {
+  if (subject === 'group_consumer') return [];
+  return ['peers', ...MEMBER_OPTIONS]
+    .flatMap((option) => listOf(get(options, option)))
+    .filter((name) => name.type === 'string')
+    .filter(({ value }) => !/[:/]/.test(value));
+}
+
+/** The names that must exist for an entry to apply. A number is an id in AWX, and no name. */
+export function referencesOf(entry: AwxEntry): Reference[] {
+  const hosts = hostNamesOf(entry).map((name): Reference => ({ subject: 'instance', name }));
+  const groups = groupListsOf(entry)
+    .flat()
+    .map((name): Reference => ({ subject: 'instance_group', name }));
+  return [...hosts, ...groups].filter(({ name }) => !/^\d*$/.test(name.value));
 }
 
 /**
  * Names come from the UI and other repositories too, so only the nearest of misses counts: another case or separator,
- * a short host name for a full one, or one slip in a long word. `exec3` and `zone-b` are simply other names.
+ * a short host name for a full one, or one wrong letter in a long word. `exec3` and `zone-b` are simply other names.
  */
-export function isSlipFor(written: string, declared: string, subject: Reference['subject']): boolean {
-  const wordsOf = (name: string): string[] =>
-    name
-      .trim()
-      .toLowerCase()
-      .split(/[-_ ]|(?=\.)/);
-  const [a, b] = [wordsOf(written), wordsOf(declared)];
-  if (a.join('') === b.join('')) return true;
-  const isShortFor = (short: string, full: string): boolean =>
-    !short.includes('.') && full.toLowerCase().startsWith(`${short.toLowerCase()}.`);
+export function isMisspellingOf(written: string, declared: string, subject: Reference['subject']): boolean {
+  const writtenWords = wordsOf(written);
+  const declaredWords = wordsOf(declared);
+  if (writtenWords.join('') === declaredWords.join('')) return true;
   if (subject === 'instance' && (isShortFor(written, declared) || isShortFor(declared, written))) return true;
-  const differing = a.flatMap((word, index) => (word === b[index] ? [] : [[word, b[index] ?? ''] as const]));
-  const [[first, second] = ['', '']] = differing;
-  const letters = (word: string): string => word.replace(/[^a-z]/g, '');
-  const isLong = Math.max(letters(first).length, letters(second).length) >= 5;
-  return (
-    a.length === b.length &&
-    differing.length === 1 &&
-    isLong &&
-    first.replace(/\D/g, '') === second.replace(/\D/g, '') &&
-    distance(first, second, 1) === 1
-  );
+  if (writtenWords.length !== declaredWords.length) return false;
+
+  const pairs = writtenWords.map((word, index) => [word, declaredWords[index] ?? ''] as const);
+  const [differing, another] = pairs.filter(([a, b]) => a !== b);
+  return differing !== undefined && another === undefined && differByOneLetter(...differing);
+}
+
+const wordsOf = (name: string): string[] =>
+  name
+    .trim()
+    .toLowerCase()
+    .split(/[-_ ]|(?=\.)/);
+
+const isShortFor = (short: string, full: string): boolean =>
+  !short.includes('.') && full.toLowerCase().startsWith(`${short.toLowerCase()}.`);
+
+const MIN_LETTERS = 5;
+
+function differByOneLetter(a: string, b: string): boolean {
+  const isLong = [a, b].some((word) => word.replace(/[^a-z]/g, '').length >= MIN_LETTERS);
+  const haveSameDigits = a.replace(/\D/g, '') === b.replace(/\D/g, '');
+  return isLong && haveSameDigits && distance(a, b, 1) === 1;
 }

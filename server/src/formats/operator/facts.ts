@@ -1,21 +1,20 @@
 import { dirname } from 'pathe';
 import {
-  anchor,
   implied,
   plainListener,
   uniqueBy,
   type ListenerFacts,
   type NodeFacts,
+  type Place,
   type Project,
   type Protocol,
   type SourceKind,
 } from '../../core';
-import { get } from '../../syntax';
-import { identitiesOf, placeOfField, type Identity } from './identity';
+import { appliedFormsOf, ingressTypeOf, placeOfField, placeOfName, type AppliedResource } from './applied';
 import type { OperatorFile } from './model';
-import { ingressTypeOf } from './rules/ingress';
 
 const INTERNAL_PORT = 27199;
+const EXTERNAL_PORT = 443;
 
 const MESH_INGRESS: SourceKind = {
   name: 'mesh ingress',
@@ -25,45 +24,48 @@ const MESH_INGRESS: SourceKind = {
   rollout: { action: 'apply', reason: 'Apply the resource. The operator restarts the hop.' },
 };
 
-function factsOf(identity: Identity): NodeFacts {
-  const { resource, name } = identity;
-  const { source, value } = resource;
-  const place = { source, at: anchor(get(value, 'metadata', 'name') ?? value) };
-  const host = identity.field('external_hostname')?.toLowerCase();
-  const listener = (port: number, at = place.at): ListenerFacts => {
-    const end = { source, at };
-    const certificate = implied<string>(end, 'cert', undefined);
-    return {
-      ...plainListener(end),
-      protocol: implied<Protocol>(end, 'protocol', 'ws'),
-      port: implied(end, 'port', port),
-      path: implied(end, 'path', '/'),
-      secure: implied(end, 'tls', true),
-      // Its certificate is made when its pod starts.
-      tls: {
-        ...end,
-        certificate,
-        authorities: certificate,
-        pins: implied<readonly string[]>(end, 'pins', null),
-        verifies: true,
-        checksOwnId: false,
-      },
-    };
+function listenerAt(place: Place, port: number): ListenerFacts {
+  // The hop makes its certificate when its pod starts, so no file has it.
+  const certificate = implied<string>(place, 'cert', undefined);
+  return {
+    ...plainListener(place),
+    protocol: implied<Protocol>(place, 'protocol', 'ws'),
+    port: implied(place, 'port', port),
+    path: implied(place, 'path', '/'),
+    secure: implied(place, 'tls', true),
+    tls: {
+      ...place,
+      certificate,
+      authorities: certificate,
+      pins: implied<readonly string[]>(place, 'pins', null),
+      verifies: true,
+      checksOwnId: false,
+    },
   };
-  const ownRouting = (ingressTypeOf(identity) ?? 'none') === 'none';
-  const outer = host
-    ? [{ ...listener(443, placeOfField(resource, 'external_hostname')), frontedBy: { host, ownRouting } }]
-    : [];
+}
+
+function externalListener(applied: AppliedResource, host: string): ListenerFacts {
+  const { resource } = applied;
+  const place = { source: resource.source, at: placeOfField(resource, 'external_hostname') };
+  const ownRouting = (ingressTypeOf(applied) ?? 'none') === 'none';
+  return { ...listenerAt(place, EXTERNAL_PORT), frontedBy: { host, ownRouting } };
+}
+
+function factsOf(applied: AppliedResource): NodeFacts {
+  const { resource, name } = applied;
+  const { source } = resource;
+  const place = { source, at: placeOfName(resource) };
+  const host = applied.field('external_hostname')?.toLowerCase();
+  const external = host ? [externalListener(applied, host)] : [];
   return {
     ...place,
     kind: MESH_INGRESS,
     id: { ...implied(place, 'metadata.name', name), written: true },
     type: 'hop',
-
     placeName: undefined,
     home: dirname(source.path),
-    addresses: host ? [host, identity.field('external_ipaddress') ?? ''].filter(Boolean) : [],
-    listeners: { items: [...outer, listener(INTERNAL_PORT)], complete: Boolean(host) },
+    addresses: host ? [host, applied.field('external_ipaddress') ?? ''].filter(Boolean) : [],
+    listeners: { items: [...external, listenerAt(place, INTERNAL_PORT)], complete: Boolean(host) },
     peers: { items: [], complete: true },
     firewall: { items: [], complete: true },
     tls: [],
@@ -76,9 +78,9 @@ function factsOf(identity: Identity): NodeFacts {
 export function hopsOf({ resources }: OperatorFile, project: Project): NodeFacts[] {
   const ingresses = resources.filter(({ kind }) => kind === 'AWXMeshIngress');
   const all = ingresses.flatMap((resource): NodeFacts[] => {
-    const variants = identitiesOf(resource, project).map((identity) => ({
-      ...factsOf(identity),
-      scope: dirname(identity.root),
+    const variants = appliedFormsOf(resource, project).map((applied) => ({
+      ...factsOf(applied),
+      scope: dirname(applied.root),
     }));
     const distinct = uniqueBy(variants, keyOf);
     // Overlays that make different hops of one resource are for different meshes.

@@ -3,6 +3,7 @@ import {
   describedSchema,
   embedNode,
   embedString,
+  pastedText,
   yamlRules,
   type Embedded,
   type Format,
@@ -10,9 +11,11 @@ import {
 } from '../../core';
 import { get, pythonLiteral, stringOf, type Value } from '../../syntax';
 import { hopsOf } from './facts';
-import { forEachIdentity } from './identity';
-import { kindOf, readOperatorFile, resourceDocuments, SCHEMAS, type OperatorFile } from './model';
+import { forEachApplied } from './applied';
+import { gapsOf } from './gaps';
+import { readOperatorFile, type OperatorFile } from './model';
 import { mentionsIn, offersIn, outlineOf, planRename } from './names';
+import { isOperatorFile, kindOf, SCHEMAS } from './recognise';
 import { ingressRules } from './rules/ingress';
 import { referenceRules } from './rules/references';
 import { schemaRules } from './rules/schema';
@@ -29,6 +32,7 @@ function podSpecIn(host: Source, value: Value | undefined): Source | undefined {
   if (node?.kind !== 'scalar' || typeof literal !== 'object') return undefined;
   const python = embedString(host, node);
   if (literal.type !== 'string') return python;
+  // The text starts after the last opening quote. Python's escapes are close enough to those of YAML's double quotes.
   const start = (/^\s*\w*(?:'''|"""|'|")/.exec(python.text)?.[0].length ?? 1) - 1;
   return embedString(python, {
     kind: 'scalar',
@@ -52,16 +56,18 @@ export const operatorFormat: Format = defineFormat({
   role: 'context',
   exampleFile: 'awx.yaml',
   feedsMesh: true,
-  recognise: (file) => resourceDocuments(file).length > 0,
+  recognise: isOperatorFile,
   read: readOperatorFile,
   rules: [
+    pastedText,
     ...yamlRules,
     ...schemaRules,
     badPodField,
     ...settingRules,
-    ...[...ingressRules, ...referenceRules].map((rule) => forEachIdentity('AWXMeshIngress', rule)),
+    ...[...ingressRules, ...referenceRules].map((rule) => forEachApplied('AWXMeshIngress', rule)),
   ],
   embedded: podSpecsOf,
+  gaps: gapsOf,
   outline: outlineOf,
   planRename,
   guide: (_, project) => ({

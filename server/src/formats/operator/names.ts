@@ -1,5 +1,4 @@
 import {
-  anchor,
   embedString,
   mention,
   offersOf,
@@ -13,11 +12,12 @@ import {
   type Slot,
   type Source,
 } from '../../core';
-import { child, entriesOf, get, itemsOf, pairsOf, stringOf, textOf, type Node, type Scalar } from '../../syntax';
-import { identitiesIn, identitiesOf } from './identity';
-import type { OperatorFile } from './model';
+import { child, entriesOf, get, itemsOf, pairsOf, stringOf, textOf, type Scalar } from '../../syntax';
+import { appliedResources, appliedFormsOf, placeOfName } from './applied';
+import type { OperatorFile, Resource } from './model';
 
-const VOLUME_FIELD = /^(?:\w+_)?extra_volume(s|_mounts)$/;
+const VOLUME_FIELD = /^(?:\w+_)?extra_volume(?:s|_mounts)$/;
+const HIDES_NAMES = /\{%|name:\s*["']?\{\{|^\{\{/;
 
 /** The `name`s in a string that holds a YAML list. */
 function namesInside(inner: Source): Scalar[] {
@@ -26,35 +26,33 @@ function namesInside(inner: Source): Scalar[] {
     .filter((name) => name?.kind === 'scalar');
 }
 
-export const mentionsIn = ({ source, resources }: OperatorFile, project: Project): Mention[] =>
-  resources.flatMap((resource) => {
-    const { kind, value } = resource;
-    const own = get(value, 'metadata', 'name');
-    const names = kind === 'AWX' ? identitiesOf(resource, project).map(({ name }) => name) : [];
-    const volumes = entriesOf(get(value, 'spec')).flatMap(({ name: field, value: { node } }) => {
-      const defines = VOLUME_FIELD.exec(field)?.[1] === 's';
-      const inner = VOLUME_FIELD.test(field) && node?.kind === 'scalar' ? embedString(source, node) : undefined;
-      // The database's pod has volumes of its own.
-      const scope = field.startsWith('postgres_') ? value : resource;
-      return inner
-        ? namesInside(inner).map((at): Mention => ({
-            source: inner,
-            at,
-            name: at.text,
-            kind: 'volume',
-            defines,
-            scope,
-          }))
-        : [];
-    });
-    return [
-      ...names.flatMap((name) =>
-        mention(source, own, { kind: 'AWX', defines: true }).map((each) => ({ ...each, name: name ?? each.name })),
-      ),
-      ...mention(source, get(value, 'spec', 'deployment_name'), { kind: 'AWX', defines: false }),
-      ...volumes,
-    ];
-  });
+export function mentionsIn({ source, resources }: OperatorFile, project: Project): Mention[] {
+  return resources.flatMap((resource) => [
+    ...awxDefinitions(resource, project),
+    ...mention(source, get(resource.value, 'spec', 'deployment_name'), { kind: 'AWX', defines: false }),
+    ...volumeMentions(resource),
+  ]);
+}
+
+/** An AWX is defined under each name that an overlay gives it. */
+function awxDefinitions(resource: Resource, project: Project): Mention[] {
+  if (resource.kind !== 'AWX') return [];
+  const written = mention(resource.source, get(resource.value, 'metadata', 'name'), { kind: 'AWX', defines: true });
+  return appliedFormsOf(resource, project).flatMap(({ name }) =>
+    written.map((each) => ({ ...each, name: name ?? each.name })),
+  );
+}
+
+function* volumeMentions(resource: Resource): Generator<Mention> {
+  for (const { name: field, value } of entriesOf(get(resource.value, 'spec'))) {
+    if (!VOLUME_FIELD.test(field) || value.node?.kind !== 'scalar') continue;
+    const source = embedString(resource.source, value.node);
+    const defines = field.endsWith('volumes');
+    // The database's pod has volumes of its own, so they get another object as their scope.
+    const scope = field.startsWith('postgres_') ? resource.value : resource;
+    for (const at of namesInside(source)) yield { source, at, name: at.text, kind: 'volume', defines, scope };
+  }
+}
 
 export function planRename(
   { resources }: OperatorFile,
@@ -64,34 +62,33 @@ export function planRename(
   const resource = resources.find((each) => each === scope || each.value === scope);
   if (kind !== 'volume' || !resource) return undefined;
   const fields = entriesOf(get(resource.value, 'spec')).filter(({ name }) => VOLUME_FIELD.test(name));
-  const identities = identitiesOf(resource, project);
-  if (identities.length === 0 || identities.some((identity) => identity.isPatched(String.raw`\w*extra_volume\w*`)))
-    return { refusal: 'A kustomize patch has a part of these volumes and mounts.' };
-  return fields.some(({ value }) => /\{%|name:\s*["']?\{\{|^\{\{/.test(textOf(value.node) ?? ''))
-    ? { refusal: "A template hides a volume's or a mount's name, which may be this one." }
-    : { moves: [] };
+  const forms = appliedFormsOf(resource, project);
+  const isPatch = forms.length === 0;
+  const isPatched = forms.some((applied) => applied.isPatched(String.raw`\w*extra_volume\w*`));
+  if (isPatch || isPatched) return { refusal: 'A kustomize patch has a part of these volumes and mounts.' };
+  if (fields.some(({ value }) => HIDES_NAMES.test(textOf(value.node) ?? ''))) {
+    return { refusal: "A template hides a volume's or a mount's name, which may be this one." };
+  }
+  return { moves: [] };
 }
 
 export const outlineOf = ({ resources }: OperatorFile): OutlineItem[] =>
-  resources.map(({ kind, value }) => ({
-    name: stringOf(get(value, 'metadata', 'name')) ?? kind,
-    detail: kind,
+  resources.map((resource) => ({
+    name: stringOf(get(resource.value, 'metadata', 'name')) ?? resource.kind,
+    detail: resource.kind,
     kind: 'entry',
-    at: anchor(get(value, 'metadata', 'name') ?? value),
-    whole: value.node,
+    at: placeOfName(resource),
+    whole: resource.value.node,
   }));
 
 export function offersIn({ path, before, isKey, chain: [root] }: Slot, project: Project): Iterable<Offer> {
-  if (path === 'spec.deployment_name' && !isKey)
-    return offersOf(
-      identitiesIn(project, 'AWX').map(({ name }) => name),
-      'AWX',
-    );
+  if (path === 'spec.deployment_name' && !isKey) {
+    const names = appliedResources(project, 'AWX').map(({ name }) => name);
+    return offersOf(names, 'AWX');
+  }
   if (!path.endsWith('extra_volume_mounts') || !/\bname:\s*$/.test(before)) return [];
   const field = path.startsWith('spec.postgres_') ? 'postgres_extra_volumes' : 'extra_volumes';
-  const holder: Node | undefined = pairsOf(child(root, 'spec')).find(({ key }) => textOf(key) === field)?.value;
-  return offersOf(
-    namesInside({ path: '', text: textOf(holder) ?? '', encoding: 'utf-8' }).map(({ text }) => text),
-    'volume',
-  );
+  const holder = pairsOf(child(root, 'spec')).find(({ key }) => textOf(key) === field)?.value;
+  const names = namesInside({ path: '', text: textOf(holder) ?? '', encoding: 'utf-8' }).map(({ text }) => text);
+  return offersOf(names, 'volume');
 }

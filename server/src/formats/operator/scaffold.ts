@@ -8,16 +8,18 @@ import {
   judgeKubernetesName,
   yamlOf,
   type Asking,
+  type Edit,
+  type Judge,
   type Option,
   type Project,
   type Scaffold,
 } from '../../core';
 import { child, get, stringOf, toYaml, type Json } from '../../syntax';
-import { identitiesIn, type Identity } from './identity';
+import { appliedResources, type AppliedResource } from './applied';
 import { KUSTOMIZATION_NAMES } from '../../render/kustomize';
 import { webHostsOf } from './rules/references';
 
-const WAYS: readonly Option<Record<string, Json>>[] = [
+const INGRESS_TYPES: readonly Option<Record<string, Json>>[] = [
   {
     label: 'Ingress',
     description: 'ingress-nginx, with SSL passthrough on',
@@ -32,52 +34,59 @@ const WAYS: readonly Option<Record<string, Json>>[] = [
 ];
 
 export function* newMeshIngress(project: Project): Asking<Scaffold> {
-  const servers = identitiesIn(project, 'AWX').filter(({ name }) => name);
-  const hops = identitiesIn(project, 'AWXMeshIngress');
-  const ids = project.all('nodes').flatMap(({ id, addresses }) => [id.value ?? undefined, ...addresses]);
-  const labelOf = ({ name = '', root }: Identity): string => `${name} (${root.slice(project.root.length + 1)})`;
-  const server =
-    servers.length > 1
-      ? yield* askOne(
-          'Which AWX does it join?',
-          servers.map((value) => ({ label: labelOf(value), value })),
-        )
-      : servers[0];
+  const servers = appliedResources(project, 'AWX').filter(({ name }) => name);
+  const server = yield* askServer(servers, project);
   const deployment =
     server?.name ?? (yield* askText('The name of the AWX resource that it joins', judgeKubernetesName, 'awx'));
+
   const folder = server ? dirname(server.resource.source.path) : project.root;
   const pathOf = (name: string): string => join(folder, `${name}.yaml`);
-  const name = yield* askText(
-    'Its name, which is its node ID',
-    (text) =>
-      project.file(pathOf(text)) !== undefined || ids.includes(text) || servers.some((other) => other.name === text)
-        ? 'That name is taken.'
-        : /^[a-z].{0,46}$/.test(text)
-          ? judgeKubernetesName(text)
-          : 'Start it with a lower-case letter, and keep it to 47 characters.',
-    'inbound-hop',
-  );
-  const way = yield* askOne('What exposes it?', WAYS);
-  const taken = [...servers.flatMap(webHostsOf), ...hops.map((hop) => hop.field('external_hostname')), ...ids].map(
-    (host) => host?.toLowerCase(),
-  );
-  const host = yield* askText('The host name that outside nodes dial', (text) =>
-    taken.includes(text.toLowerCase())
-      ? 'AWX or another node has that name.'
-      : isIpAddress(text)
-        ? 'An ingress routes by name, so an address cannot work.'
-        : judgeHostName(text),
-  );
+  const nodeNames = project.all('nodes').flatMap(({ id, addresses }) => [id.value ?? undefined, ...addresses]);
+  const takenNames = [...nodeNames, ...servers.map(({ name }) => name)];
+  const name = yield* askName((text) => project.file(pathOf(text)) !== undefined || takenNames.includes(text));
+
+  const ingressFields = yield* askOne('What exposes it?', INGRESS_TYPES);
+  const hopHosts = appliedResources(project, 'AWXMeshIngress').map((hop) => hop.field('external_hostname'));
+  const host = yield* askHost([...servers.flatMap(webHostsOf), ...hopHosts, ...nodeNames]);
+
   const namespace = stringOf(get(server?.resource.value, 'metadata', 'namespace'));
   const text = toYaml({
     apiVersion: 'awx.ansible.com/v1alpha1',
     kind: 'AWXMeshIngress',
-    metadata: { name, ...(namespace !== undefined && { namespace }) },
-    spec: { deployment_name: deployment, external_hostname: host.toLowerCase(), ...way },
+    metadata: namespace === undefined ? { name } : { name, namespace },
+    spec: { deployment_name: deployment, external_hostname: host.toLowerCase(), ...ingressFields },
   });
-  const edits = KUSTOMIZATION_NAMES.flatMap((each) => project.file(join(folder, each)) ?? []).flatMap((source) => {
-    const edit = addItem(source.text, child(yamlOf(source).documents[0]?.root, 'resources'), basename(pathOf(name)));
-    return edit ? [{ ...edit, source }] : [];
+  return { create: { path: pathOf(name), text }, edits: addToKustomization(pathOf(name), project) };
+}
+
+function* askServer(servers: readonly AppliedResource[], project: Project): Asking<AppliedResource | undefined> {
+  if (servers.length < 2) return servers[0];
+  const labelOf = ({ name = '', root }: AppliedResource): string => `${name} (${root.slice(project.root.length + 1)})`;
+  const options = servers.map((value) => ({ label: labelOf(value), value }));
+  return yield* askOne('Which AWX does it join?', options);
+}
+
+function askName(isTaken: (name: string) => boolean): Asking<string> {
+  const judge: Judge<string> = (text) => {
+    if (isTaken(text)) return 'That name is taken.';
+    if (!/^[a-z].{0,46}$/.test(text)) return 'Start it with a lower-case letter, and keep it to 47 characters.';
+    return judgeKubernetesName(text);
+  };
+  return askText('Its name, which is its node ID', judge, 'inbound-hop');
+}
+
+function askHost(taken: readonly (string | undefined)[]): Asking<string> {
+  return askText('The host name that outside nodes dial', (text) => {
+    if (taken.some((host) => host?.toLowerCase() === text.toLowerCase())) return 'AWX or another node has that name.';
+    if (isIpAddress(text)) return 'An ingress routes by name, so an address cannot work.';
+    return judgeHostName(text);
   });
-  return { create: { path: pathOf(name), text }, edits };
+}
+
+function addToKustomization(path: string, project: Project): Edit[] {
+  const kustomizations = KUSTOMIZATION_NAMES.flatMap((name) => project.file(join(dirname(path), name)) ?? []);
+  return kustomizations.flatMap((source) => {
+    const edit = addItem(source.text, child(yamlOf(source).documents[0]?.root, 'resources'), basename(path));
+    return edit ? { ...edit, source } : [];
+  });
 }

@@ -3,7 +3,6 @@ import {
   fromJson,
   get,
   goTyping,
-  listOf,
   mapScalars,
   mapValue,
   pythonTyping,
@@ -16,7 +15,7 @@ import {
   type Value,
 } from '../../syntax';
 
-/** Filled in by a tool such as envsubst before AWX gets the text. */
+/** A tool such as envsubst fills these in before AWX gets the text. */
 const PIPELINE_VARIABLE = /\$\{\w+\}/;
 
 export const WORKER = 'worker';
@@ -83,14 +82,13 @@ function withoutNulls(value: Value): Value {
 }
 
 /** The override over AWX's default, before any field is overwritten. Each part keeps its text. */
-const mergedPod = (override: MapValue | undefined, launch: Launch): Value =>
-  withoutNulls(
-    merge(
-      fromJson(defaultPod(launch)),
-      override ? retype(unknownWhere(override, PIPELINE_VARIABLE)) : { type: 'null' },
-    ),
-  );
+function mergedPod(override: MapValue | undefined, launch: Launch): Value {
+  const base = fromJson(defaultPod(launch));
+  if (!override) return base;
+  return withoutNulls(merge(base, retype(unknownWhere(override, PIPELINE_VARIABLE))));
+}
 
+/** A copy of a mapping with some fields set. A field that is given as `undefined` is removed. */
 export function withFields(value: Value | undefined, fields: Readonly<Record<string, Value | undefined>>): Value {
   if (value && value.type !== 'map') return value;
   const entries = new Map<string, Entry>(value?.entries);
@@ -103,24 +101,32 @@ export function withFields(value: Value | undefined, fields: Readonly<Record<str
 
 /** Receptor decodes a field before it sets it, so a value of the wrong type still fails. */
 function decodedThenSet(parent: Value | undefined, name: string, json: Json): Record<string, Value> {
-  const [written, value] = [get(parent, name), fromJson(json)];
-  return !written || written.type === value.type || written.type === 'unknown' ? { [name]: value } : {};
+  const written = get(parent, name);
+  const value = fromJson(json);
+  const decodes = !written || written.type === value.type || written.type === 'unknown';
+  return decodes ? { [name]: value } : {};
+}
+
+/** AWX sets its fields in the first container, and receptor in the one that is named "worker". */
+function launchedContainers(containers: Value | undefined, launch: Launch): Value | undefined {
+  if (containers?.type !== 'list') return containers;
+  const worker = containers.items.find((container) => stringOf(get(container, 'name')) === WORKER);
+  const items = containers.items.map((container, index) => {
+    if (container.type !== 'map') return container;
+    const fromAwx = { image: stringValue(launch.image), args: fromJson(STANDARD_ARGS) };
+    const afterAwx = withFields(container, index === 0 ? fromAwx : {});
+    if (container !== worker) return afterAwx;
+    return withFields(afterAwx, {
+      ...decodedThenSet(container, 'stdin', true),
+      ...decodedThenSet(container, 'stdinOnce', true),
+    });
+  });
+  return { ...containers, items };
 }
 
 /** The override over the default, with what AWX and then receptor overwrite. A part of the wrong shape is kept. */
 export function effectivePod(override: MapValue | undefined, launch: Launch = PLACEHOLDER_LAUNCH): Value {
   const merged = mergedPod(override, launch);
-  const containers = get(merged, 'spec', 'containers');
-  const worker = listOf(containers).find((container) => stringOf(get(container, 'name')) === WORKER);
-  const items = listOf(containers).map((container, index) => {
-    // AWX goes by position, and receptor by name.
-    const fromAwx = index === 0 ? { image: stringValue(launch.image), args: fromJson(STANDARD_ARGS) } : {};
-    const fromReceptor =
-      container === worker
-        ? { ...decodedThenSet(container, 'stdin', true), ...decodedThenSet(container, 'stdinOnce', true) }
-        : {};
-    return container.type === 'map' ? withFields(container, { ...fromAwx, ...fromReceptor }) : container;
-  });
   const labels = { 'ansible-awx': stringValue(launch.installId), 'ansible-awx-job-id': stringValue(launch.jobId) };
   return withFields(merged, {
     metadata: withFields(get(merged, 'metadata'), {
@@ -129,7 +135,7 @@ export function effectivePod(override: MapValue | undefined, launch: Launch = PL
       labels: withFields(get(merged, 'metadata', 'labels'), labels),
     }),
     spec: withFields(get(merged, 'spec'), {
-      containers: containers?.type === 'list' ? { ...containers, items } : containers,
+      containers: launchedContainers(get(merged, 'spec', 'containers'), launch),
       ...decodedThenSet(get(merged, 'spec'), 'restartPolicy', 'Never'),
     }),
     status: undefined,

@@ -1,7 +1,7 @@
-import { defineFormat, describedSchema, yamlRules, type Format } from '../../core';
+import { defineFormat, describedSchema, pastedText, yamlRules, type Format } from '../../core';
 import { forEachPod, readPodFile } from './model';
 import { mentionsIn, offersIn, outlineOf, planRename } from './names';
-import { hasPodSpecPath, podDocuments } from './recognise';
+import { hasLikelyName, isPodSpecFile } from './recognise';
 import { conflictingFields } from './rules/conflicts';
 import { embeddingRules } from './rules/embedding';
 import { notAMapping, strayDash, unknownKey } from './rules/layout';
@@ -17,24 +17,34 @@ export { namespaceFormat } from './namespace';
 export { launchedPod, launchedPodText } from './print';
 export { newPodSpec } from './scaffold';
 
-const POD_RULES = [...schemaRules, ...nameRules, conflictingFields, ...resourceRules, ...volumeRules, ...workerRules];
+const POD_RULES = [
+  ...schemaRules,
+  ...nameRules,
+  conflictingFields,
+  ...resourceRules,
+  ...volumeRules,
+  ...workerRules,
+  podSecurity,
+];
 
 export const podFormat: Format = defineFormat({
   kind: 'pod',
   title: 'container-group pod spec',
   role: 'owner',
   exampleFile: 'container-group.yml',
-  recognise: (file, project) => podDocuments(file, file.path.slice(project.root.length)).length > 0,
-  likelyName: (path) => hasPodSpecPath(path.split('/').slice(-2).join('/')) || /pod[-_]?spec[^/]*\.ya?ml$/i.test(path),
+  recognise: (file, project) => isPodSpecFile(file, file.path.slice(project.root.length)),
+  likelyName: hasLikelyName,
   read: readPodFile,
   rules: [
+    pastedText,
     ...yamlRules,
     notAMapping,
     strayDash,
-    unknownKey([...POD_RULES, podSecurity]),
+    unknownKey(POD_RULES),
     ...embeddingRules,
-    ...[...POD_RULES, podSecurity, overwritten].map(forEachPod),
+    ...[...POD_RULES, overwritten].map(forEachPod),
   ],
+  gaps: ({ gaps }) => gaps,
   outline: outlineOf,
   planRename,
   exports: {

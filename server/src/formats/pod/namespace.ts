@@ -3,11 +3,11 @@ import { child, stringValue, textOf } from '../../syntax';
 
 function namespacesOf(source: Source): Definition[] {
   return yamlOf(source).documents.flatMap(({ root }) => {
-    const name = textOf(child(root, 'kind')) === 'Namespace' ? child(child(root, 'metadata'), 'name') : undefined;
-    const level = child(child(child(root, 'metadata'), 'labels'), 'pod-security.kubernetes.io/enforce');
-    return name?.kind === 'scalar'
-      ? [{ source, name: name.text, at: level ?? name, value: stringValue(textOf(level) ?? 'privileged') }]
-      : [];
+    const metadata = child(root, 'metadata');
+    const name = child(metadata, 'name');
+    if (textOf(child(root, 'kind')) !== 'Namespace' || name?.kind !== 'scalar') return [];
+    const level = child(child(metadata, 'labels'), 'pod-security.kubernetes.io/enforce');
+    return { source, name: name.text, at: level ?? name, value: stringValue(textOf(level) ?? 'privileged') };
   });
 }
 

@@ -1,5 +1,6 @@
 import { sitesOf, validate, validatorFor, type Schema, type SchemaFault, type Site, type Source } from '../../core';
-import { get, listOf, type MapValue, type Value } from '../../syntax';
+import { get, listOf, stringOf, type MapValue, type Value } from '../../syntax';
+import { WORKER } from './effective';
 
 /** One override, and a pod that it leads to. */
 export interface PodSpec {
@@ -40,6 +41,16 @@ export const valuesOfType = ({ sites }: PodSpec, ...types: readonly string[]): V
 export const allContainers = ({ containers, initContainers }: PodSpec): Value[] =>
   [...containers, ...initContainers].filter(({ type }) => type === 'map');
 
+export const containerListsOf = ({ pod }: PodSpec): (Value | undefined)[] => [
+  get(pod, 'spec', 'containers'),
+  get(pod, 'spec', 'initContainers'),
+];
+
+export const mountListsOf = (pod: PodSpec): (Value | undefined)[] =>
+  allContainers(pod).flatMap((container) => [get(container, 'volumeMounts'), get(container, 'volumeDevices')]);
+
+export const isWorker = (container: Value | undefined): boolean => stringOf(get(container, 'name')) === WORKER;
+
 /** Kubernetes takes an empty string or list as a field that is not set. */
 export const isUnset = (value: Value | undefined): boolean =>
   value === undefined ||
@@ -50,4 +61,7 @@ export const isUnset = (value: Value | undefined): boolean =>
 export const isVisibleList = (value: Value | undefined): boolean =>
   value === undefined || (value.type === 'list' && value.items.every(({ type }) => type === 'map'));
 
+export const REFUSAL = 'AWX then ignores the whole pod spec without a word, and runs jobs in its default pod.';
+
+/** The end of a message about a pod that the cluster refuses. */
 export const REJECTED = 'no job can start';

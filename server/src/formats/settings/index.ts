@@ -48,5 +48,6 @@ export const settingsFormat = (ruleIds: () => readonly string[]): Format =>
     recognise: ({ path }) => basename(path) === SETTINGS_FILE,
     read: readSettingsFile,
     rules: [...yamlRules, invalidSetting, unknownRuleInSettings(ruleIds)],
+    gaps: ({ gaps }) => gaps,
     guide: () => ({ schema: describedSchema('meshwright') }),
   });

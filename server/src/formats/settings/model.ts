@@ -1,9 +1,11 @@
 import {
   cached,
   SEVERITIES,
+  syntaxGaps,
   validate,
   validatorFor,
   yamlOf,
+  type Gap,
   type SchemaFault,
   type Settings,
   type Source,
@@ -20,15 +22,23 @@ export interface SettingsFile extends YamlModel {
   readonly ignore: readonly string[];
   readonly kinds: readonly { readonly files: readonly string[]; readonly kind: string }[];
   readonly meshes: readonly { readonly name: string; readonly files: readonly string[] }[];
-  /** Weakest first. */
+  /** A later scope wins over an earlier one. */
   readonly scopes: readonly Scope[];
   readonly ruleKeys: readonly Entry[];
   readonly schemaFaults: readonly SchemaFault[];
+  readonly gaps: readonly Gap[];
 }
 
 const LEVELS = [...SEVERITIES, 'off'] as const;
 
 const strings = (value: Value | undefined): string[] => listOf(value).flatMap((item) => stringOf(item) ?? []);
+
+function ruleLevelsIn(scope: Value | undefined): Scope['rules'] {
+  return entriesOf(get(scope, 'rules')).flatMap(({ name, value }) => {
+    const level = LEVELS.find((each) => each === stringOf(value));
+    return level ? [[name, level] as const] : [];
+  });
+}
 
 /** Takes what is valid, and leaves the rest to the file's own findings. */
 export const readSettingsFile: (source: Source) => SettingsFile = cached((source) => {
@@ -36,14 +46,12 @@ export const readSettingsFile: (source: Source) => SettingsFile = cached((source
   const { value: loaded, problems, broken, duplicates } = load(yamlOf(source), goYaml3);
   const value = broken || loaded.type === 'null' ? undefined : loaded;
   const schemaFaults = value ? validate(value, validatorFor('meshwright')) : [];
-  const valid = (part: Value | undefined): string | undefined =>
+  const validString = (part: Value | undefined): string | undefined =>
     schemaFaults.some(({ site }) => site.value === part) ? undefined : stringOf(part);
   const scope = (part: Value | undefined, files: readonly string[] | undefined): Scope => ({
     files,
-    receptorVersion: valid(get(part, 'receptorVersion')),
-    rules: entriesOf(get(part, 'rules')).flatMap(({ name, value }) =>
-      LEVELS.filter((level) => level === stringOf(value)).map((level) => [name, level] as const),
-    ),
+    receptorVersion: validString(get(part, 'receptorVersion')),
+    rules: ruleLevelsIn(part),
   });
   const overrides = listOf(get(value, 'overrides'));
   return {
@@ -53,9 +61,11 @@ export const readSettingsFile: (source: Source) => SettingsFile = cached((source
     refusal: broken ? 'None of these settings apply until it is mended.' : '',
     schemaFaults,
     ignore: strings(get(value, 'ignore')),
-    kinds: entriesOf(get(value, 'kinds')).flatMap(({ name, value }) =>
-      [valid(value) ?? []].flat().map((kind) => ({ files: [name], kind })),
-    ),
+    gaps: broken ? syntaxGaps(problems) : [],
+    kinds: entriesOf(get(value, 'kinds')).flatMap(({ name, value }) => {
+      const kind = validString(value);
+      return kind === undefined ? [] : { files: [name], kind };
+    }),
     meshes: entriesOf(get(value, 'meshes')).map(({ name, value }) => ({ name, files: strings(value) })),
     scopes: [scope(value, undefined), ...overrides.map((part) => scope(part, strings(get(part, 'files'))))],
     ruleKeys: [value, ...overrides].flatMap((part) => entriesOf(get(part, 'rules'))),

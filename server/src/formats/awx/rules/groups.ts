@@ -1,14 +1,29 @@
-import { addPair, anchor, defineRule, fix, quote, removeItem, replace, type Rule } from '../../../core';
+import {
+  addPair,
+  anchor,
+  defineRule,
+  fix,
+  quote,
+  removeItem,
+  replace,
+  type Place,
+  type Project,
+  type Rule,
+} from '../../../core';
 import { booleanOf, entryOf, get, listOf, stringOf, textOf, type Value } from '../../../syntax';
-import { nameOptions } from '../estate';
+import { nameOptions } from '../as-code';
 import { instanceNamed } from '../instances';
-import type { Item } from '../model';
+import type { AwxEntry } from '../model';
+import { BUILT_IN_GROUPS, MEMBER_OPTIONS } from '../vocabulary';
 import { dialled, groups, instances } from './examples';
 
-const isFilled = (value: Value | undefined): boolean =>
-  value?.type === 'unknown' || value?.type === 'map' || listOf(value).length > 0 || Boolean(stringOf(value)?.trim());
+/** A template may come out as nothing, so only what is written out counts. */
+function isWrittenPodSpec(value: Value): boolean {
+  if (value.type === 'string') return value.value.trim() !== '' && !value.value.startsWith('{{');
+  return value.type === 'map' || listOf(value).length > 0;
+}
 
-const containerWithInstances = defineRule<Item>({
+const containerWithInstances = defineRule<AwxEntry>({
   id: 'awx/container-group-with-instances',
   severity: 'warning',
   reason:
@@ -16,9 +31,9 @@ const containerWithInstances = defineRule<Item>({
   bad: groups('name: share\nis_container_group: true\ninstances: [exec1]'),
   good: groups('name: share\ninstances: [exec1]'),
   *check({ options, written }) {
-    const members = ['instances', 'policy_instance_list']
-      .map((name) => entryOf(options, name))
-      .find((entry) => listOf(entry?.value).length > 0);
+    const members = MEMBER_OPTIONS.map((name) => entryOf(options, name)).find(
+      (entry) => listOf(entry?.value).length > 0,
+    );
     if (members && booleanOf(get(options, 'is_container_group'))) {
       yield {
         at: anchor(members.key),
@@ -26,13 +41,8 @@ const containerWithInstances = defineRule<Item>({
       };
     }
     const override = entryOf(written, 'pod_spec_override');
-    if (
-      override &&
-      isFilled(override.value) &&
-      override.value.type !== 'unknown' &&
-      !stringOf(override.value)?.startsWith('{{') &&
-      booleanOf(get(written, 'is_container_group')) === false
-    ) {
+    const isOrdinaryGroup = booleanOf(get(written, 'is_container_group')) === false;
+    if (override && isOrdinaryGroup && isWrittenPodSpec(override.value)) {
       const message =
         'This is no container group, so its jobs run on execution nodes, and "pod_spec_override" is never used. Set "is_container_group" to true, or remove it.';
       yield { at: anchor(override.key), message };
@@ -40,23 +50,19 @@ const containerWithInstances = defineRule<Item>({
   },
 });
 
-const credentialNeedsFlag = defineRule<Item>({
+const credentialNeedsFlag = defineRule<AwxEntry>({
   id: 'awx/credential-without-container-group',
   severity: 'error',
   reason: 'AWX takes a `credential` only together with `is_container_group: true`, in the same request.',
   bad: groups('name: pods\ncredential: Cluster'),
   good: groups('name: pods\ncredential: Cluster\nis_container_group: true'),
   *check({ source, subject, options, written }) {
-    const credential = subject === 'instance_group' ? entryOf(options, 'credential') : undefined;
+    if (subject !== 'instance_group' || stringOf(get(options, 'state')) === 'absent') return;
+    const credential = entryOf(options, 'credential');
+    // A templated credential may come out as nothing, and a templated flag as true.
+    if (!credential || !stringOf(credential.value)) return;
     const flag = get(options, 'is_container_group');
-    // A template may come out as nothing.
-    if (
-      !credential ||
-      !stringOf(credential.value) ||
-      (flag && booleanOf(flag) !== false) ||
-      stringOf(get(options, 'state')) === 'absent'
-    )
-      return;
+    if (flag && booleanOf(flag) !== false) return;
     const edit = written.entries.has('is_container_group')
       ? undefined
       : addPair(source.text, options.node, 'is_container_group', 'true');
@@ -68,39 +74,51 @@ const credentialNeedsFlag = defineRule<Item>({
   },
 });
 
-const cannotBeMember = defineRule<Item>({
+interface NodeWithoutJobs extends Place {
+  readonly type: 'hop' | 'control';
+}
+
+/** The place that shows that a node runs no jobs. Its own entry counts before a node that registers itself. */
+function nodeWithoutJobs(name: string, from: AwxEntry, project: Project): NodeWithoutJobs | undefined {
+  const declared = instanceNamed(name, from, project).option('node_type');
+  if (declared) {
+    const type = stringOf(declared.value);
+    return type === 'hop' || type === 'control' ? { source: declared.source, at: declared.at, type } : undefined;
+  }
+  const nodes = project.all('nodes').filter(({ id, kind }) => id.value === name && kind.registersItself);
+  const [first] = nodes;
+  if (!first) return undefined;
+  const place = { source: first.source, at: first.at };
+  if (nodes.every(({ type }) => type === 'hop')) return { ...place, type: 'hop' };
+  // An installer's controller may be a hybrid node, which does run jobs.
+  const isOnlyControl = nodes.every(({ type, runsJobs }) => type === 'control' && runsJobs === false);
+  return isOnlyControl ? { ...place, type: 'control' } : undefined;
+}
+
+const cannotBeMember = defineRule<AwxEntry>({
   id: 'awx/hop-in-group',
   severity: 'error',
   reason:
     'A hop runs no jobs, and a control node stays in `controlplane`, so AWX refuses either in `instances`. In `policy_instance_list` it is saved and never becomes a member, which is a warning.',
   bad: instances(dialled('hop1', 'node_type: hop')) + groups('name: dmz\ninstances: [hop1]'),
   good: instances(dialled('exec1')) + groups('name: dmz\ninstances: [exec1]'),
-  *check(item, project) {
-    const { source, subject, options } = item;
-    if (
-      subject !== 'instance_group' ||
-      stringOf(get(options, 'name')) === 'controlplane' ||
-      booleanOf(get(options, 'is_container_group'))
-    )
-      return;
-    for (const option of ['instances', 'policy_instance_list']) {
+  *check(entry, project) {
+    const { source, subject, options } = entry;
+    if (subject !== 'instance_group' || stringOf(get(options, 'name')) === 'controlplane') return;
+    // A container group with members has a finding of its own.
+    if (booleanOf(get(options, 'is_container_group'))) return;
+    for (const option of MEMBER_OPTIONS) {
+      const isRefused = option === 'instances';
+      const consequence = isRefused ? 'AWX refuses it as a member' : 'it never becomes a member';
       for (const member of listOf(get(options, option))) {
         const name = stringOf(member) ?? '';
-        const declared = instanceNamed(name, item, project).option('node_type');
-        const known = declared
-          ? []
-          : project.all('nodes').filter(({ id, kind }) => id.value === name && kind.registersItself);
-        const [type, place] = declared
-          ? [stringOf(declared.value), declared]
-          : [known.every((each) => each.type === known[0]?.type) && known[0]?.type, known[0]];
-        // An installer's controller may be a hybrid node, which does run jobs.
-        if (!place || (type !== 'hop' && !(type === 'control' && known.every(({ runsJobs }) => runsJobs === false))))
-          continue;
+        const node = nodeWithoutJobs(name, entry, project);
+        if (!node) continue;
         yield {
           at: anchor(member),
-          severity: option === 'instances' ? undefined : 'warning',
-          message: `${quote(name)} is a ${type} node and runs no jobs, so ${option === 'instances' ? 'AWX refuses it as a member' : 'it never becomes a member'}. Remove it.`,
-          related: [{ source: place.source, at: place.at, message: `A ${type} node` }],
+          severity: isRefused ? undefined : 'warning',
+          message: `${quote(name)} is a ${node.type} node and runs no jobs, so ${consequence}. Remove it.`,
+          related: [{ source: node.source, at: node.at, message: `A ${node.type} node` }],
           fixes: fix('Remove it', false, removeItem(source, get(options, option)?.node, member.node)),
         };
       }
@@ -108,7 +126,7 @@ const cannotBeMember = defineRule<Item>({
   },
 });
 
-const twoMemberLists = defineRule<Item>({
+const twoMemberLists = defineRule<AwxEntry>({
   id: 'awx/two-member-lists',
   severity: 'warning',
   reason:
@@ -117,19 +135,22 @@ const twoMemberLists = defineRule<Item>({
   good: groups('name: lab\ninstances: [exec1, exec2]'),
   *check({ options }) {
     const policy = entryOf(options, 'policy_instance_list');
-    const [members, listed] = [get(options, 'instances'), policy?.value].map((list) => listOf(list).map(stringOf));
-    if (!policy || !members?.length || !listed || members.some((name) => name === undefined || /^\d+$/.test(name)))
-      return;
-    const lost = listed.find((name) => name !== undefined && !members.includes(name));
-    if (lost !== undefined)
-      yield {
-        at: anchor(policy.key),
-        message: `"instances" wins over "policy_instance_list", so ${quote(lost)} is lost. Keep one list.`,
-      };
+    const members = listOf(get(options, 'instances')).map(stringOf);
+    if (!policy || members.length === 0) return;
+    // A template or an id could stand for any name.
+    if (members.some((name) => name === undefined || /^\d+$/.test(name))) return;
+    const lost = listOf(policy.value)
+      .map(stringOf)
+      .find((name) => name !== undefined && !members.includes(name));
+    if (lost === undefined) return;
+    yield {
+      at: anchor(policy.key),
+      message: `"instances" wins over "policy_instance_list", so ${quote(lost)} is lost. Keep one list.`,
+    };
   },
 });
 
-const builtInGroup = defineRule<Item>({
+const builtInGroup = defineRule<AwxEntry>({
   id: 'awx/built-in-group',
   severity: 'error',
   reason: 'AWX refuses to delete or rename the groups `default` and `controlplane`.',
@@ -137,17 +158,21 @@ const builtInGroup = defineRule<Item>({
   good: groups('name: default\nmax_concurrent_jobs: 5'),
   *check({ subject, options }) {
     const name = stringOf(get(options, 'name')) ?? '';
-    const [state, newName] = [get(options, 'state'), get(options, 'new_name')];
-    const change = stringOf(state) === 'absent' ? state : (stringOf(newName) ?? name) === name ? undefined : newName;
-    if (subject !== 'instance_group' || !change || (name !== 'default' && name !== 'controlplane')) return;
-    yield {
-      at: anchor(change),
-      message: `AWX refuses to ${change === state ? 'delete' : 'rename'} its own group ${quote(name)}. Remove this entry.`,
-    };
+    if (subject !== 'instance_group' || !BUILT_IN_GROUPS.includes(name)) return;
+    const state = get(options, 'state');
+    const newName = get(options, 'new_name');
+    if (state && stringOf(state) === 'absent') {
+      yield { at: anchor(state), message: `AWX refuses to delete its own group ${quote(name)}. Remove this entry.` };
+    } else if (newName?.type === 'string' && newName.value !== name) {
+      yield { at: anchor(newName), message: `AWX refuses to rename its own group ${quote(name)}. Remove this entry.` };
+    }
   },
 });
 
-const paddedName = defineRule<Item>({
+/** A space at either end, unless a Jinja tag with a "-" strips it. */
+const PADDED = /^ (?!\s*\{[{%]-)|(?<!-[%}]\}\s*) $/;
+
+const paddedName = defineRule<AwxEntry>({
   id: 'awx/padded-name',
   severity: 'warning',
   reason:
@@ -155,9 +180,10 @@ const paddedName = defineRule<Item>({
   bad: groups('name: " {{ team }} "'),
   good: groups('name: "{{ team }}"'),
   *check({ subject, written }) {
-    for (const name of subject === 'user' ? [] : nameOptions(subject).flatMap((option) => get(written, option) ?? [])) {
+    if (subject === 'group_consumer') return;
+    for (const name of nameOptions(subject).flatMap((option) => get(written, option) ?? [])) {
       const text = stringOf(name) ?? '';
-      if (!/^ (?!\s*\{[{%]-)|(?<!-[%}]\}\s*) $/.test(text) || textOf(name.node) !== text) continue;
+      if (!PADDED.test(text) || textOf(name.node) !== text) continue;
       const message =
         'This name starts or ends with a space, which AWX trims. The next run will not find it, and fails with "already exists". Remove the space.';
       yield { at: anchor(name), message, fixes: fix('Trim the name', true, replace(anchor(name), text.trim())) };
@@ -165,7 +191,7 @@ const paddedName = defineRule<Item>({
   },
 });
 
-export const groupRules: readonly Rule<Item>[] = [
+export const groupRules: readonly Rule<AwxEntry>[] = [
   containerWithInstances,
   credentialNeedsFlag,
   cannotBeMember,

@@ -10,68 +10,81 @@ import {
   quoteFix,
   removePair,
   sameSpelling,
+  type Finding,
   type Rule,
+  type UnknownKey,
 } from '../../../core';
-import { entriesOf, entryOf, get, numberOf, span, stringOf, textOf } from '../../../syntax';
-import { estateOf } from '../estate';
+import { entriesOf, entryOf, get, numberOf, span, stringOf, textOf, type Entry } from '../../../syntax';
+import { configAsCode } from '../as-code';
 import { enforcesDefaults } from '../instances';
-import type { Item } from '../model';
+import type { AwxEntry } from '../model';
 import { isDroppedByRole } from '../options';
 import { dialled, instances, task } from './examples';
 
-const unknownOption = defineRule<Item>({
+const unknownOption = defineRule<AwxEntry>({
   id: 'awx/unknown-option',
   severity: 'error',
   reason:
     "A module fails on an option that it does not have. In a role's variable such a key is dropped without a word: there a near miss is a warning, and any other extra key is fine. An instance has no `state`: `node_state: deprovisioning` removes it.",
   bad: task('instance', 'hostname: exec1\nenable: false'),
   good: task('instance', 'hostname: exec1\nenabled: false'),
-  *check({ schemaFaults, isVariable, subject, options, origin }) {
-    const [effect, severity] = isVariable
-      ? (['the role ignores it', 'warning'] as const)
-      : ['the task fails', undefined];
-    for (const fault of schemaFaults) {
-      if (fault.type !== 'unknown-key') continue;
-      const { name, key, value } = fault.entry;
-      if (subject === 'instance' && name === 'state') {
-        const isRemoval = stringOf(value) === 'absent';
-        if (isVariable && !isRemoval) continue;
-        const edit =
-          isRemoval && key.node && value.node && !entryOf(options, 'node_state')
-            ? { at: span(key.node.start, value.node.end), text: 'node_state: deprovisioning' }
-            : undefined;
-        const message = `An instance has no "state", so ${effect}. ${isRemoval ? 'To remove it, set "node_state: deprovisioning".' : 'Remove the line.'}`;
-        yield {
-          at: anchor(key),
-          severity,
-          message,
-          fixes: fix('Use "node_state"', false, key.node === value.node ? undefined : edit),
-        };
-      } else if (
-        !isVariable ||
-        (fault.meant !== undefined &&
-          (sameSpelling(name, fault.meant) || nearMiss(name, [fault.meant]) || `${name}s` === fault.meant))
-      ) {
-        const finding = explainUnknownKey(fault, effect);
-        // Options in one string of key=value words have no text of their own.
-        yield { ...finding, severity, fixes: textOf(key.node) === name ? (finding.fixes ?? []) : [] };
-      }
-    }
-    const singular = subject === 'user' ? entryOf(options, 'instance_group') : undefined;
-    if (singular && !/role/.test(origin)) {
-      const siblings = new Set(entriesOf(options).map(({ name }) => name));
-      const { advice = '', fixes } = didYouMeanKey(singular.name, anchor(singular.key), ['instance_groups'], siblings);
-      yield {
-        at: anchor(singular.key),
-        severity,
-        message: `There is no option "instance_group", so ${effect}. ${advice}`,
-        fixes,
-      };
-    }
+  *check(entry) {
+    const severity = entry.isVariable ? 'warning' : undefined;
+    for (const finding of unknownOptionsOf(entry)) yield { ...finding, severity };
   },
 });
 
-const invalidOption = defineRule<Item>({
+const consequenceFor = ({ isVariable }: AwxEntry): string => (isVariable ? 'the role ignores it' : 'the task fails');
+
+function* unknownOptionsOf(entry: AwxEntry): Generator<Finding> {
+  for (const fault of entry.schemaFaults) {
+    if (fault.type !== 'unknown-key') continue;
+    const { name, key } = fault.entry;
+    if (entry.subject === 'instance' && name === 'state') {
+      yield* stateOfInstance(entry, fault.entry);
+    } else if (!entry.isVariable || isNearMiss(fault)) {
+      const finding = explainUnknownKey(fault, consequenceFor(entry));
+      // Options in one string of key=value words have no text of their own.
+      yield { ...finding, fixes: textOf(key.node) === name ? (finding.fixes ?? []) : [] };
+    }
+  }
+  yield* singularGroupOption(entry);
+}
+
+function isNearMiss({ entry: { name }, meant }: UnknownKey): boolean {
+  if (meant === undefined) return false;
+  return sameSpelling(name, meant) || Boolean(nearMiss(name, [meant])) || `${name}s` === meant;
+}
+
+function* stateOfInstance(entry: AwxEntry, { key, value }: Entry): Generator<Finding> {
+  const at = anchor(key);
+  const fault = `An instance has no "state", so ${consequenceFor(entry)}.`;
+  if (stringOf(value) !== 'absent') {
+    if (!entry.isVariable) yield { at, message: `${fault} Remove the line.` };
+    return;
+  }
+  const hasOwnText = key.node && value.node && key.node !== value.node;
+  const pair = hasOwnText && !entryOf(entry.options, 'node_state') ? span(key.node.start, value.node.end) : undefined;
+  yield {
+    at,
+    message: `${fault} To remove it, set "node_state: deprovisioning".`,
+    fixes: fix('Use "node_state"', false, pair && { at: pair, text: 'node_state: deprovisioning' }),
+  };
+}
+
+function* singularGroupOption(entry: AwxEntry): Generator<Finding> {
+  const { subject, origin, options } = entry;
+  // The module that grants roles does have this option.
+  if (subject !== 'group_consumer' || origin.includes('role')) return;
+  const singular = entryOf(options, 'instance_group');
+  if (!singular) return;
+  const at = anchor(singular.key);
+  const siblings = new Set(options.entries.keys());
+  const { advice = '', fixes } = didYouMeanKey(singular.name, at, ['instance_groups'], siblings);
+  yield { at, message: `There is no option "instance_group", so ${consequenceFor(entry)}. ${advice}`, fixes };
+}
+
+const invalidOption = defineRule<AwxEntry>({
   id: 'awx/invalid-option',
   severity: 'error',
   reason:
@@ -80,9 +93,9 @@ const invalidOption = defineRule<Item>({
   good: task('instance_group', 'name: lab\npolicy_instance_percentage: 50'),
   *check({ schemaFaults, options, at, subject }) {
     for (const fault of schemaFaults) {
-      if (fault.type === 'missing-key')
+      if (fault.type === 'missing-key') {
         yield { at, message: `This ${subject.replace('_', ' ')} has no ${quote(fault.name)}, so the task fails.` };
-      else if (fault.type !== 'unknown-key') yield explainFault(fault, 'it cannot be applied');
+      } else if (fault.type !== 'unknown-key') yield explainFault(fault, 'it cannot be applied');
     }
     const adjustment = get(options, 'capacity_adjustment');
     if (adjustment && /\.\d{3}/.test(String(numberOf(adjustment)))) {
@@ -94,7 +107,7 @@ const invalidOption = defineRule<Item>({
   },
 });
 
-const droppedValue = defineRule<Item>({
+const droppedValue = defineRule<AwxEntry>({
   id: 'awx/value-dropped-by-role',
   severity: 'warning',
   reason:
@@ -102,9 +115,11 @@ const droppedValue = defineRule<Item>({
   bad: instances(dialled('exec1', 'enabled: false')),
   good: instances(dialled('exec1', 'enabled: "false"')),
   *check({ isVariable, written, origin, subject }, project) {
-    for (const { name, key, value } of isVariable ? entriesOf(written) : []) {
-      if (!isDroppedByRole(name, value) || value.type === 'string' || project.ask(estateOf).loopedOver.has(origin))
-        continue;
+    if (!isVariable) return;
+    for (const { name, key, value } of entriesOf(written)) {
+      if (!isDroppedByRole(name, value) || value.type === 'string') continue;
+      // A task of the user's own may pass the value on as it is.
+      if (project.ask(configAsCode).loopedOver.has(origin)) continue;
       if (subject === 'instance' && /^(?:enabled|managed_by_policy|capacity_adjustment)$/.test(name)) {
         const message = `The role drops ${quote(`${name}: ${textOf(value.node) ?? ''}`)} as if it were left out, so nothing changes. Put the value in quotes.`;
         yield { at: anchor(value), message, fixes: quoteFix(value.node) };
@@ -119,7 +134,7 @@ const droppedValue = defineRule<Item>({
   },
 });
 
-const installedState = defineRule<Item>({
+const installedState = defineRule<AwxEntry>({
   id: 'awx/state-installed',
   severity: 'warning',
   reason:
@@ -137,4 +152,4 @@ const installedState = defineRule<Item>({
   },
 });
 
-export const optionRules: readonly Rule<Item>[] = [unknownOption, invalidOption, droppedValue, installedState];
+export const optionRules: readonly Rule<AwxEntry>[] = [unknownOption, invalidOption, droppedValue, installedState];

@@ -1,5 +1,4 @@
 import {
-  anchor,
   changeTo,
   defineRule,
   mayShareMesh,
@@ -10,43 +9,44 @@ import {
   type Rule,
 } from '../../../core';
 import { get, listOf, stringOf } from '../../../syntax';
-import { identitiesIn, placeOfField, type Identity } from '../identity';
-import type { Kind } from '../model';
+import { appliedResources, placeOfField, placeOfName, type AppliedResource } from '../applied';
+import type { Kind } from '../recognise';
 import { awx, ingress, ROUTE } from './examples';
 
 /** The resources of a kind that may be applied to the same cluster. */
-function neighbours(own: Identity, kind: Kind, project: Project): Identity[] {
-  return identitiesIn(project, kind).filter(({ root }) => mayShareMesh(project, root, own.root));
+function neighbours(own: AppliedResource, kind: Kind, project: Project): AppliedResource[] {
+  return appliedResources(project, kind).filter(({ root }) => mayShareMesh(project, root, own.root));
 }
 
-const mayShareNamespace = (a: Identity, b: Identity): boolean =>
+const mayShareNamespace = (a: AppliedResource, b: AppliedResource): boolean =>
   a.namespace === undefined || b.namespace === undefined || a.namespace === b.namespace;
 
-const nameAt = ({ resource }: Identity, message: string): Related => ({
+const nameAt = ({ resource }: AppliedResource, message: string): Related => ({
   source: resource.source,
-  at: anchor(get(resource.value, 'metadata', 'name') ?? resource.value),
+  at: placeOfName(resource),
   message,
 });
 
-const undefinedAwx = defineRule<Identity>({
+const undefinedAwx = defineRule<AppliedResource>({
   id: 'operator/undefined-awx',
   severity: 'error',
   reason:
     '`deployment_name` must be the name of an `AWX` in the same namespace, after kustomize has had its say: the outermost `namespace` wins, and `namePrefix` renames the AWX but not this field. With no AWX that could share the namespace, nothing is reported.',
   bad: `${awx('replicas: 1', 'awx-prod')}---\n${ingress(ROUTE)}`,
   good: `${awx('replicas: 1')}---\n${ingress(ROUTE)}`,
-  *check(identity, project) {
-    const wanted = identity.field('deployment_name');
-    const all = wanted ? neighbours(identity, 'AWX', project) : [];
-    const near = all.filter((other) => mayShareNamespace(identity, other));
-    if (!wanted || near.some(({ name }) => name === undefined || name === wanted)) return;
-    const at = placeOfField(identity.resource, 'deployment_name');
+  *check(applied, project) {
+    const wanted = applied.field('deployment_name');
+    if (!wanted) return;
+    const all = neighbours(applied, 'AWX', project);
+    const near = all.filter((other) => mayShareNamespace(applied, other));
+    if (near.some(({ name }) => name === undefined || name === wanted)) return;
+    const at = placeOfField(applied.resource, 'deployment_name');
     const elsewhere = all.find(({ name }) => name === wanted);
     const names = [...new Set(near.map(({ name = '' }) => name))];
     if (elsewhere) {
       yield {
         at,
-        message: `The AWX ${quote(wanted)} is in the namespace ${quote(elsewhere.namespace ?? '')}, but this mesh ingress is in ${quote(identity.namespace ?? '')}, so the operator fails. Put them in one.`,
+        message: `The AWX ${quote(wanted)} is in the namespace ${quote(elsewhere.namespace ?? '')}, but this mesh ingress is in ${quote(applied.namespace ?? '')}, so the operator fails. Put them in one.`,
         related: [nameAt(elsewhere, 'The AWX')],
       };
     } else if (names.length > 0) {
@@ -60,7 +60,7 @@ const undefinedAwx = defineRule<Identity>({
   },
 });
 
-export function webHostsOf(server: Identity): (string | undefined)[] {
+export function webHostsOf(server: AppliedResource): (string | undefined)[] {
   const listed = server.isPatched('ingress_hosts') ? [] : listOf(get(server.resource.value, 'spec', 'ingress_hosts'));
   return [
     server.field('hostname'),
@@ -69,32 +69,35 @@ export function webHostsOf(server: Identity): (string | undefined)[] {
   ];
 }
 
+const isInNoOverlay = ({ root, resource }: AppliedResource): boolean => root === resource.source.path;
+
+/** Two overlays are alternatives. Files that no overlay includes are taken to be applied side by side. */
+const areAppliedTogether = (a: AppliedResource, b: AppliedResource): boolean =>
+  a.root === b.root || (isInNoOverlay(a) && isInNoOverlay(b));
+
 const withWeb = (host: string): string =>
   `${awx('ingress_hosts:\n  - hostname: awx.example.com')}---\n${ingress(`${ROUTE}\nexternal_hostname: ${host}`)}`;
 
-const hostnameTaken = defineRule<Identity>({
+const hostnameTaken = defineRule<AppliedResource>({
   id: 'operator/hostname-taken',
   severity: 'error',
   reason:
     "A mesh ingress takes all TLS traffic for its host name. It cannot share that with AWX's web UI, or with another mesh ingress.",
   bad: withWeb('awx.example.com'),
   good: withWeb('mesh.example.com'),
-  *check(identity, project) {
-    const [host, wanted] = [identity.field('external_hostname')?.toLowerCase(), identity.field('deployment_name')];
+  *check(applied, project) {
+    const host = applied.field('external_hostname')?.toLowerCase();
+    const wanted = applied.field('deployment_name');
     if (!host) return;
-    const at = placeOfField(identity.resource, 'external_hostname');
-    const near = (kind: Kind): Identity[] =>
-      neighbours(identity, kind, project).filter((other) => mayShareNamespace(identity, other));
+    const at = placeOfField(applied.resource, 'external_hostname');
+    const near = (kind: Kind): AppliedResource[] =>
+      neighbours(applied, kind, project).filter((other) => mayShareNamespace(applied, other));
     const server = near('AWX').find(
       (other) => other.name === wanted && webHostsOf(other).some((each) => each?.toLowerCase() === host),
     );
-    // Files that no overlay joins may be alternatives, unless they give different names.
-    const isAppliedWith = (other: Identity): boolean =>
-      other.root === identity.root ||
-      (other.root === other.resource.source.path && identity.root === identity.resource.source.path);
     const first = near('AWXMeshIngress').find(
       (other) =>
-        isAppliedWith(other) &&
+        areAppliedTogether(applied, other) &&
         other.field('deployment_name') === wanted &&
         other.field('external_hostname')?.toLowerCase() === host,
     );
@@ -104,11 +107,11 @@ const hostnameTaken = defineRule<Identity>({
         message: `${quote(host)} is the host name of AWX's web UI, and one name cannot serve both. Give the mesh its own.`,
         related: [nameAt(server, 'The AWX')],
       };
-    } else if (first?.name !== undefined && identity.name !== undefined && first.name !== identity.name) {
+    } else if (first?.name !== undefined && applied.name !== undefined && first.name !== applied.name) {
       const message = `The mesh ingress ${quote(first.name)} has the host name ${quote(host)} too, and AWX gives an address to only one instance. Give each its own.`;
       yield { at, message, related: [nameAt(first, 'The other one')] };
     }
   },
 });
 
-export const referenceRules: readonly Rule<Identity>[] = [undefinedAwx, hostnameTaken];
+export const referenceRules: readonly Rule<AppliedResource>[] = [undefinedAwx, hostnameTaken];

@@ -10,9 +10,10 @@ import {
   type Finding,
   type Rule,
   type Site,
+  type UnknownKey,
 } from '../../../core';
 import { columnOf, lineEnd, textOf } from '../../../syntax';
-import { identitiesOf } from '../identity';
+import { appliedFormsOf } from '../applied';
 import type { OperatorFile, Resource } from '../model';
 import { awx, ingress, ROUTE } from './examples';
 import { podPathOf } from './yaml-strings';
@@ -36,19 +37,21 @@ const unknownField = defineRule<OperatorFile>({
       for (const fault of schemaFaults) {
         // `$patch` and its like steer kustomize.
         if (fault.type !== 'unknown-key' || fault.entry.name.startsWith('$')) continue;
-        const isKept =
-          kind === 'AWXMeshIngress' && fault.site.parent !== undefined && fault.meant !== 'deployment_name';
-        const advice = Object.hasOwn(ELSEWHERE, fault.entry.name) ? ELSEWHERE[fault.entry.name] : undefined;
-        const finding = explainUnknownKey(
-          advice ? { ...fault, meant: undefined } : fault,
-          isKept ? 'it has no effect' : REFUSED,
-          advice,
-        );
-        yield { ...finding, severity: isKept ? 'warning' : undefined };
+        yield explainField(kind, fault);
       }
     }
   },
 });
+
+function explainField(kind: Resource['kind'], fault: UnknownKey): Finding {
+  const { site, entry, meant } = fault;
+  // A misspelt "deployment_name" is kept too, but the resource is refused for the lack of the real one.
+  const isKept = kind === 'AWXMeshIngress' && site.parent !== undefined && meant !== 'deployment_name';
+  const advice = Object.hasOwn(ELSEWHERE, entry.name) ? ELSEWHERE[entry.name] : undefined;
+  const explained = advice ? { ...fault, meant: undefined } : fault;
+  if (!isKept) return explainUnknownKey(explained, REFUSED, advice);
+  return { ...explainUnknownKey(explained, 'it has no effect', advice), severity: 'warning' };
+}
 
 const invalidField = defineRule<OperatorFile>({
   id: 'operator/invalid-field',
@@ -61,9 +64,10 @@ const invalidField = defineRule<OperatorFile>({
     for (const resource of resources) {
       for (const fault of resource.schemaFaults) {
         const isSupplied = (name: string): boolean =>
-          identitiesOf(resource, project).every((identity) => identity.isPatched(name));
+          appliedFormsOf(resource, project).every((applied) => applied.isPatched(name));
         if (fault.type === 'unknown-key' || (fault.type === 'missing-key' && isSupplied(fault.name))) continue;
-        yield (fault.type === 'wrong-type' && notAString(resource, fault.site)) || explainFault(fault, REFUSED);
+        const specific = fault.type === 'wrong-type' ? notAString(resource, fault.site) : undefined;
+        yield specific ?? explainFault(fault, REFUSED);
       }
     }
   },
@@ -71,9 +75,11 @@ const invalidField = defineRule<OperatorFile>({
 
 function notAString({ source }: Resource, site: Site): Finding | undefined {
   const { value, entry, schema } = site;
-  const [key, node] = [entry?.key.node, value.node];
-  if (!key || !node || !('flow' in node) || typesOf(schema)[0] !== 'string' || !podPathOf(textOf(key) ?? ''))
-    return undefined;
+  const key = entry?.key.node;
+  const { node } = value;
+  if (!key || (node?.kind !== 'mapping' && node?.kind !== 'sequence')) return undefined;
+  const takesYamlString = typesOf(schema)[0] === 'string' && podPathOf(textOf(key) ?? '') !== undefined;
+  if (!takesYamlString) return undefined;
   const isIndented = !node.flow && columnOf(source.text, node.start) > columnOf(source.text, key.start);
   const isBare = /^:\s*$/.test(source.text.slice(key.end, lineEnd(source.text, key.end)));
   return {

@@ -1,5 +1,5 @@
-import { anchor, changeTo, defineRule, didYouMean, fix, quote, type Rule } from '../../../core';
-import { get, listOf, pythonNames, stringOf, type Value } from '../../../syntax';
+import { anchor, changeTo, defineRule, didYouMean, fix, quote, type Finding, type Rule } from '../../../core';
+import { get, listOf, pythonNames, stringOf, type StringValue, type Value } from '../../../syntax';
 import type { OperatorFile } from '../model';
 import { awx } from './examples';
 
@@ -22,7 +22,7 @@ const lateFailure = defineRule<OperatorFile>({
   good: awx('receptor_log_level: warning'),
   *check(file) {
     for (const spec of specsOf(file)) {
-      const [level, policy] = [get(spec, 'receptor_log_level'), get(spec, 'image_pull_policy')];
+      const level = get(spec, 'receptor_log_level');
       if (level?.type === 'string' && !LEVELS.includes(level.value.toLowerCase())) {
         const { advice, fixes } = didYouMean(level.value, anchor(level), LEVELS);
         yield {
@@ -31,6 +31,7 @@ const lateFailure = defineRule<OperatorFile>({
           fixes,
         };
       }
+      const policy = get(spec, 'image_pull_policy');
       const meant = POLICIES.find((each) => each.toLowerCase() === stringOf(policy));
       if (policy && meant) {
         yield {
@@ -43,7 +44,7 @@ const lateFailure = defineRule<OperatorFile>({
   },
 });
 
-/** What the settings file imports, and other settings. */
+/** A value may use other settings, and the modules that the settings file imports. */
 const isDefined = (name: string, text: string): boolean =>
   /^[A-Z][A-Z\d]*_[A-Z\d_]+$/.test(name) ||
   /^(?:os|socket|sys)$/.test(name) ||
@@ -58,31 +59,37 @@ const notPython = defineRule<OperatorFile>({
   good: awx('extra_settings:\n  - setting: TOWER_URL_BASE\n    value: "\'https://awx.example.com\'"'),
   *check(file) {
     for (const item of extraSettingsOf(file)) {
-      const [value, name = 'this setting'] = [get(item, 'value'), stringOf(get(item, 'setting'))];
+      const value = get(item, 'value');
       if (value?.type !== 'string') continue;
       const names = pythonNames(value.value);
       if (names !== 'invalid' && names.every((each) => isDefined(each, value.value))) continue;
-      const text = value.value.trim();
-      const constant = Object.hasOwn(CONSTANTS, text.toLowerCase()) ? CONSTANTS[text.toLowerCase()] : undefined;
-      const isText = !/^[[{(]|\n/.test(text);
-      const repair = constant ?? (isText ? `'${text.replace(/['\\]/g, '\\$&')}'` : undefined);
-      const advice = constant
-        ? `Write ${constant}.`
-        : isText
-          ? 'Give the string quotes of its own.'
-          : 'Write it as YAML without quotes, or as a Python literal.';
-      yield {
-        at: anchor(value),
-        message: `The value of ${name}${constant ? `, ${quote(text)},` : ''} is not valid Python, so AWX will not start. ${advice}`,
-        fixes: repair
-          ? fix(constant ? `Write ${constant}` : "Add Python's quotes", constant !== undefined, {
-              at: anchor(value),
-              text: JSON.stringify(repair),
-            })
-          : [],
-      };
+      yield explainNotPython(stringOf(get(item, 'setting')) ?? 'this setting', value);
     }
   },
 });
+
+function explainNotPython(setting: string, value: StringValue): Finding {
+  const at = anchor(value);
+  const text = value.value.trim();
+  const fault = 'is not valid Python, so AWX will not start.';
+  const constant = Object.hasOwn(CONSTANTS, text.toLowerCase()) ? CONSTANTS[text.toLowerCase()] : undefined;
+  if (constant) {
+    return {
+      at,
+      message: `The value of ${setting}, ${quote(text)}, ${fault} Write ${constant}.`,
+      fixes: fix(`Write ${constant}`, true, { at, text: JSON.stringify(constant) }),
+    };
+  }
+  const isStructure = /^[[{(]|\n/.test(text);
+  if (isStructure) {
+    return { at, message: `The value of ${setting} ${fault} Write it as YAML without quotes, or as a Python literal.` };
+  }
+  const literal = `'${text.replace(/['\\]/g, '\\$&')}'`;
+  return {
+    at,
+    message: `The value of ${setting} ${fault} Give the string quotes of its own.`,
+    fixes: fix("Add Python's quotes", false, { at, text: JSON.stringify(literal) }),
+  };
+}
 
 export const settingRules: readonly Rule<OperatorFile>[] = [lateFailure, notPython];

@@ -22,9 +22,10 @@ import {
   type Entry,
   type Value,
 } from '../../../syntax';
-import type { OperatorFile } from '../model';
+import type { OperatorFile, Resource } from '../model';
 import { ingress, ROUTE } from './examples';
 
+/** A 0 is the first item of a list. */
 type Path = readonly (string | 0)[];
 
 /** Where in a Pod the operator pastes each field. */
@@ -67,7 +68,8 @@ function faultsInString(inner: Source, path: Path, name: string): Finding[] {
     at,
     message: `The YAML in ${quote(name)} does not parse, so ${EFFECT}. ${message}`,
   }));
-  return (broken.length > 0 ? broken : podFaults(value, path, { name, key: stringValue(name) })).map((finding) => ({
+  const findings = broken.length > 0 ? broken : podFaults(value, path, { name, key: stringValue(name) });
+  return findings.map((finding) => ({
     ...finding,
     at: inner.embedding?.toHost(finding.at) ?? finding.at,
     fixes: (finding.fixes ?? []).map((each) => ({
@@ -84,27 +86,27 @@ export const badPodField: Rule<OperatorFile> = defineRule({
     "The operator pastes fields such as `node_selector` and `tolerations` into the objects that it makes. The resource applies whatever they hold, and the Deployment or Ingress is refused later, in the operator's log. An unknown key inside is a warning.",
   bad: ingress(`${ROUTE}\nnode_selector: |\n  edge: true`),
   good: ingress(`${ROUTE}\nnode_selector: |\n  edge: "true"`),
-  *check({ source, resources }) {
-    for (const { value: resource, schemaFaults } of resources) {
-      for (const entry of entriesOf(get(resource, 'spec'))) {
-        const { name, value } = entry;
-        const path = podPathOf(name);
-        if (
-          !path ||
-          schemaFaults.some(
-            (fault) => fault.site.value === value || (fault.type === 'unknown-key' && fault.entry === entry),
-          )
-        )
-          continue;
-        if (value.type === 'map') yield* podFaults(value, path, entry);
-        else if (
-          value.node?.kind === 'scalar' &&
-          !templateLogicIn(embedString(source, value.node)) &&
-          (value.type === 'string' || value.node.text.includes('\n'))
-        ) {
-          yield* faultsInString(embedString(source, value.node), path, name);
-        }
-      }
+  *check({ resources }) {
+    for (const resource of resources) {
+      for (const entry of entriesOf(get(resource.value, 'spec'))) yield* faultsInField(resource, entry);
     }
   },
 });
+
+function faultsInField({ source, schemaFaults }: Resource, entry: Entry): Finding[] {
+  const { name, value } = entry;
+  const path = podPathOf(name);
+  if (!path) return [];
+  const isReported = schemaFaults.some(
+    (fault) => fault.site.value === value || (fault.type === 'unknown-key' && fault.entry === entry),
+  );
+  if (isReported) return [];
+  if (value.type === 'map') return podFaults(value, path, entry);
+  if (value.node?.kind !== 'scalar') return [];
+
+  // A string of several lines is unknown if it has any template, but its other lines can still be judged.
+  const holdsYaml = value.type === 'string' || value.node.text.includes('\n');
+  if (!holdsYaml) return [];
+  const inner = embedString(source, value.node);
+  return templateLogicIn(inner) ? [] : faultsInString(inner, path, name);
+}

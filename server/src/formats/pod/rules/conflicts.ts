@@ -3,51 +3,113 @@ import { booleanOf, entriesOf, entryOf, get, listOf, numberOf, stringOf, type Va
 import { allContainers, isUnset, REJECTED, valuesOfType, type PodSpec } from '../spec';
 import { withSpec } from './examples';
 
-/** The field to underline, and what is wrong with it. */
-type Conflict = readonly [field: string, problem: string];
-type Check = (value: Value, pod: PodSpec) => Conflict | false | undefined;
+interface Conflict {
+  /** The key to underline. Without it, the whole mapping is at fault. */
+  readonly field?: string;
+  readonly problem: string;
+}
+
+type Check = (value: Value, pod: PodSpec) => Conflict | undefined;
 
 const isSet = (value: Value | undefined): boolean => !isUnset(value) && value?.type !== 'unknown';
-/** A word, with "" for one that is not set. Unknown where it is templated or of the wrong type. */
+
+/** A field's text, or "" if it is not set. Nothing where it is templated or of the wrong type. */
 const word = (value: Value, field: string): string | undefined =>
   get(value, field) ? stringOf(get(value, field)) : '';
 
-function oneOf(what: string, others: readonly string[], mayBeEmpty = false): Check {
+/** A conflict on one field, which holds wherever `applies` says so. */
+const conflictOn =
+  (field: string, problem: string, applies: (value: Value, pod: PodSpec) => boolean): Check =>
+  (value, pod) =>
+    applies(value, pod) ? { field, problem } : undefined;
+
+/** Every key but the `others` is one of the alternatives. */
+function atMostOne(what: string, others: readonly string[] = []): Check {
   return (value) => {
     const chosen = entriesOf(value).filter(({ name }) => !others.includes(name));
-    if (chosen.some(({ key }) => key.type === 'unknown')) return undefined;
-    if (chosen.length === 0) return !mayBeEmpty && ['', `This needs ${what}`];
-    const names = chosen.map(({ name }) => name);
-    return (
-      names[1] !== undefined && [names[1], `There can be only ${what}, but here are ${series(names.map(quote), 'and')}`]
+    const [, second] = chosen;
+    if (!second || chosen.some(({ key }) => key.type === 'unknown')) return undefined;
+    const names = series(
+      chosen.map(({ name }) => quote(name)),
+      'and',
     );
+    return { field: second.name, problem: `There can be only ${what}, but here are ${names}` };
   };
 }
 
-const selectorValues: Check = (value) => {
-  const [operator = '', values] = [word(value, 'operator'), get(value, 'values')];
-  if (/^(?:In|NotIn)$/.test(operator))
-    return isUnset(values) && ['operator', `The operator ${quote(operator)} needs "values"`];
-  if (/^(?:Exists|DoesNotExist)$/.test(operator))
-    return isSet(values) && ['values', `The operator ${quote(operator)} takes no "values"`];
-  const isCounted = /^(?:Gt|Lt)$/.test(operator) && values?.type !== 'unknown';
-  return (
-    isCounted && listOf(values).length !== 1 && ['operator', `The operator ${quote(operator)} takes exactly one value`]
-  );
-};
+function exactlyOne(what: string, others: readonly string[] = []): Check {
+  const checkForSeveral = atMostOne(what, others);
+  return (value, pod) => {
+    const hasNone = entriesOf(value).every(({ name }) => others.includes(name));
+    return hasNone ? { problem: `This needs ${what}` } : checkForSeveral(value, pod);
+  };
+}
 
-const localProfile: Check = (value) => {
+function selectorValues(value: Value): Conflict | undefined {
+  const operator = word(value, 'operator') ?? '';
+  const values = get(value, 'values');
+  const subject = `The operator ${quote(operator)}`;
+  if (['In', 'NotIn'].includes(operator) && isUnset(values)) {
+    return { field: 'operator', problem: `${subject} needs "values"` };
+  }
+  if (['Exists', 'DoesNotExist'].includes(operator) && isSet(values)) {
+    return { field: 'values', problem: `${subject} takes no "values"` };
+  }
+  if (['Gt', 'Lt'].includes(operator) && values?.type !== 'unknown' && listOf(values).length !== 1) {
+    return { field: 'operator', problem: `${subject} takes exactly one value` };
+  }
+  return undefined;
+}
+
+function localProfile(value: Value): Conflict | undefined {
   const type = word(value, 'type');
-  if (type === 'Localhost')
-    return !get(value, 'localhostProfile') && ['type', 'The type "Localhost" needs "localhostProfile"'];
-  return (
-    !!type &&
-    isSet(get(value, 'localhostProfile')) && [
-      'localhostProfile',
-      '"localhostProfile" goes only with the type "Localhost"',
-    ]
+  const profile = get(value, 'localhostProfile');
+  if (type === 'Localhost' && !profile) {
+    return { field: 'type', problem: 'The type "Localhost" needs "localhostProfile"' };
+  }
+  if (type && type !== 'Localhost' && isSet(profile)) {
+    return { field: 'localhostProfile', problem: '"localhostProfile" goes only with the type "Localhost"' };
+  }
+  return undefined;
+}
+
+function missingCommand(action: Value): Conflict | undefined {
+  return isUnset(get(action, 'command')) ? { problem: 'This needs a "command"' } : undefined;
+}
+
+function probeOnInitContainer(container: Value, { initContainers }: PodSpec): Conflict | undefined {
+  const policy = word(container, 'restartPolicy');
+  const mayBeSidecar = policy === undefined || policy === 'Always';
+  if (!initContainers.includes(container) || mayBeSidecar) return undefined;
+  const field = ['livenessProbe', 'readinessProbe', 'startupProbe', 'lifecycle'].find((name) =>
+    isSet(get(container, name)),
   );
-};
+  if (!field) return undefined;
+  return { field, problem: `An init container can have ${quote(field)} only with "restartPolicy: Always"` };
+}
+
+function highSuccessThreshold(container: Value): Conflict | undefined {
+  const thresholdOf = (probe: string): number => numberOf(get(container, probe, 'successThreshold')) ?? 1;
+  const field = ['livenessProbe', 'startupProbe'].find((probe) => thresholdOf(probe) > 1);
+  return field ? { field, problem: `The "successThreshold" of ${quote(field)} must be 1` } : undefined;
+}
+
+function remapsHostPort(port: Value, { pod }: PodSpec): boolean {
+  const hostPort = numberOf(get(port, 'hostPort'));
+  const containerPort = numberOf(get(port, 'containerPort'));
+  if (!hostPort || !containerPort) return false;
+  return hostPort !== containerPort && booleanOf(get(pod, 'spec', 'hostNetwork')) === true;
+}
+
+function lacksNameServers(spec: Value): boolean {
+  const isHidden = get(spec, 'dnsConfig')?.type === 'unknown';
+  return word(spec, 'dnsPolicy') === 'None' && !isHidden && isUnset(get(spec, 'dnsConfig', 'nameservers'));
+}
+
+function isOneOf(value: Value, field: string, choices: readonly string[]): boolean {
+  const text = word(value, field);
+  return text !== undefined && choices.includes(text);
+}
 
 const PROBE_TIMING = [
   'failureThreshold',
@@ -58,117 +120,92 @@ const PROBE_TIMING = [
   'timeoutSeconds',
 ];
 
+/** By Kubernetes type. Only the first conflict of a mapping is reported. */
 const CHECKS: Readonly<Record<string, readonly Check[]>> = {
-  Volume: [oneOf('one source', ['name'], true)],
-  VolumeProjection: [oneOf('one source', [], true)],
-  EnvVarSource: [oneOf('one source', [])],
-  EnvFromSource: [oneOf('one of "configMapRef" and "secretRef"', ['prefix'])],
-  Probe: [oneOf('one of "exec", "httpGet", "tcpSocket" and "grpc"', PROBE_TIMING)],
-  LifecycleHandler: [oneOf('one action', [])],
-  DownwardAPIVolumeFile: [oneOf('one of "fieldRef" and "resourceFieldRef"', ['path', 'mode'])],
-  ExecAction: [(value) => isUnset(get(value, 'command')) && ['', 'This needs a "command"']],
+  Volume: [atMostOne('one source', ['name'])],
+  VolumeProjection: [atMostOne('one source')],
+  EnvVarSource: [exactlyOne('one source')],
+  EnvFromSource: [exactlyOne('one of "configMapRef" and "secretRef"', ['prefix'])],
+  Probe: [exactlyOne('one of "exec", "httpGet", "tcpSocket" and "grpc"', PROBE_TIMING)],
+  LifecycleHandler: [exactlyOne('one action')],
+  DownwardAPIVolumeFile: [exactlyOne('one of "fieldRef" and "resourceFieldRef"', ['path', 'mode'])],
+  ExecAction: [missingCommand],
   EnvVar: [
-    (value) =>
-      isSet(get(value, 'value')) &&
-      isSet(get(value, 'valueFrom')) && ['valueFrom', 'A variable cannot have both "value" and "valueFrom"'],
+    conflictOn(
+      'valueFrom',
+      'A variable cannot have both "value" and "valueFrom"',
+      (variable) => isSet(get(variable, 'value')) && isSet(get(variable, 'valueFrom')),
+    ),
   ],
   VolumeMount: [
-    (value) =>
-      isSet(get(value, 'subPath')) &&
-      isSet(get(value, 'subPathExpr')) && ['subPathExpr', 'A mount cannot have both "subPath" and "subPathExpr"'],
+    conflictOn(
+      'subPathExpr',
+      'A mount cannot have both "subPath" and "subPathExpr"',
+      (mount) => isSet(get(mount, 'subPath')) && isSet(get(mount, 'subPathExpr')),
+    ),
   ],
   Toleration: [
-    (value) =>
-      word(value, 'operator') === 'Exists' &&
-      isSet(get(value, 'value')) && ['value', 'The operator "Exists" takes no "value"'],
-    (value) =>
-      word(value, 'key') === '' &&
-      /^(?:Equal)?$/.test(word(value, 'operator') ?? '?') && [
-        'operator',
-        'A toleration with no "key" needs the operator "Exists"',
-      ],
-    (value) =>
-      isSet(get(value, 'tolerationSeconds')) &&
-      /^(?:(?:Prefer)?NoSchedule)?$/.test(word(value, 'effect') ?? '?') && [
-        'tolerationSeconds',
-        '"tolerationSeconds" needs the effect "NoExecute"',
-      ],
+    conflictOn(
+      'value',
+      'The operator "Exists" takes no "value"',
+      (toleration) => word(toleration, 'operator') === 'Exists' && isSet(get(toleration, 'value')),
+    ),
+    conflictOn(
+      'operator',
+      'A toleration with no "key" needs the operator "Exists"',
+      (toleration) => word(toleration, 'key') === '' && isOneOf(toleration, 'operator', ['', 'Equal']),
+    ),
+    conflictOn(
+      'tolerationSeconds',
+      '"tolerationSeconds" needs the effect "NoExecute"',
+      (toleration) =>
+        isSet(get(toleration, 'tolerationSeconds')) &&
+        isOneOf(toleration, 'effect', ['', 'NoSchedule', 'PreferNoSchedule']),
+    ),
   ],
   NodeSelectorRequirement: [selectorValues],
   LabelSelectorRequirement: [selectorValues],
   NodeSelector: [
-    (value) =>
-      !!get(value, 'nodeSelectorTerms') &&
-      isUnset(get(value, 'nodeSelectorTerms')) && ['nodeSelectorTerms', '"nodeSelectorTerms" cannot be empty'],
+    conflictOn('nodeSelectorTerms', '"nodeSelectorTerms" cannot be empty', (selector) => {
+      const terms = get(selector, 'nodeSelectorTerms');
+      return terms !== undefined && isUnset(terms);
+    }),
   ],
   SeccompProfile: [localProfile],
   AppArmorProfile: [localProfile],
   SecurityContext: [
-    (value) =>
-      booleanOf(get(value, 'privileged')) === true &&
-      booleanOf(get(value, 'allowPrivilegeEscalation')) === false && [
-        'allowPrivilegeEscalation',
-        'A "privileged" container cannot have "allowPrivilegeEscalation: false"',
-      ],
+    conflictOn(
+      'allowPrivilegeEscalation',
+      'A "privileged" container cannot have "allowPrivilegeEscalation: false"',
+      (context) =>
+        booleanOf(get(context, 'privileged')) === true && booleanOf(get(context, 'allowPrivilegeEscalation')) === false,
+    ),
   ],
   PodDNSConfig: [
-    (value) =>
-      listOf(get(value, 'nameservers')).length > 3 && ['nameservers', 'A pod can have at most 3 "nameservers"'],
+    conflictOn(
+      'nameservers',
+      'A pod can have at most 3 "nameservers"',
+      (config) => listOf(get(config, 'nameservers')).length > 3,
+    ),
   ],
   PodSpec: [
-    (value) =>
-      word(value, 'dnsPolicy') === 'None' &&
-      get(value, 'dnsConfig')?.type !== 'unknown' &&
-      isUnset(get(value, 'dnsConfig', 'nameservers')) && [
-        'dnsPolicy',
-        '"dnsPolicy: None" needs "dnsConfig" with "nameservers"',
-      ],
-    (value) =>
-      isSet(get(value, 'ephemeralContainers')) && [
-        'ephemeralContainers',
-        'A new pod cannot have "ephemeralContainers"',
-      ],
-    (value) =>
-      booleanOf(get(value, 'hostPID')) === true &&
-      booleanOf(get(value, 'shareProcessNamespace')) === true && [
-        'shareProcessNamespace',
-        '"shareProcessNamespace" cannot go with "hostPID"',
-      ],
+    conflictOn('dnsPolicy', '"dnsPolicy: None" needs "dnsConfig" with "nameservers"', lacksNameServers),
+    conflictOn('ephemeralContainers', 'A new pod cannot have "ephemeralContainers"', (spec) =>
+      isSet(get(spec, 'ephemeralContainers')),
+    ),
+    conflictOn(
+      'shareProcessNamespace',
+      '"shareProcessNamespace" cannot go with "hostPID"',
+      (spec) => booleanOf(get(spec, 'hostPID')) === true && booleanOf(get(spec, 'shareProcessNamespace')) === true,
+    ),
   ],
-  ContainerPort: [
-    (value, { pod }) => {
-      const [host, own] = [numberOf(get(value, 'hostPort')), numberOf(get(value, 'containerPort'))];
-      const sharesNetwork = booleanOf(get(pod, 'spec', 'hostNetwork')) === true;
-      return (
-        sharesNetwork &&
-        !!host &&
-        !!own &&
-        host !== own && ['hostPort', 'With "hostNetwork", "hostPort" must equal "containerPort"']
-      );
-    },
-  ],
-  Container: [
-    (value, { initContainers }) => {
-      const field = ['livenessProbe', 'readinessProbe', 'startupProbe', 'lifecycle'].find((name) =>
-        isSet(get(value, name)),
-      );
-      const isPlainInit = initContainers.includes(value) && (word(value, 'restartPolicy') ?? 'Always') !== 'Always';
-      return (
-        isPlainInit &&
-        field !== undefined && [field, `An init container can have ${quote(field)} only with "restartPolicy: Always"`]
-      );
-    },
-    (value) => {
-      const field = ['livenessProbe', 'startupProbe'].find(
-        (name) => (numberOf(get(value, name, 'successThreshold')) ?? 1) > 1,
-      );
-      return field !== undefined && [field, `The "successThreshold" of ${quote(field)} must be 1`];
-    },
-  ],
+  ContainerPort: [conflictOn('hostPort', 'With "hostNetwork", "hostPort" must equal "containerPort"', remapsHostPort)],
+  Container: [probeOnInitContainer, highSuccessThreshold],
 };
 
-function toFinding(value: Value, [field, problem]: Conflict): Finding {
-  return { at: entryOf(value, field)?.key.node ?? anchor(value), message: `${problem}, so ${REJECTED}.` };
+function toFinding(value: Value, { field, problem }: Conflict): Finding {
+  const key = field === undefined ? undefined : entryOf(value, field)?.key.node;
+  return { at: key ?? anchor(value), message: `${problem}, so ${REJECTED}.` };
 }
 
 export const conflictingFields: Rule<PodSpec> = defineRule({
@@ -190,7 +227,10 @@ export const conflictingFields: Rule<PodSpec> = defineRule({
       if (privileged?.type === 'unknown' || booleanOf(privileged) === true) continue;
       for (const mount of listOf(get(container, 'volumeMounts'))) {
         if (word(mount, 'mountPropagation') !== 'Bidirectional') continue;
-        yield toFinding(mount, ['mountPropagation', '"Bidirectional" needs a "privileged" container']);
+        yield toFinding(mount, {
+          field: 'mountPropagation',
+          problem: '"Bidirectional" needs a "privileged" container',
+        });
       }
     }
   },

@@ -1,7 +1,7 @@
-import { anchor, defineRule, fix, quote, removePair, templatedYamlOf, type Rule } from '../../../core';
+import { anchor, defineRule, fix, quote, removePair, templatedYamlOf, type Finding, type Rule } from '../../../core';
 import { firstContentLine, lineAt, span, textOf } from '../../../syntax';
-import { REFUSAL, type PodFile } from '../model';
-import { REJECTED } from '../spec';
+import type { PodFile } from '../model';
+import { REFUSAL, REJECTED, type PodSpec } from '../spec';
 import { wrongType } from './schema';
 
 const group = (override: string): string =>
@@ -33,28 +33,36 @@ const lostInMapping = defineRule<PodFile>({
   bad: group('\nspec:\n  tolerations:'),
   good: group(' |\nspec:\n  tolerations:'),
   *check({ source, overrides }) {
-    for (const { sites, schemaFaults } of source.embedding?.node.kind === 'mapping'
-      ? overrides.map(({ meant }) => meant)
-      : []) {
-      for (const { site } of schemaFaults.filter(({ type }) => type === 'wrong-type')) {
-        const { value, entry, parent } = site;
-        if (!entry || value.type !== 'string' || value.value !== 'None' || textOf(value.node) === 'None') continue;
-        yield {
-          at: anchor(value, entry.key),
-          message: `In a mapping, the empty ${quote(entry.name)} reaches AWX as the word None, so ${REJECTED}. Remove it.`,
-          fixes: fix('Remove the key', false, removePair(source, parent?.value.node, entry.key.node)),
-          replaces: [wrongType],
-        };
-      }
-      for (const { value, entry } of sites) {
-        if (value.type !== 'string' || !value.value.trimEnd().includes('\n')) continue;
-        const message =
-          'In a mapping, the line breaks of this string reach AWX as a backslash and "n". Write the whole pod spec as a "|" block.';
-        yield { at: entry?.key.node ?? anchor(value), severity: 'warning', message };
-      }
+    if (source.embedding?.node.kind !== 'mapping') return;
+    for (const { meant } of overrides) {
+      yield* emptyValuesIn(meant);
+      yield* lineBreaksIn(meant);
     }
   },
 });
+
+function* emptyValuesIn({ source, schemaFaults }: PodSpec): Generator<Finding> {
+  for (const { type, site } of schemaFaults) {
+    const { value, entry, parent } = site;
+    const becameNone = value.type === 'string' && value.value === 'None' && textOf(value.node) !== 'None';
+    if (type !== 'wrong-type' || !entry || !becameNone) continue;
+    yield {
+      at: anchor(value, entry.key),
+      message: `In a mapping, the empty ${quote(entry.name)} reaches AWX as the word None, so ${REJECTED}. Remove it.`,
+      fixes: fix('Remove the key', false, removePair(source, parent?.value.node, entry.key.node)),
+      replaces: [wrongType],
+    };
+  }
+}
+
+function* lineBreaksIn({ sites }: PodSpec): Generator<Finding> {
+  for (const { value, entry } of sites) {
+    if (value.type !== 'string' || !value.value.trimEnd().includes('\n')) continue;
+    const message =
+      'In a mapping, the line breaks of this string reach AWX as a backslash and "n". Write the whole pod spec as a "|" block.';
+    yield { at: entry?.key.node ?? anchor(value), severity: 'warning', message };
+  }
+}
 
 const loaded = (rest: string): string =>
   `${group(` "{{ lookup('file', 'batch.yml') }}"`)}#- batch.yml\nspec:\n  serviceAccountName: jobs\n${rest}`;
@@ -66,12 +74,11 @@ const severalDocuments = defineRule<PodFile>({
   bad: loaded('---\nkind: ServiceAccount\n'),
   good: loaded(''),
   *check({ source, problems, overrides }, project) {
-    const second =
-      source.embedding || problems.length > 0 || overrides.length === 0
-        ? undefined
-        : templatedYamlOf(source).documents[1];
-    if (!second || !project.all('claims').some(({ path, kind, is }) => is && kind === 'pod' && path === source.path))
-      return;
+    if (source.embedding || problems.length > 0 || overrides.length === 0) return;
+    const [, second] = templatedYamlOf(source).documents;
+    if (!second) return;
+    const isLookedUp = project.all('claims').some(({ path, kind, is }) => is && kind === 'pod' && path === source.path);
+    if (!isLookedUp) return;
     yield {
       at: lineAt(source.text, second.start),
       message: `This file is loaded whole as a pod spec, and a second document starts here. ${REFUSAL} Move the others out.`,

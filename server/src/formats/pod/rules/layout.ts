@@ -11,9 +11,9 @@ import {
   type Rule,
 } from '../../../core';
 import { entriesOf, span } from '../../../syntax';
-import { REFUSAL, type Override, type PodFile } from '../model';
-import { mend, type Slip } from '../slips';
-import { podSpec, REJECTED, type PodSpec } from '../spec';
+import { podAsMeant, type WrongKey } from '../layout-mistakes';
+import type { Override, PodFile } from '../model';
+import { podSpec, REFUSAL, REJECTED, type PodSpec } from '../spec';
 import { withSpec, withWorker } from './examples';
 
 export const notAMapping: Rule<PodFile> = defineRule({
@@ -37,21 +37,18 @@ export const strayDash: Rule<PodFile> = defineRule({
   bad: withSpec('containers:\n  - image: quay.io/ansible/awx-ee\n  - name: worker'),
   good: withSpec('containers:\n  - image: quay.io/ansible/awx-ee\n    name: worker'),
   *check({ source, overrides }) {
-    for (const slip of overrides.flatMap(({ slips }) => slips)) {
-      if (slip.type !== 'dash' || !slip.second.node) continue;
-      const { site, first, second } = slip;
-      const { start } = itemSpan(source.text, slip.second.node);
+    for (const mistake of overrides.flatMap(({ mistakes }) => mistakes)) {
+      if (mistake.type !== 'dash' || !mistake.second.node) continue;
+      const { site, first, second } = mistake;
+      const { start } = itemSpan(source.text, mistake.second.node);
+      const removal = source.text[start] === '-' ? { at: span(start, start + 1), text: ' ' } : undefined;
       const lacking = site.schema?.items?.required?.find((name) =>
         [first, second].some((half) => !entriesOf(half).some((entry) => entry.name === name)),
       );
       yield {
         at: span(start, anchor(second).end),
         message: `This dash starts a second item of ${quote(site.entry?.name ?? '')}, which leaves one with no ${quote(lacking ?? 'name')}, so ${REJECTED}. Remove the dash.`,
-        fixes: fix(
-          'Remove the dash',
-          true,
-          source.text[start] === '-' ? { at: span(start, start + 1), text: ' ' } : undefined,
-        ),
+        fixes: fix('Remove the dash', true, removal),
       };
     }
   },
@@ -65,45 +62,48 @@ export const unknownKey = (rules: readonly Rule<PodSpec>[]): Rule<PodFile> => ({
     'Nothing checks the keys of a pod spec. One that is misspelt, in the wrong letter case or at the wrong level is dropped without a word, and a volume that loses its source this way becomes an empty folder. It is an error where the pod is invalid without it.',
   bad: withWorker('nodeSelector:\n  example.com/zone: dmz'),
   good: withWorker('imagePullPolicy: Always', 'nodeSelector:\n  example.com/zone: dmz'),
-  check: ({ overrides }, project) =>
-    overrides.flatMap((override) =>
-      override.slips.flatMap((slip) =>
-        slip.type === 'key' ? [explainKey(slip, breaksPod(slip, override, rules, project))] : [],
-      ),
-    ),
+  *check({ overrides }, project) {
+    for (const override of overrides) {
+      for (const mistake of override.mistakes) {
+        if (mistake.type === 'key') yield explainKey(mistake, breaksPod(mistake, override, rules, project));
+      }
+    }
+  },
 });
 
-const MAX_WEIGHED_SLIPS = 20;
+/** To weigh one mistake runs all the rules twice, so a file with very many gets only warnings. */
+const MAX_WEIGHED_MISTAKES = 20;
 
 function breaksPod(
-  slip: Slip,
-  { actual, slips, meant }: Override,
+  mistake: WrongKey,
+  { actual, mistakes, meant }: Override,
   rules: readonly Rule<PodSpec>[],
   project: Project,
 ): boolean {
-  if (slips.length > MAX_WEIGHED_SLIPS) return false;
-  const errorsOf = (pod: PodSpec): number =>
+  if (mistakes.length > MAX_WEIGHED_MISTAKES) return false;
+  const countErrors = (pod: PodSpec): number =>
     rules.flatMap((rule) =>
       [...rule.check(pod, project)].filter(({ severity }) => (severity ?? rule.severity) === 'error'),
     ).length;
-  const dropped = slips.map((each) =>
-    each === slip && each.type === 'key' ? { ...each, meant: undefined, home: undefined } : each,
-  );
-  return errorsOf(podSpec(actual.source, actual.override, mend(actual.pod, dropped))) > errorsOf(meant);
+  const dropped: WrongKey = { ...mistake, meant: undefined, rightPlace: undefined };
+  const withKeyDropped = mistakes.map((each) => (each === mistake ? dropped : each));
+  const podWithoutKey = podSpec(actual.source, actual.override, podAsMeant(actual.pod, withKeyDropped));
+  return countErrors(podWithoutKey) > countErrors(meant);
 }
 
-function explainKey({ fault, meant, home }: Extract<Slip, { type: 'key' }>, isFatal: boolean): Finding {
-  const isSource =
-    fault.site.parent?.entry?.name === 'volumes' &&
-    fault.site.value.type === 'map' &&
-    fault.site.value.entries.size <= 2;
-  const effect = isFatal
-    ? `it is dropped and ${REJECTED}`
-    : isSource
-      ? 'it is dropped, and the volume becomes an empty folder'
-      : 'it is dropped and has no effect';
+function explainKey(mistake: WrongKey, isFatal: boolean): Finding {
+  const { fault, meant, rightPlace } = mistake;
+  const advice = rightPlace && `It belongs ${rightPlace.description}.`;
   return {
-    ...explainUnknownKey({ ...fault, meant }, effect, home && `It belongs ${home.name}.`),
+    ...explainUnknownKey({ ...fault, meant }, consequenceOfDropping(mistake, isFatal), advice),
     severity: isFatal ? 'error' : undefined,
   };
+}
+
+function consequenceOfDropping({ fault: { site } }: WrongKey, isFatal: boolean): string {
+  if (isFatal) return `it is dropped and ${REJECTED}`;
+  const isOnlySourceOfVolume =
+    site.parent?.entry?.name === 'volumes' && site.value.type === 'map' && site.value.entries.size <= 2;
+  if (isOnlySourceOfVolume) return 'it is dropped, and the volume becomes an empty folder';
+  return 'it is dropped and has no effect';
 }

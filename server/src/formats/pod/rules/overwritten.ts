@@ -1,7 +1,7 @@
 import { defineRule, quote, type Rule } from '../../../core';
-import { entryOf, get, listOf, span, stringOf, type Value } from '../../../syntax';
-import { STANDARD_ARGS, WORKER } from '../effective';
-import type { PodSpec } from '../spec';
+import { entryOf, get, listOf, span, type Value } from '../../../syntax';
+import { STANDARD_ARGS } from '../effective';
+import { isWorker, type PodSpec } from '../spec';
 import { withWorker } from './examples';
 
 export const overwritten: Rule<PodSpec> = defineRule({
@@ -12,8 +12,8 @@ export const overwritten: Rule<PodSpec> = defineRule({
   good: withWorker('imagePullPolicy: Always'),
   *check({ override }) {
     const containers = listOf(get(override, 'spec', 'containers'));
-    const worker = containers.find((container) => stringOf(get(container, 'name')) === WORKER);
-    const fields: [Value | undefined, string, string][] = [
+    const worker = containers.find(isWorker);
+    const fields: [holder: Value | undefined, name: string, replacement: string][] = [
       [get(override, 'metadata'), 'name', '"automation-job-", the job\'s id and a random ending'],
       [get(override, 'spec'), 'restartPolicy', 'Never'],
       [containers[0], 'image', "the image of the job's execution environment"],

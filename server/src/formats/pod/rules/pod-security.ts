@@ -1,4 +1,14 @@
-import { anchor, defineRule, definitionsOf, mayShareMesh, quote, series, type Rule } from '../../../core';
+import {
+  anchor,
+  defineRule,
+  definitionsOf,
+  mayShareMesh,
+  quote,
+  series,
+  type Definition,
+  type Project,
+  type Rule,
+} from '../../../core';
 import { booleanOf, entriesOf, entryOf, get, listOf, numberOf, stringOf, type Span, type Value } from '../../../syntax';
 import { allContainers, REJECTED, valuesOfType, type PodSpec } from '../spec';
 import { hostPath } from './volumes';
@@ -12,37 +22,46 @@ const BASELINE_CAPABILITIES =
 const RESTRICTED_VOLUMES =
   'name configMap csi downwardAPI emptyDir ephemeral image persistentVolumeClaim projected secret'.split(' ');
 
-/** What the pod has that the level forbids. */
-function* forbidden(pod: PodSpec, isRestricted: boolean): Generator<[Span, string]> {
-  const where = (type: string, field: string, test: (value: Value) => boolean): [Span, string][] =>
-    valuesOfType(pod, ...type.split(' ')).flatMap((holder) => {
-      const entry = entryOf(holder, field);
-      return entry && test(entry.value)
-        ? [
-            [
-              anchor(entry.value, entry.key),
-              quote(`${field}: ${'value' in entry.value ? String(entry.value.value) : ''}`),
-            ],
-          ]
-        : [];
-    });
-  const isOn = (value: Value): boolean => booleanOf(value) === true;
+/** Something that the pod has, and the level forbids. */
+interface Violation {
+  readonly at: Span;
+  readonly what: string;
+}
+
+function* violationsOf(pod: PodSpec, isRestricted: boolean): Generator<Violation> {
   for (const { name, key } of pod.volumes.flatMap(entriesOf)) {
-    if (
-      key.node &&
-      (name === 'hostPath' || (isRestricted && key.type === 'string' && !RESTRICTED_VOLUMES.includes(name)))
-    )
-      yield [key.node, `a ${name} volume`];
+    const isUnlisted = key.type === 'string' && !RESTRICTED_VOLUMES.includes(name);
+    const isForbidden = name === 'hostPath' || (isRestricted && isUnlisted);
+    if (key.node && isForbidden) yield { at: key.node, what: `a ${name} volume` };
   }
-  for (const field of ['hostNetwork', 'hostPID', 'hostIPC']) yield* where('PodSpec', field, isOn);
-  yield* where('ContainerPort', 'hostPort', (value) => Boolean(numberOf(value)));
-  yield* where('SecurityContext', 'privileged', isOn);
-  yield* where('SeccompProfile AppArmorProfile', 'type', (value) => stringOf(value) === 'Unconfined');
-  if (isRestricted) yield* where('SecurityContext PodSecurityContext', 'runAsUser', (value) => numberOf(value) === 0);
+
+  const isOn = (value: Value): boolean => booleanOf(value) === true;
+  for (const field of ['hostNetwork', 'hostPID', 'hostIPC']) yield* fieldsWhere(pod, ['PodSpec'], field, isOn);
+  yield* fieldsWhere(pod, ['ContainerPort'], 'hostPort', (value) => Boolean(numberOf(value)));
+  yield* fieldsWhere(pod, ['SecurityContext'], 'privileged', isOn);
+  yield* fieldsWhere(pod, ['SeccompProfile', 'AppArmorProfile'], 'type', (value) => stringOf(value) === 'Unconfined');
+  if (isRestricted) {
+    yield* fieldsWhere(pod, ['SecurityContext', 'PodSecurityContext'], 'runAsUser', (value) => numberOf(value) === 0);
+  }
+
   const allowed = isRestricted ? ['NET_BIND_SERVICE'] : BASELINE_CAPABILITIES;
   for (const added of valuesOfType(pod, 'Capabilities').flatMap((each) => listOf(get(each, 'add')))) {
-    if (added.type === 'string' && !allowed.includes(added.value))
-      yield [anchor(added), `the capability ${added.value}`];
+    if (added.type !== 'string' || allowed.includes(added.value)) continue;
+    yield { at: anchor(added), what: `the capability ${added.value}` };
+  }
+}
+
+function* fieldsWhere(
+  pod: PodSpec,
+  types: readonly string[],
+  field: string,
+  isForbidden: (value: Value) => boolean,
+): Generator<Violation> {
+  for (const holder of valuesOfType(pod, ...types)) {
+    const entry = entryOf(holder, field);
+    if (!entry || !isForbidden(entry.value)) continue;
+    const text = 'value' in entry.value ? String(entry.value.value) : '';
+    yield { at: anchor(entry.value, entry.key), what: quote(`${field}: ${text}`) };
   }
 }
 
@@ -52,24 +71,33 @@ function seek(value: Value | undefined, ...path: readonly string[]): Value | und
   return name === undefined || value?.type === 'unknown' ? value : seek(get(value, name), ...rest);
 }
 
-/** What `restricted` demands of a container, and it lacks. */
-function lacking(container: Value, { pod }: PodSpec): string[] {
+/** The settings that the restricted level demands of a container, and that it lacks. */
+function missingSettings(container: Value, { pod }: PodSpec): string[] {
   const own = (...path: string[]): Value | undefined => seek(container, 'securityContext', ...path);
-  const either = (...path: string[]): Value | undefined =>
+  const ownOrPods = (...path: string[]): Value | undefined =>
     own(...path) ?? seek(pod, 'spec', 'securityContext', ...path);
-  const demands: [string, Value | undefined, (value: Value) => boolean][] = [
-    ['allowPrivilegeEscalation: false', own('allowPrivilegeEscalation'), (value) => booleanOf(value) === false],
-    [
-      'capabilities.drop: [ALL]',
-      own('capabilities', 'drop'),
-      (value) => listOf(value).some((item) => (stringOf(item) ?? 'ALL') === 'ALL'),
-    ],
-    ['runAsNonRoot: true', either('runAsNonRoot'), (value) => booleanOf(value) === true],
-    ['seccompProfile.type: RuntimeDefault', either('seccompProfile', 'type'), () => true],
-  ];
-  return demands
-    .filter(([, value, isMet]) => !value || (value.type !== 'unknown' && !isMet(value)))
-    .map(([text]) => text);
+  const missing: string[] = [];
+  const demand = (setting: string, value: Value | undefined, isMet: (value: Value) => boolean): void => {
+    const mayBeMet = value !== undefined && (value.type === 'unknown' || isMet(value));
+    if (!mayBeMet) missing.push(setting);
+  };
+  demand('allowPrivilegeEscalation: false', own('allowPrivilegeEscalation'), (value) => booleanOf(value) === false);
+  demand('capabilities.drop: [ALL]', own('capabilities', 'drop'), mayDropAll);
+  demand('runAsNonRoot: true', ownOrPods('runAsNonRoot'), (value) => booleanOf(value) === true);
+  demand('seccompProfile.type: RuntimeDefault', ownOrPods('seccompProfile', 'type'), () => true);
+  return missing;
+}
+
+const mayDropAll = (dropped: Value): boolean =>
+  listOf(dropped).some((item) => item.type !== 'string' || item.value === 'ALL');
+
+const strictnessOf = ({ value }: Definition): number => LEVELS.indexOf(stringOf(value) ?? '');
+
+/** Where several manifests of one namespace disagree, only the most lenient one is proof. */
+function mostLenientManifest(name: string, pod: PodSpec, project: Project): Definition | undefined {
+  return definitionsOf(project, 'namespaces', name)
+    .filter(({ source }) => mayShareMesh(project, source.path, pod.source.path))
+    .sort((a, b) => strictnessOf(a) - strictnessOf(b))[0];
 }
 
 const example = (level: string): string => `
@@ -96,17 +124,13 @@ export const podSecurity: Rule<PodSpec> = defineRule({
   good: example('privileged'),
   *check(pod, project) {
     const name = get(pod.override, 'metadata', 'namespace');
-    const manifests = name?.type === 'string' ? definitionsOf(project, 'namespaces', name.value) : [];
-    const rank = ({ value }: { value?: Value | undefined }): number => LEVELS.indexOf(stringOf(value) ?? '');
-    // Where several disagree, only the most lenient is proof.
-    const [namespace] = manifests
-      .filter(({ source }) => mayShareMesh(project, source.path, pod.source.path))
-      .sort((a, b) => rank(a) - rank(b));
-    if (!name || !namespace || rank(namespace) < 1) return;
-    const level = LEVELS[rank(namespace)] ?? '';
+    if (name?.type !== 'string') return;
+    const namespace = mostLenientManifest(name.value, pod, project);
+    const level = stringOf(namespace?.value);
+    if (!namespace || (level !== 'baseline' && level !== 'restricted')) return;
     const rule = `The namespace ${quote(namespace.name)} enforces the Pod Security level "${level}"`;
     const related = [{ source: namespace.source, at: namespace.at, message: 'Enforced here' }];
-    for (const [at, what] of forbidden(pod, level === 'restricted')) {
+    for (const { at, what } of violationsOf(pod, level === 'restricted')) {
       yield {
         at,
         related,
@@ -114,8 +138,9 @@ export const podSecurity: Rule<PodSpec> = defineRule({
         replaces: [hostPath, rootUser],
       };
     }
-    for (const container of level === 'restricted' ? allContainers(pod) : []) {
-      const missing = lacking(container, pod);
+    if (level !== 'restricted') return;
+    for (const container of allContainers(pod)) {
+      const missing = missingSettings(container, pod);
       const own = get(container, 'name');
       if (missing.length === 0) continue;
       const who = own?.node ? 'This container' : "AWX's default container";

@@ -1,12 +1,16 @@
-import { anchor, changeTo, defineRule, didYouMeanKey, quantityOf, quote, type Rule } from '../../../core';
+import { anchor, changeTo, defineRule, didYouMeanKey, quantityOf, quote, type Finding, type Rule } from '../../../core';
 import { entriesOf, get, type Entry, type Value } from '../../../syntax';
 import { REJECTED, valuesOfType, type PodSpec } from '../spec';
 import { withWorker } from './examples';
 
 const STANDARD = ['cpu', 'memory', 'ephemeral-storage'];
 
-/** Each request and limit, with the mapping that holds it. */
-const amountsOf = (pod: PodSpec): (Entry & { readonly holder: Value })[] =>
+/** A request or a limit, with the mapping that holds it. */
+interface Amount extends Entry {
+  readonly holder: Value;
+}
+
+const amountsOf = (pod: PodSpec): Amount[] =>
   valuesOfType(pod, 'ResourceRequirements')
     .flatMap((resources) => ['requests', 'limits'].flatMap((side) => get(resources, side) ?? []))
     .flatMap((holder) => entriesOf(holder).map((entry) => ({ ...entry, holder })));
@@ -22,32 +26,63 @@ const requestAboveLimit = defineRule<PodSpec>({
   *check(pod) {
     for (const resources of valuesOfType(pod, 'ResourceRequirements')) {
       const limits = get(resources, 'limits');
-      for (const { name, key, value } of entriesOf(get(resources, 'requests'))) {
-        const cap = get(limits, name);
-        const [request, limit] = [quantityOf(value), quantityOf(cap)];
-        const isExact = name.startsWith('hugepages-') || (name.includes('/') && !name.includes('kubernetes.io/'));
-        if (isExact && !cap && (!limits || limits.type === 'map')) {
-          yield { at: anchor(key), message: `A request for ${quote(name)} needs an equal limit, or ${REJECTED}.` };
-        }
-        if (
-          !cap ||
-          !request ||
-          !limit ||
-          limit.amount < 0 ||
-          !(isExact ? request.amount !== limit.amount : request.amount > limit.amount)
-        )
-          continue;
-        yield {
-          at: anchor(value),
-          message: `The ${name} request ${request.text} is ${isExact ? 'not equal to' : 'above'} its limit ${limit.text}, so ${REJECTED}. Change one of the two.`,
-          related: [{ source: pod.source, at: anchor(cap), message: 'The limit' }],
-          fixes: changeTo(anchor(value), limit.text),
-          replaces: [unlikelyUnit],
-        };
-      }
+      for (const request of entriesOf(get(resources, 'requests'))) yield* compareWithLimit(pod, request, limits);
     }
   },
 });
+
+function* compareWithLimit(
+  { source }: PodSpec,
+  { name, key, value }: Entry,
+  limits: Value | undefined,
+): Generator<Finding> {
+  const isExtended = name.includes('/') && !name.includes('kubernetes.io/');
+  const mustBeEqual = isExtended || name.startsWith('hugepages-');
+  const writtenLimit = get(limits, name);
+  if (!writtenLimit) {
+    const areLimitsVisible = !limits || limits.type === 'map';
+    if (mustBeEqual && areLimitsVisible) {
+      yield { at: anchor(key), message: `A request for ${quote(name)} needs an equal limit, or ${REJECTED}.` };
+    }
+    return;
+  }
+
+  const request = quantityOf(value);
+  const limit = quantityOf(writtenLimit);
+  if (!request || !limit || limit.amount < 0) return;
+  const fits = mustBeEqual ? request.amount === limit.amount : request.amount <= limit.amount;
+  if (fits) return;
+  const relation = mustBeEqual ? 'not equal to' : 'above';
+  yield {
+    at: anchor(value),
+    message: `The ${name} request ${request.text} is ${relation} its limit ${limit.text}, so ${REJECTED}. Change one of the two.`,
+    related: [{ source, at: anchor(writtenLimit), message: 'The limit' }],
+    fixes: changeTo(anchor(value), limit.text),
+    replaces: [unlikelyUnit],
+  };
+}
+
+function unknownResource({ name, key, holder }: Amount): Finding | undefined {
+  const isKnown = STANDARD.includes(name) || name.startsWith('hugepages-') || name.includes('/');
+  if (isKnown || key.type === 'unknown') return undefined;
+  const written = entriesOf(holder)
+    .filter((entry) => entry.key.node)
+    .map((entry) => entry.name);
+  const { advice, fixes } = didYouMeanKey(name === 'mem' ? 'memory' : name, anchor(key), STANDARD, new Set(written));
+  const next = advice ?? 'Use cpu, memory or ephemeral-storage, or a name with its domain, such as nvidia.com/gpu.';
+  return { at: anchor(key), message: `${quote(name)} is not a resource, so ${REJECTED}. ${next}`, fixes };
+}
+
+function impossibleAmount({ name, value }: Amount): Finding | undefined {
+  const quantity = quantityOf(value);
+  if (!quantity) return undefined;
+  const splitsDevice = name.includes('/') && !Number.isInteger(quantity.amount);
+  if (quantity.amount >= 0 && !splitsDevice) return undefined;
+  return {
+    at: anchor(value),
+    message: `${quantity.text} is not an amount that ${quote(name)} can have, so ${REJECTED}.`,
+  };
+}
 
 const invalidResource = defineRule<PodSpec>({
   id: 'pod/invalid-resource',
@@ -57,24 +92,14 @@ const invalidResource = defineRule<PodSpec>({
   bad: withWorker('resources:\n  limits:\n    cpus: 2'),
   good: withWorker('resources:\n  limits:\n    cpu: 2'),
   *check(pod) {
-    for (const { name, key, value, holder } of amountsOf(pod)) {
-      const quantity = quantityOf(value);
-      if (key.type !== 'unknown' && !STANDARD.includes(name) && !/^hugepages-|\//.test(name)) {
-        const written = new Set(entriesOf(holder).flatMap((entry) => (entry.key.node ? [entry.name] : [])));
-        const { advice, fixes } = didYouMeanKey(name === 'mem' ? 'memory' : name, anchor(key), STANDARD, written);
-        const next =
-          advice ?? 'Use cpu, memory or ephemeral-storage, or a name with its domain, such as nvidia.com/gpu.';
-        yield { at: anchor(key), message: `${quote(name)} is not a resource, so ${REJECTED}. ${next}`, fixes };
-      } else if (quantity && (quantity.amount < 0 || (name.includes('/') && !Number.isInteger(quantity.amount)))) {
-        yield {
-          at: anchor(value),
-          message: `${quantity.text} is not an amount that ${quote(name)} can have, so ${REJECTED}.`,
-        };
-      }
+    for (const amount of amountsOf(pod)) {
+      const finding = unknownResource(amount) ?? impossibleAmount(amount);
+      if (finding) yield finding;
     }
     for (const size of valuesOfType(pod, 'EmptyDirVolumeSource').flatMap((source) => get(source, 'sizeLimit') ?? [])) {
-      if ((quantityOf(size)?.amount ?? 0) < 0)
+      if ((quantityOf(size)?.amount ?? 0) < 0) {
         yield { at: anchor(size), message: `"sizeLimit" cannot be negative, so ${REJECTED}.` };
+      }
     }
   },
 });
@@ -92,11 +117,14 @@ const unlikelyUnit = defineRule<PodSpec>({
       if (!quantity || quantity.amount <= 0) continue;
       const { amount, suffix, text } = quantity;
       const digits = text.slice(0, text.length - suffix.length);
-      if (name === 'cpu' && /^[kKMGTPE]i?$/.test(suffix)) {
+      const isHugeCpu = name === 'cpu' && /^[kKMGTPE]i?$/.test(suffix);
+      const isTinySize = name !== 'cpu' && STANDARD.includes(name) && amount < 2 ** 20 && suffix !== 'M';
+      if (isHugeCpu) {
         const message = `${quote(text)} asks for ${amount.toLocaleString('en')} cores, so the pod is never scheduled. Did you mean "${digits}m"?`;
         yield { at: anchor(value), message, fixes: changeTo(anchor(value), `${digits}m`) };
-      } else if (name !== 'cpu' && STANDARD.includes(name) && amount < 2 ** 20 && suffix !== 'M') {
-        const meant = `${digits}${suffix === '' && amount <= 64 ? 'Gi' : 'Mi'}`;
+      } else if (isTinySize) {
+        const likelyUnit = suffix === '' && amount <= 64 ? 'Gi' : 'Mi';
+        const meant = digits + likelyUnit;
         const message = `${quote(text)} is only ${amount.toLocaleString('en')} bytes of ${name}, which no job can run in. Did you mean ${quote(meant)}?`;
         yield { at: anchor(value), message, fixes: changeTo(anchor(value), meant) };
       }

@@ -9,12 +9,15 @@ import {
   type Finding,
   type Rule,
   type Site,
+  type Source,
 } from '../../../core';
-import { entryOf, get, stringOf, textOf } from '../../../syntax';
-import { WORKER } from '../effective';
-import { REJECTED, typeOf, type PodSpec } from '../spec';
+import { entryOf, get, stringOf, textOf, type Value } from '../../../syntax';
+import { isWorker, REJECTED, typeOf, type PodSpec } from '../spec';
 import { withSpec, withWorker } from './examples';
 import { octalFix } from './volumes';
+
+/** Python leaves these without quotes, and Go then takes them for booleans or numbers. */
+const RETYPED_BY_GO = /^(?:[yYnN]|[\d_]*\.?\d[eE]\d+|0\d*[89]\d*|0o\d+)$/;
 
 export const wrongType: Rule<PodSpec> = defineRule({
   id: 'pod/wrong-type',
@@ -29,13 +32,12 @@ export const wrongType: Rule<PodSpec> = defineRule({
       const finding = explainFault(fault, REJECTED);
       const { node, type } = fault.site.value;
       const losesQuotes =
-        node?.kind === 'scalar' &&
-        (type === 'number' || type === 'boolean') &&
-        /^(?:[yYnN]|[\d_]*\.?\d[eE]\d+|0\d*[89]\d*|0o\d+)$/.test(node.text);
-      if (!losesQuotes) yield finding;
-      else {
+        node?.kind === 'scalar' && (type === 'number' || type === 'boolean') && RETYPED_BY_GO.test(node.text);
+      if (losesQuotes) {
         const message = `${quote(node.text)} must be a string, but AWX writes it out without quotes and it becomes a ${type}, so ${REJECTED}. Spell it another way.`;
         yield { at: finding.at, message };
+      } else {
+        yield finding;
       }
     }
   },
@@ -62,23 +64,29 @@ const missingKey = defineRule<PodSpec>({
   bad: withSpec('initContainers:\n  - name: prepare'),
   good: withSpec('initContainers:\n  - name: prepare\n    image: registry.example.com/prepare:1'),
   *check({ schemaFaults, sites, containers }) {
-    const missing = (site: Site, name: string): Finding => explainFault({ type: 'missing-key', site, name }, REJECTED);
-    for (const fault of schemaFaults) if (fault.type === 'missing-key') yield missing(fault.site, fault.name);
+    for (const fault of schemaFaults) {
+      if (fault.type === 'missing-key') yield explainFault(fault, REJECTED);
+    }
     for (const site of sites) {
-      const { value, schema } = site;
-      if (value.type !== 'map' && value.type !== 'null') continue;
-      const [type, required = []] = [typeOf(schema), schema?.required];
-      // A worker that is not first has a finding of its own.
-      const needsImage =
-        type === 'Container' && !(containers.includes(value) && stringOf(get(value, 'name')) === WORKER);
-      const extra = needsImage && value.type === 'map' ? ['image'] : (ALSO_REQUIRED[type] ?? []);
-      const isLacking = (name: string): boolean =>
-        stringOf(get(value, name)) === '' || (!entryOf(value, name) && (value.type === 'null' || extra.includes(name)));
-      const name = [...required, ...extra].find(isLacking);
-      if (name !== undefined) yield missing(site, name);
+      const name = otherMissingKey(site, containers);
+      if (name !== undefined) yield explainFault({ type: 'missing-key', site, name }, REJECTED);
     }
   },
 });
+
+/** The first required key whose lack the schema's validator does not see. */
+function otherMissingKey({ value, schema }: Site, containers: readonly Value[]): string | undefined {
+  if (value.type !== 'map' && value.type !== 'null') return undefined;
+  const type = typeOf(schema);
+  // A worker that is not first has a finding of its own.
+  const getsImageFromAwx = containers.includes(value) && isWorker(value);
+  const needsImage = type === 'Container' && value.type === 'map' && !getsImageFromAwx;
+  const alsoRequired = needsImage ? ['image'] : (ALSO_REQUIRED[type] ?? []);
+  return [...(schema?.required ?? []), ...alsoRequired].find((name) => {
+    if (entryOf(value, name)) return stringOf(get(value, name)) === '';
+    return value.type === 'null' || alsoRequired.includes(name);
+  });
+}
 
 /** Choices that the schema leaves open. */
 const CHOICES: Partial<Record<string, readonly string[]>> = {
@@ -94,7 +102,9 @@ const invalidChoice = defineRule<PodSpec>({
   bad: withSpec('tolerations:\n  - operator: exists'),
   good: withSpec('tolerations:\n  - operator: Exists'),
   *check({ schemaFaults, sites }) {
-    for (const fault of schemaFaults) if (fault.type === 'not-allowed') yield explainFault(fault, REJECTED);
+    for (const fault of schemaFaults) {
+      if (fault.type === 'not-allowed') yield explainFault(fault, REJECTED);
+    }
     for (const site of sites) {
       const choices = CHOICES[`${typeOf(site.parent?.schema)}.${site.entry?.name ?? ''}`];
       const value = stringOf(site.value);
@@ -128,25 +138,26 @@ const badQuantity = defineRule<PodSpec>({
   },
 });
 
-const [PORT, ID] = [65535, 2 ** 31 - 1];
-const RANGES: Partial<Record<string, readonly [number, number]>> = {
-  containerPort: [1, PORT],
-  hostPort: [0, PORT],
-  port: [1, PORT],
-  runAsUser: [0, ID],
-  runAsGroup: [0, ID],
-  fsGroup: [0, ID],
-  supplementalGroups: [0, ID],
+const MAX_PORT = 65535;
+const MAX_INT32 = 2 ** 31 - 1;
+const RANGES: Partial<Record<string, readonly [minimum: number, maximum: number]>> = {
+  containerPort: [1, MAX_PORT],
+  hostPort: [0, MAX_PORT],
+  port: [1, MAX_PORT],
+  runAsUser: [0, MAX_INT32],
+  runAsGroup: [0, MAX_INT32],
+  fsGroup: [0, MAX_INT32],
+  supplementalGroups: [0, MAX_INT32],
   weight: [1, 100],
-  maxSkew: [1, ID],
-  minDomains: [1, ID],
-  activeDeadlineSeconds: [1, ID],
+  maxSkew: [1, MAX_INT32],
+  minDomains: [1, MAX_INT32],
+  activeDeadlineSeconds: [1, MAX_INT32],
   expirationSeconds: [600, 2 ** 32],
-  initialDelaySeconds: [0, ID],
-  timeoutSeconds: [0, ID],
-  periodSeconds: [0, ID],
-  failureThreshold: [0, ID],
-  successThreshold: [0, ID],
+  initialDelaySeconds: [0, MAX_INT32],
+  timeoutSeconds: [0, MAX_INT32],
+  periodSeconds: [0, MAX_INT32],
+  failureThreshold: [0, MAX_INT32],
+  successThreshold: [0, MAX_INT32],
   defaultMode: [0, 0o777],
   mode: [0, 0o777],
 };
@@ -160,30 +171,36 @@ const outOfRange = defineRule<PodSpec>({
   good: withSpec('securityContext:\n  runAsUser: 1000'),
   *check({ source, schemaFaults, sites }) {
     for (const site of sites) {
-      const { value, entry, parent } = site;
-      const name = (entry ?? parent?.entry)?.name ?? '';
-      const isField = (entry ? parent : parent?.parent)?.schema?.properties !== undefined;
-      const range = isField && Object.hasOwn(RANGES, name) ? RANGES[name] : undefined;
-      const isOutside =
-        value.type === 'number' &&
-        range &&
-        Number.isInteger(value.value) &&
-        (value.value < range[0] || value.value > range[1]);
-      const digits = textOf(value.node) ?? '';
-      if (isOutside && /mode$/i.test(name) && /^[1-7][0-7]{2}$/.test(digits)) {
-        const message = `Without a leading zero the mode ${digits} is decimal and too large, so ${REJECTED}. Write 0${digits}.`;
-        yield { at: placeOf(site), message, fixes: octalFix(source, placeOf(site), digits) };
-      } else if (isOutside) {
-        yield explainFault(
-          { type: 'out-of-range', site: { ...site, schema: { minimum: range[0], maximum: range[1] } } },
-          REJECTED,
-        );
-      } else {
-        const fault = schemaFaults.find((each) => each.type === 'out-of-range' && each.site.value === value);
-        if (fault) yield explainFault(fault, REJECTED);
+      const finding = outsideKnownRange(source, site);
+      if (finding) {
+        yield finding;
+        continue;
       }
+      const fault = schemaFaults.find((each) => each.type === 'out-of-range' && each.site.value === site.value);
+      if (fault) yield explainFault(fault, REJECTED);
     }
   },
 });
+
+function outsideKnownRange(source: Source, site: Site): Finding | undefined {
+  // An item of a list has the range of the field that holds the list.
+  const field = site.entry ? site : site.parent;
+  const name = field?.entry?.name ?? '';
+  // A label or an annotation may be named "port" too.
+  const isDeclared = field?.parent?.schema?.properties !== undefined;
+  const range = isDeclared && Object.hasOwn(RANGES, name) ? RANGES[name] : undefined;
+  const { value } = site;
+  if (!range || value.type !== 'number' || !Number.isInteger(value.value)) return undefined;
+  const [minimum, maximum] = range;
+  if (minimum <= value.value && value.value <= maximum) return undefined;
+
+  const digits = textOf(value.node) ?? '';
+  const lacksLeadingZero = /mode$/i.test(name) && /^[1-7][0-7]{2}$/.test(digits);
+  if (lacksLeadingZero) {
+    const message = `Without a leading zero the mode ${digits} is decimal and too large, so ${REJECTED}. Write 0${digits}.`;
+    return { at: placeOf(site), message, fixes: octalFix(source, placeOf(site), digits) };
+  }
+  return explainFault({ type: 'out-of-range', site: { ...site, schema: { minimum, maximum } } }, REJECTED);
+}
 
 export const schemaRules: readonly Rule<PodSpec>[] = [wrongType, missingKey, invalidChoice, badQuantity, outOfRange];

@@ -12,6 +12,7 @@ import {
   removeItem,
   series,
   templatedYamlOf,
+  type Finding,
   type Fix,
   type Rule,
   type Source,
@@ -28,8 +29,7 @@ import {
   type Span,
   type Value,
 } from '../../../syntax';
-import { WORKER } from '../effective';
-import { allContainers, isVisibleList, REJECTED, valuesOfType, type PodSpec } from '../spec';
+import { containerListsOf, isVisibleList, isWorker, mountListsOf, REJECTED, valuesOfType, type PodSpec } from '../spec';
 import { withWorker } from './examples';
 
 const example = (mount: string, volume: string): string =>
@@ -51,11 +51,16 @@ const volumeNames = (pod: PodSpec): string[] | undefined =>
 const usesOf = (pod: PodSpec): Value[] => valuesOfType(pod, 'VolumeMount', 'VolumeDevice');
 
 function usedNames(pod: PodSpec): string[] | undefined {
-  const lists = [
-    ...['containers', 'initContainers'].map((name) => get(pod.pod, 'spec', name)),
-    ...allContainers(pod).flatMap((container) => [get(container, 'volumeMounts'), get(container, 'volumeDevices')]),
-  ];
+  const lists = [...containerListsOf(pod), ...mountListsOf(pod)];
   return lists.every(isVisibleList) ? namesOf(usesOf(pod)) : undefined;
+}
+
+/** AWX itself adds volume-0, volume-1… where it is set to expose paths to jobs. */
+const ADDED_BY_AWX = /^volume-\d+$/;
+
+function adviceOnVolume(meant: string | undefined, names: readonly string[]): string {
+  if (meant) return `Did you mean ${quote(meant)}?`;
+  return names.length > 0 ? `The volumes are ${series(names.map(quote), 'and')}.` : 'Add it under "spec.volumes".';
 }
 
 const undefinedVolume = defineRule<PodSpec>({
@@ -67,26 +72,19 @@ const undefinedVolume = defineRule<PodSpec>({
   good: example('name: reports\nmountPath: /data', `name: reports\n${CLAIM}`),
   *check(pod) {
     const names = volumeNames(pod);
+    if (!names) return;
     const used = usesOf(pod).map((mount) => stringOf(get(mount, 'name')));
-    const spare = names?.filter((name) => !used.includes(name)) ?? [];
+    const spare = names.filter((name) => !used.includes(name));
     for (const name of usesOf(pod).flatMap((mount) => get(mount, 'name') ?? [])) {
-      // AWX itself adds volume-0, volume-1… where it is set to expose paths to jobs.
-      if (
-        !names ||
-        name.type !== 'string' ||
-        !name.value ||
-        names.includes(name.value) ||
-        /^volume-\d+$/.test(name.value)
-      )
+      if (name.type !== 'string' || !name.value || names.includes(name.value) || ADDED_BY_AWX.test(name.value)) {
         continue;
+      }
       const at = anchor(name);
       const meant = didYouMean(name.value, at, names).meant ?? (spare.length === 1 ? spare[0] : undefined);
-      const choices =
-        names.length > 0 ? `The volumes are ${series(names.map(quote), 'and')}.` : 'Add it under "spec.volumes".';
       const volume = pod.volumes.find((each) => stringOf(get(each, 'name')) === meant);
       yield {
         at,
-        message: `No volume is named ${quote(name.value)}, so ${REJECTED}. ${meant ? `Did you mean ${quote(meant)}?` : choices}`,
+        message: `No volume is named ${quote(name.value)}, so ${REJECTED}. ${adviceOnVolume(meant, names)}`,
         related: volume
           ? [{ source: pod.source, at: anchor(get(volume, 'name') ?? volume), message: 'The volume' }]
           : [],
@@ -103,7 +101,8 @@ const unusedVolume = defineRule<PodSpec>({
   bad: withWorker('imagePullPolicy: Always', `volumes:\n  - name: reports\n    ${CLAIM.replaceAll('\n', '\n    ')}`),
   good: example('name: reports\nmountPath: /data', `name: reports\n${CLAIM}`),
   *check(pod) {
-    const [names, used] = [volumeNames(pod), usedNames(pod)];
+    const names = volumeNames(pod);
+    const used = usedNames(pod);
     // A mount with a wrong name has a finding already, and most likely means the spare volume.
     if (!names || !used?.every((name) => names.includes(name))) return;
     for (const [index, volume] of pod.volumes.entries()) {
@@ -136,40 +135,42 @@ const runnerFolder = defineRule<PodSpec>({
   bad: example('name: site\nmountPath: /runner/project', 'name: site\nconfigMap:\n  name: site'),
   good: example('name: site\nmountPath: /etc/ansible', 'name: site\nconfigMap:\n  name: site'),
   *check({ containers, volumes }) {
-    const worker = containers.find((container) => stringOf(get(container, 'name')) === WORKER);
-    const mounts = listOf(get(worker, 'volumeMounts'));
-    for (const mount of mounts.filter((each) => RUNNER_FOLDER.test(pathOf(each)))) {
-      const volume = volumes.find((each) => stringOf(get(each, 'name')) === stringOf(get(mount, 'name')));
-      const source = entriesOf(volume).find(({ name }) => name !== 'name');
-      const at = anchor(get(mount, 'mountPath') ?? mount);
-      const isReadOnly =
-        [mount, source?.value].some((value) => booleanOf(get(value, 'readOnly'))) ||
-        READ_ONLY.includes(source?.name ?? '');
-      if (isReadOnly) {
-        yield {
-          at,
-          message: `Each job is unpacked into ${pathOf(mount)}, and this mount makes it read-only, so every job fails. Mount it elsewhere.`,
-        };
-      } else if (SHARED.includes(source?.name ?? '') && !get(mount, 'subPathExpr')) {
-        const message = `Each job is unpacked into ${pathOf(mount)}, and this storage is shared, so jobs overwrite each other's files and leave them behind. Use an emptyDir, or mount it elsewhere.`;
-        yield { at, severity: 'warning', message };
-      }
+    const worker = containers.find(isWorker);
+    for (const mount of listOf(get(worker, 'volumeMounts'))) {
+      if (RUNNER_FOLDER.test(pathOf(mount))) yield* judgeRunnerMount(mount, volumes);
     }
-    const readOnlyRoot = entryOf(get(worker, 'securityContext'), 'readOnlyRootFilesystem');
-    const areVisible =
-      isVisibleList(get(worker, 'volumeMounts')) && mounts.every((mount) => stringOf(get(mount, 'mountPath')));
-    if (
-      booleanOf(readOnlyRoot?.value) &&
-      readOnlyRoot &&
-      areVisible &&
-      !mounts.some((mount) => pathOf(mount) === '/runner')
-    ) {
-      const message =
-        'With a read-only root, jobs cannot be unpacked into /runner, and fail. Mount an emptyDir at /runner and at /tmp.';
-      yield { at: anchor(readOnlyRoot.key), severity: 'warning', message };
-    }
+    yield* judgeReadOnlyRoot(worker);
   },
 });
+
+function* judgeRunnerMount(mount: Value, volumes: readonly Value[]): Generator<Finding> {
+  const volume = volumes.find((each) => stringOf(get(each, 'name')) === stringOf(get(mount, 'name')));
+  const storage = entriesOf(volume).find(({ name }) => name !== 'name');
+  const storageType = storage?.name ?? '';
+  const at = anchor(get(mount, 'mountPath') ?? mount);
+  const isMarkedReadOnly = [mount, storage?.value].some((value) => booleanOf(get(value, 'readOnly')));
+  if (isMarkedReadOnly || READ_ONLY.includes(storageType)) {
+    const message = `Each job is unpacked into ${pathOf(mount)}, and this mount makes it read-only, so every job fails. Mount it elsewhere.`;
+    yield { at, message };
+  } else if (SHARED.includes(storageType) && !get(mount, 'subPathExpr')) {
+    const message = `Each job is unpacked into ${pathOf(mount)}, and this storage is shared, so jobs overwrite each other's files and leave them behind. Use an emptyDir, or mount it elsewhere.`;
+    yield { at, severity: 'warning', message };
+  }
+}
+
+function* judgeReadOnlyRoot(worker: Value | undefined): Generator<Finding> {
+  const readOnlyRoot = entryOf(get(worker, 'securityContext'), 'readOnlyRootFilesystem');
+  if (!readOnlyRoot || !booleanOf(readOnlyRoot.value)) return;
+  const mounts = get(worker, 'volumeMounts');
+  const areVisible = isVisibleList(mounts) && listOf(mounts).every((mount) => stringOf(get(mount, 'mountPath')));
+  if (!areVisible || listOf(mounts).some((mount) => pathOf(mount) === '/runner')) return;
+  const message =
+    'With a read-only root, jobs cannot be unpacked into /runner, and fail. Mount an emptyDir at /runner and at /tmp.';
+  yield { at: anchor(readOnlyRoot.key), severity: 'warning', message };
+}
+
+/** The colon of a Windows drive letter starts no option. */
+const HAS_MOUNT_OPTIONS = /^(?![A-Za-z]:).*:/;
 
 const mountOptions = defineRule<PodSpec>({
   id: 'pod/options-in-mount-path',
@@ -179,7 +180,7 @@ const mountOptions = defineRule<PodSpec>({
   good: example('name: reports\nmountPath: /data\nreadOnly: true', `name: reports\n${CLAIM}`),
   *check(pod) {
     for (const path of valuesOfType(pod, 'VolumeMount').flatMap((mount) => get(mount, 'mountPath') ?? [])) {
-      if (path.type !== 'string' || !/^(?![A-Za-z]:).*:/.test(path.value)) continue;
+      if (path.type !== 'string' || !HAS_MOUNT_OPTIONS.test(path.value)) continue;
       const message = `The ":" in ${quote(path.value)} becomes part of the folder's name. Give the path alone, and "readOnly: true" for a read-only mount.`;
       yield { at: anchor(path), message };
     }
@@ -201,8 +202,11 @@ const decimalMode = defineRule<PodSpec>({
   good: example('name: key\nmountPath: /etc/key', 'name: key\nsecret:\n  secretName: key\n  defaultMode: 0400'),
   *check({ source, sites }) {
     for (const site of sites) {
-      const mode = site.entry?.name === 'defaultMode' || site.entry?.name === 'mode' ? numberOf(site.value) : undefined;
-      if (mode === undefined || mode > 0o777 || textOf(site.value.node) !== String(mode) || !looksOctal(mode)) continue;
+      if (site.entry?.name !== 'defaultMode' && site.entry?.name !== 'mode') continue;
+      const mode = numberOf(site.value);
+      if (mode === undefined || mode > 0o777) continue;
+      const isDecimal = textOf(site.value.node) === String(mode);
+      if (!isDecimal || !looksOctal(mode)) continue;
       const message = `Without a leading zero ${mode} is decimal, so the files get mode ${octal(mode)}. Write 0${mode}.`;
       yield { at: placeOf(site), message, fixes: octalFix(source, placeOf(site), String(mode)) };
     }

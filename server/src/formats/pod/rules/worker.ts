@@ -1,7 +1,18 @@
-import { anchor, changeTo, defineRule, fix, itemSpan, quote, removePair, type Rule } from '../../../core';
+import {
+  anchor,
+  changeTo,
+  defineRule,
+  fix,
+  itemSpan,
+  quote,
+  removePair,
+  type Finding,
+  type Rule,
+  type Source,
+} from '../../../core';
 import { booleanOf, entryOf, get, listOf, numberOf, slice, stringOf, textOf, type Value } from '../../../syntax';
 import { STANDARD_ARGS, WORKER } from '../effective';
-import { allContainers, REJECTED, type PodSpec } from '../spec';
+import { allContainers, isWorker, REJECTED, type PodSpec } from '../spec';
 import { withSpec, withWorker } from './examples';
 import { invalidName } from './names';
 
@@ -46,17 +57,18 @@ const workerNotFirst = defineRule<PodSpec>({
   good: withSpec(`containers:\n  - name: worker\n  ${SIDECAR}`),
   *check({ source: { text }, pod, containers }) {
     const [first] = containers;
-    const worker = containers.find((container) => nameOf(container) === WORKER);
+    const worker = containers.find(isWorker);
     const name = nameOf(first);
     if (!first?.node || !worker?.node || worker === first || !name) return;
     const list = get(pod, 'spec', 'containers')?.node;
-    const [a, b] = [itemSpan(text, first.node), itemSpan(text, worker.node)];
+    const top = itemSpan(text, first.node);
+    const own = itemSpan(text, worker.node);
     const isInList = list?.kind === 'sequence' && list.items.includes(first.node) && list.items.includes(worker.node);
     yield {
       at: anchor(get(worker, 'name') ?? worker),
       message: `"worker" is not the first container, so AWX gives the job's image and arguments to ${quote(name)}, and jobs fail. Move "worker" to the top.`,
       fixes: isInList
-        ? fix('Put "worker" first', false, { at: a, text: slice(text, b) }, { at: b, text: slice(text, a) })
+        ? fix('Put "worker" first', false, { at: top, text: slice(text, own) }, { at: own, text: slice(text, top) })
         : [],
     };
   },
@@ -71,38 +83,52 @@ const replacedValue = defineRule<PodSpec>({
   good: withSpec('restartPolicy: Never'),
   *check({ source, override }) {
     const spec = get(override, 'spec');
-    const [first] = listOf(get(spec, 'containers'));
-    const args = nameOf(first) === WORKER ? entryOf(first, 'args') : undefined;
-    const words =
-      args?.value.type === 'string'
-        ? args.value.value.split(/\s+/)
-        : listOf(args?.value).map((arg) => (arg.type === 'unknown' ? undefined : textOf(arg.node)));
-    const extra = words.join(' ').replace('--private-data-dir /', '--private-data-dir=/');
-    if (args && words.length > 0 && !words.includes(undefined) && !STANDARD_ARGS.join(' ').startsWith(extra)) {
-      yield {
-        at: anchor(args.key),
-        message: `AWX replaces the worker's "args" with its own, so these never take effect. Use an init container, or the image's entrypoint.`,
-        fixes: fix('Remove "args"', false, removePair(source, first?.node, args.key.node)),
-      };
-    }
-    const policy = entryOf(spec, 'restartPolicy');
-    if (policy?.value.type === 'string' && !/^(?:never)?$/i.test(policy.value.value)) {
-      yield {
-        at: anchor(policy.value),
-        message: `Receptor always sets "restartPolicy" to Never, so ${quote(policy.value.value)} never takes effect. Remove it.`,
-        fixes: fix('Remove "restartPolicy"', true, removePair(source, spec?.node, policy.key.node)),
-      };
-    }
-    const account = entryOf(spec, 'serviceAccount');
-    if (account && !/^(?:default)?$/.test(textOf(account.value.node) ?? '') && !get(spec, 'serviceAccountName')) {
-      yield {
-        at: anchor(account.key),
-        message: `"serviceAccount" loses to AWX's default "serviceAccountName", so jobs run as "default". Write "serviceAccountName".`,
-        fixes: entryOf(spec, 'serviceAccountName') ? [] : changeTo(anchor(account.key), 'serviceAccountName', true),
-      };
-    }
+    yield* replacedArgs(source, spec);
+    yield* replacedRestartPolicy(source, spec);
+    yield* replacedServiceAccount(spec);
   },
 });
+
+/** Nothing where a template hides one of them. */
+function wordsOfArgs(args: Value): readonly string[] | undefined {
+  if (args.type === 'string') return args.value.split(/\s+/);
+  const words = listOf(args).map((arg) => (arg.type === 'unknown' ? undefined : textOf(arg.node)));
+  return words.every((word) => word !== undefined) ? words : undefined;
+}
+
+function* replacedArgs(source: Source, spec: Value | undefined): Generator<Finding> {
+  const [first] = listOf(get(spec, 'containers'));
+  const args = entryOf(first, 'args');
+  if (!args || !isWorker(first)) return;
+  const line = wordsOfArgs(args.value)?.join(' ').replace('--private-data-dir /', '--private-data-dir=/');
+  if (line === undefined || STANDARD_ARGS.join(' ').startsWith(line)) return;
+  yield {
+    at: anchor(args.key),
+    message: `AWX replaces the worker's "args" with its own, so these never take effect. Use an init container, or the image's entrypoint.`,
+    fixes: fix('Remove "args"', false, removePair(source, first?.node, args.key.node)),
+  };
+}
+
+function* replacedRestartPolicy(source: Source, spec: Value | undefined): Generator<Finding> {
+  const policy = entryOf(spec, 'restartPolicy');
+  if (policy?.value.type !== 'string' || ['', 'never'].includes(policy.value.value.toLowerCase())) return;
+  yield {
+    at: anchor(policy.value),
+    message: `Receptor always sets "restartPolicy" to Never, so ${quote(policy.value.value)} never takes effect. Remove it.`,
+    fixes: fix('Remove "restartPolicy"', true, removePair(source, spec?.node, policy.key.node)),
+  };
+}
+
+function* replacedServiceAccount(spec: Value | undefined): Generator<Finding> {
+  const account = entryOf(spec, 'serviceAccount');
+  if (!account || get(spec, 'serviceAccountName')) return;
+  if (['', 'default'].includes(textOf(account.value.node) ?? '')) return;
+  yield {
+    at: anchor(account.key),
+    message: `"serviceAccount" loses to AWX's default "serviceAccountName", so jobs run as "default". Write "serviceAccountName".`,
+    fixes: entryOf(spec, 'serviceAccountName') ? [] : changeTo(anchor(account.key), 'serviceAccountName', true),
+  };
+}
 
 const workerCommand = defineRule<PodSpec>({
   id: 'pod/worker-command',
@@ -113,14 +139,15 @@ const workerCommand = defineRule<PodSpec>({
   bad: withWorker('command: [ansible-runner, worker]'),
   good: withWorker('imagePullPolicy: Always'),
   *check({ source, containers: [worker] }) {
-    const command = nameOf(worker) === WORKER ? entryOf(worker, 'command') : undefined;
+    const command = isWorker(worker) ? entryOf(worker, 'command') : undefined;
     const program = stringOf(listOf(command?.value)[0]);
     if (!command || !program) return;
     const isFatal = /(?:^|\/)(?:ansible-runner|sleep)$/.test(program);
+    const consequence = isFatal ? 'no worker starts. Remove "command".' : 'jobs run only if it executes its arguments.';
     yield {
       at: anchor(command.key),
       severity: isFatal ? undefined : 'information',
-      message: `AWX appends "${STANDARD_ARGS.join(' ')}" to this command, so ${isFatal ? 'no worker starts. Remove "command".' : 'jobs run only if it executes its arguments.'}`,
+      message: `AWX appends "${STANDARD_ARGS.join(' ')}" to this command, so ${consequence}`,
       fixes: fix('Remove "command"', false, removePair(source, worker?.node, command.key.node)),
     };
   },

@@ -1,0 +1,68 @@
+import { anchor, embedString, hiddenValueGaps, quote, templateLogicIn, type Gap, type Project } from '../../core';
+import { entriesOf, get } from '../../syntax';
+import { appliedFormsOf, appliedResources, placeOfField, placeOfName } from './applied';
+import type { OperatorFile, Resource } from './model';
+import { podPathOf } from './rules/yaml-strings';
+
+/** The fields whose final value a rule needs. The schema judges the other fields of a patch in the patch's own file. */
+const JUDGED_FIELDS = {
+  AWX: ['hostname', 'route_host', 'ingress_hosts'],
+  AWXMeshIngress: [
+    'deployment_name',
+    'external_hostname',
+    'external_ipaddress',
+    'ingress_type',
+    'ingress_api_version',
+    'ingress_controller',
+    'ingress_annotations',
+  ],
+};
+
+export function* gapsOf({ unreadDocuments, resources }: OperatorFile, project: Project): Generator<Gap> {
+  yield* unreadDocuments;
+  for (const resource of resources) {
+    yield* templatedValueGaps(resource);
+    yield* templatedStringGaps(resource);
+    yield* patchGaps(resource, project);
+  }
+}
+
+/** Links are made to a hop by its name and its host name, so only those can hide a part of the mesh. */
+function templatedValueGaps({ kind, value }: Resource): Gap[] {
+  const gaps = hiddenValueGaps(value);
+  if (kind !== 'AWXMeshIngress') return gaps;
+  const naming = [
+    get(value, 'metadata'),
+    get(value, 'metadata', 'name'),
+    get(value, 'spec'),
+    get(value, 'spec', 'external_hostname'),
+  ];
+  return gaps.map((gap) => ({ ...gap, hidesMesh: naming.some((part) => part?.node === gap.at) }));
+}
+
+/** A string with an expression is a templated value already. This finds those that have only statements. */
+function* templatedStringGaps({ source, value: resource }: Resource): Generator<Gap> {
+  for (const { name, value } of entriesOf(get(resource, 'spec'))) {
+    if (value.type !== 'string' || value.node?.kind !== 'scalar' || !podPathOf(name)) continue;
+    if (!templateLogicIn(embedString(source, value.node))) continue;
+    yield { at: anchor(value), cause: 'template', reason: 'A templated value is not checked.' };
+  }
+}
+
+function* patchGaps(resource: Resource, project: Project): Generator<Gap> {
+  // An AWX is only ever compared with a mesh ingress.
+  if (appliedResources(project, 'AWXMeshIngress').length === 0) return;
+  const isHop = resource.kind === 'AWXMeshIngress';
+  const forms = appliedFormsOf(resource, project);
+  const reasonFor = (field: string): string =>
+    `A Kustomize patch may change ${quote(field)}, so its final value is not checked.`;
+
+  if (forms.some((applied) => applied.isPatched('metadata[./]name'))) {
+    yield { at: placeOfName(resource), cause: 'dynamic', reason: reasonFor('metadata.name'), hidesMesh: isHop };
+  }
+  for (const field of JUDGED_FIELDS[resource.kind]) {
+    if (!forms.some((applied) => applied.isPatched(field))) continue;
+    const hidesMesh = field === 'external_hostname';
+    yield { at: placeOfField(resource, field), cause: 'dynamic', reason: reasonFor(field), hidesMesh };
+  }
+}

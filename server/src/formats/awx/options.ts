@@ -23,8 +23,9 @@ function coerce(value: Value, schema: Schema | undefined): Value {
     return { type: 'list', items: parts.map((part) => stringValue(part, node)), node };
   }
   if (type === 'string') return stringValue(text, node);
-  if (type === 'boolean' && (TRUE.test(text) || FALSE.test(text)))
+  if (type === 'boolean' && (TRUE.test(text) || FALSE.test(text))) {
     return { type: 'boolean', value: TRUE.test(text), node };
+  }
   const isNumber = (type === 'integer' || type === 'number') && text.trim() !== '' && Number.isFinite(Number(text));
   return isNumber ? { type: 'number', value: Number(text), float: type === 'number', node } : value;
 }

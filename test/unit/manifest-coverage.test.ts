@@ -265,6 +265,7 @@ describe('the gaps of configuration as code', () => {
     ["a loop over a role's variable", task('  loop: "{{ controller_instances }}"\n', '"{{ item.hostname }}"'), []],
     ['options from a variable', '- awx.awx.instance: "{{ options }}"\n', [/^1! A template supplies/]],
     ['instances from a variable', 'controller_instances: "{{ a + b }}"\n', [/^1! A template supplies/]],
+    ['encrypted instances', 'controller_instances: !vault abc\n', [/^1! Encrypted options/]],
     ['a group from a variable', 'controller_instance_groups:\n  - "{{ a }}"\n', [/^2 A template supplies/]],
     ["a job template's templated group", 'controller_templates:\n  - instance_groups: ["{{ a }}"]\n', [/^2 A templ/]],
     ['Jinja statements', 'controller_instances:\n{% for a in b %}\n  - hostname: a\n{% endfor %}\n', [/^2! Jinja/]],
@@ -278,7 +279,8 @@ describe('the gaps of configuration as code', () => {
     ['roles/awx/templates/awx.yml', []],
   ])('in %s, which does not parse', (name, rules) => {
     const text = 'controller_instances:\n  - hostname: "exec1\n';
-    expect(examine({ [name]: text })).toMatchObject({ rules, gaps: matching(/^2! It does not parse/) });
+    const gaps = expect.arrayContaining(matching(/^2! .* its instances are missing/));
+    expect(examine({ [name]: text })).toMatchObject({ rules, gaps });
   });
 
   test('are none in a broken file of another tool', () => {

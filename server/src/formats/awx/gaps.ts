@@ -41,14 +41,18 @@ export function gapsOf({ source, podSpecs }: AwxFile, project: Project): Gap[] {
 
 function unparsedGaps(source: Source): Gap[] {
   const templateGap = unrenderedGap(source);
-  const gaps = templateGap ? [templateGap] : syntaxGaps(loadAnsible(source).problems);
   const hidesMesh = subjectsInLines(source).has('instance');
-  return gaps.map((gap) => ({ ...gap, hidesMesh }));
+  if (templateGap) return [{ ...templateGap, hidesMesh }];
+  const gaps = syntaxGaps(loadAnsible(source).problems);
+  if (!hidesMesh) return gaps;
+  // Equal gaps are shown once. With a reason of its own, this one is not lost to that of a vars file.
+  const reason = 'It cannot be read, so its instances are missing from the mesh.';
+  return gaps.map((gap) => ({ ...gap, reason, hidesMesh }));
 }
 
 function hiddenEntriesGap({ subject, at, isEncrypted }: HiddenEntries): Gap {
   const hidesMesh = subject === 'instance';
-  if (isEncrypted) return { at, cause: 'encrypted', reason: 'An encrypted value is not checked.', hidesMesh };
+  if (isEncrypted) return { at, cause: 'encrypted', reason: 'Encrypted options are not checked.', hidesMesh };
   return { at, cause: 'template', reason: 'A template supplies these options, so they are not checked.', hidesMesh };
 }
 

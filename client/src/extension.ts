@@ -5,6 +5,7 @@ import { LanguageServer } from './language-server';
 import { registerLiveFeatures } from './live';
 import { createMeshView } from './mesh-view';
 import { registerPreviews } from './previews';
+import { registerRefactorings } from './refactor';
 import { registerStatus } from './status';
 import { Topology } from './topology';
 
@@ -16,6 +17,7 @@ export function activate(context: ExtensionContext): void {
   registerPreviews(context, server);
   context.subscriptions.push(
     ...registerAuthoring(context, server),
+    ...registerRefactorings(server),
     ...registerStatus(server),
     ...createMeshView(server),
     ...register({ showTopology: () => topology.show() }),

@@ -9,6 +9,7 @@ export * from './file-mode';
 export * from './folders';
 export * from './format';
 export * from './late';
+export * from './list-edits';
 export * from './lists';
 export * from './meshes';
 export * from './names';

@@ -162,6 +162,10 @@ export interface NodeFacts extends Place {
   readonly addListener?: (protocol: Protocol, port: number) => readonly Edit[] | undefined;
   /** The edits that make it dial, with TLS if it has a client's settings. */
   readonly addPeer?: (protocol: Protocol, host: string, port: number) => readonly Edit[] | undefined;
+  /** The edits that make AWX's own control nodes dial it. */
+  readonly dialFromControl?: () => readonly Edit[] | undefined;
+  /** In a source that states its mesh: the edits that take the node out of it. */
+  readonly retire?: () => readonly Edit[] | undefined;
 }
 
 /** A fact that a source implies without a setting of its own. */

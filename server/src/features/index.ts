@@ -12,6 +12,7 @@ export * from './live';
 export * from './graph';
 export * from './navigation';
 export * from './recognition';
+export * from './refactor';
 export * from './rename';
 export * from './symbols';
 export * from './scaffold';

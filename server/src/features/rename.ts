@@ -36,7 +36,10 @@ function renameable(project: Project, path: string, offset: number): DocumentMen
   };
   const found = mentionsAt(project, path, offset).find(isRenameable);
   if (found) return found;
-  return { refusal: 'Meshwright renames TLS names, volumes and groups. Other names also live outside these files.' };
+  return {
+    refusal:
+      'Meshwright renames TLS names, volumes, groups, and a node at its ID. Other names also live outside these files.',
+  };
 }
 
 export function prepareRename(project: Project, path: string, offset: number): (Place & { name: string }) | Refused {

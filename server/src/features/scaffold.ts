@@ -1,4 +1,14 @@
-import { askOne, converse, type Asking, type Project, type Scaffold } from '../core';
+import {
+  askOne,
+  converse,
+  nodesNear,
+  type Asking,
+  type Endpoint,
+  type NodeFacts,
+  type Project,
+  type Scaffold,
+} from '../core';
+import { addInstance } from '../formats/awx';
 import { newMeshIngress } from '../formats/operator';
 import { newPodSpec } from '../formats/pod';
 import { newNode } from '../formats/receptor';
@@ -9,21 +19,63 @@ export interface NewFile extends Scaffold {
   readonly edits: readonly FileEdit[];
 }
 
+/** AWX takes as a peer only an address that it knows: a mesh ingress's, or that of an instance with a listener. */
+function peerNameInAwx({ node, listener }: Endpoint, nodes: readonly NodeFacts[]): string | undefined {
+  if (listener.frontedBy) return listener.frontedBy.host;
+  const instance = nodes.find(
+    ({ id, patches, listeners }) => patches && id.value === node.id.value && listeners.items.length > 0,
+  );
+  return instance?.id.value ?? undefined;
+}
+
+/** A node that AWX must be told of. Where the files declare AWX's instances, they get this one too. */
+function* newInstance(type: 'execution' | 'hop', project: Project, near: string): Asking<Scaffold> {
+  const { id, port, dials, dialler, create, edits } = yield* newNode(type, project, near);
+  const nodes = nodesNear(project, { path: near });
+  const peers = dials.flatMap((endpoint) => peerNameInAwx(endpoint, nodes) ?? []);
+  const diallingInstance = nodes.find((node) => dialler && node.patches && node.id.value === dialler.id.value);
+  const registration = addInstance(project, near, {
+    hostname: id,
+    type,
+    port,
+    isDialledByControl: port !== undefined && (!dialler || dialler.type === 'control'),
+    peers,
+    dialler: diallingInstance?.id.value ?? undefined,
+  });
+
+  // The dialler's nearest source has its peer already.
+  const needsPeer = registration.edits.length > 0 && port !== undefined && diallingInstance !== dialler;
+  const peer = needsPeer ? diallingInstance?.addPeer?.('tcp', id, port) : undefined;
+  const text = registration.leftToDo ? `# ${registration.leftToDo}\n${create.text}` : create.text;
+  return { create: { ...create, text }, edits: [...edits, ...(peer ?? []), ...registration.edits] };
+}
+
 function* dialogue(project: Project, near: string): Asking<NewFile> {
-  const start = yield* askOne('What is to be written?', [
+  const controlNode = {
+    label: 'Control node',
+    description: 'a receptor.conf that sends work. AWX on Kubernetes writes its own',
+    value: (): Asking<Scaffold> => newNode('control', project, near),
+  };
+  const others = [
     {
       label: 'Execution node',
       description: 'a receptor.conf that runs jobs',
-      value: () => newNode('execution', project, near),
+      value: () => newInstance('execution', project, near),
     },
-    { label: 'Hop node', description: 'a receptor.conf that only relays', value: () => newNode('hop', project, near) },
+    {
+      label: 'Hop node',
+      description: 'a receptor.conf that only relays',
+      value: () => newInstance('hop', project, near),
+    },
     {
       label: 'Mesh ingress',
       description: 'a hop inside the cluster, for nodes that dial in',
       value: () => newMeshIngress(project),
     },
     { label: 'Container-group pod spec', value: () => newPodSpec(project) },
-  ]);
+  ];
+  const isEmpty = nodesNear(project, { path: near }).length === 0;
+  const start = yield* askOne('What is to be written?', isEmpty ? [controlNode, ...others] : [...others, controlNode]);
   const { create, edits } = yield* start();
   const fileEdits = edits.map((edit) => edit.source && toFileEdit(edit, edit.source));
   return { create, edits: fileEdits.filter((edit) => edit !== undefined) };

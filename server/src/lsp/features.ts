@@ -7,15 +7,17 @@ import {
   hover,
   lenses,
   outline,
+  nodeIdAt,
   prepareRename,
   references,
   refusalForDoubts,
   rename,
+  renameNodeAt,
   workspaceSymbols,
   type PlacedOutlineItem,
 } from '../features';
 import type { Refused } from '../protocol';
-import { rangeOf } from '../workspace';
+import { rangeOf, type Workspace } from '../workspace';
 import { codeActions, FIX_ALL } from './code-actions';
 import { toCompletionItem, toLocation, toWorkspaceEdit } from './convert';
 import type { Projects } from './projects';
@@ -123,26 +125,34 @@ function serveNavigation(session: Session): void {
 
 function serveRename(session: Session): void {
   const { connection, projects } = session;
+  // A file outside the workspace's folders is read without the rest of its mesh.
+  const idAt = (workspace: Workspace, path: string, offset: number): ReturnType<typeof nodeIdAt> =>
+    projects.inFolders().includes(workspace) ? nodeIdAt(workspace, { path, offset }) : undefined;
 
   connection.onPrepareRename((params) =>
     session.at(params, ({ workspace, path }, offset) => {
       // A file that is not ours is left to other servers.
       if (workspace.documents(path).length === 0) return undefined;
-      const found = prepareRename(workspace, path, offset);
+      const found = idAt(workspace, path, offset) ?? prepareRename(workspace, path, offset);
       return 'refusal' in found ? refuse(found) : { range: rangeOf(found), placeholder: found.name };
     }),
   );
 
   connection.onRenameRequest((params) =>
     session.at(params, ({ workspace, path }, offset) => {
-      const renamed = rename(workspace, path, offset, params.newName);
+      const renamed = idAt(workspace, path, offset)
+        ? renameNodeAt(workspace, { path, offset }, params.newName)
+        : rename(workspace, path, offset, params.newName);
       if ('refusal' in renamed) return refuse(renamed);
       const editor = session.capabilities.workspace?.workspaceEdit;
       if (renamed.moves.length > 0 && !editor?.resourceOperations?.includes('rename')) {
-        return refuse({ refusal: 'The group has group_vars, and this editor cannot rename files.' });
+        return refuse({ refusal: 'Its group_vars or host_vars must move, and this editor cannot rename files.' });
       }
-      if (renamed.doubtful.length > 0 && !editor?.changeAnnotationSupport) {
+      if ('doubtful' in renamed && renamed.doubtful.length > 0 && !editor?.changeAnnotationSupport) {
         return refuse(refusalForDoubts(workspace, renamed.doubtful));
+      }
+      if ('notes' in renamed && renamed.notes.length > 0) {
+        void connection.window.showInformationMessage(renamed.notes.join('\n\n'));
       }
       return toWorkspaceEdit(renamed, projects);
     }),

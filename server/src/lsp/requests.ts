@@ -1,4 +1,4 @@
-import { inFile, isWithin, type Place } from '../core';
+import { applyEdits, inFile, isWithin, type Place } from '../core';
 import {
   counterpartsOf,
   countShared,
@@ -23,10 +23,12 @@ import {
   graphWithLive,
   podSpecNear,
   podToTry,
+  refactor,
   scaffold,
+  type Refactoring,
   type WorkspaceFiles,
 } from '../features';
-import { type GraphPlace, type Live, type MeshChoice, type PodSpecAt, type Refused, type Requests } from '../protocol';
+import type { GraphPlace, Live, MeshChoice, PodSpecAt, RefactoringPreview, Refused, Requests } from '../protocol';
 import { nodeDisk, rangeOf, Workspace } from '../workspace';
 import { toWorkspaceEdit } from './convert';
 import { NO_DISK, pathOfUri, type Projects } from './projects';
@@ -73,6 +75,19 @@ function triedPod(session: Session, at: PodSpecAt, subject: string): TriedPod | 
   return source ? podToTry(source, subject) : { refusal: 'This file has no container-group pod spec.' };
 }
 
+function previewOf(projects: Projects, { title, edits, moves, notes }: Refactoring): RefactoringPreview {
+  return {
+    title,
+    files: edits.map((edit) => {
+      const { path, text } = edit.source;
+      return { uri: projects.uriOf(path), before: text, after: applyEdits(text, [edit]) };
+    }),
+    edit: toWorkspaceEdit({ edits }, projects),
+    moves: moves.map(({ from, to }) => ({ from: projects.uriOf(from), to: projects.uriOf(to) })),
+    notes,
+  };
+}
+
 /** Answers our own requests. */
 export function serveRequests(session: Session): void {
   const { projects, connection, publisher } = session;
@@ -100,6 +115,13 @@ export function serveRequests(session: Session): void {
       const turn = scaffold(workspace, path, answers);
       if (!('result' in turn)) return turn;
       return { result: { uri: projects.uriOf(turn.result.create.path), edit: toWorkspaceEdit(turn.result, projects) } };
+    },
+    'meshwright/refactor'({ kind, answers, ...at }) {
+      const turn = session.at(at, ({ workspace, path }, offset) =>
+        projects.inFolders().includes(workspace) ? refactor(workspace, kind, { path, offset }, answers) : undefined,
+      );
+      if (!turn) return { refusal: 'Open a file of the mesh, in a folder of the workspace.' };
+      return 'result' in turn ? { result: previewOf(projects, turn.result) } : turn;
     },
     'meshwright/pair'({ pairings }) {
       const all = pairings.map((pairing) => ({ ...pairing, folder: pathOfUri(pairing.folder) }));

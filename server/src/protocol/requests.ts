@@ -30,6 +30,11 @@ export interface Requests {
     params: { readonly near: string; readonly answers: readonly Answer[] };
     result: Turn<{ readonly uri: string; readonly edit: WorkspaceEdit }>;
   };
+  /** It starts from the node that is described at a position. */
+  'meshwright/refactor': {
+    params: At & { readonly kind: RefactoringKind; readonly answers: readonly Answer[] };
+    result: Turn<RefactoringPreview>;
+  };
   /** Replaces all pairings. From then on each one's drift is among the diagnostics. */
   'meshwright/pair': {
     params: { readonly pairings: readonly Pairing[] };
@@ -75,6 +80,20 @@ export type PodSpecAt = At | { readonly uri: string; readonly text: string };
 
 /** The language of a document that is no file and is a pod spec, whatever it holds. */
 export type PodSpecLanguage = 'meshwright-pod-spec';
+
+export type RefactoringKind = 'renameNode' | 'retireNode' | 'changeCost' | 'changePort';
+
+export interface RefactoringPreview {
+  readonly title: string;
+  /** Each file whose text changes, under the URI that it has before the moves. */
+  readonly files: readonly { readonly uri: string; readonly before: string; readonly after: string }[];
+  /** The same changes of text, as an edit. */
+  readonly edit: WorkspaceEdit;
+  /** The files and folders that get another URI once the edit is made. */
+  readonly moves: readonly { readonly from: string; readonly to: string }[];
+  /** What the user has yet to do. Each note is a paragraph of plain text. */
+  readonly notes: readonly string[];
+}
 
 export interface Recognised {
   /** Absent for a file that is not read. */

@@ -77,6 +77,68 @@ test('a hop is wired into the file of the node that dials it', async () => {
   expect(files.get('nodes/hop1/receptor.conf')).toContain('- tcp-listener:\n    port: 27199\n');
 });
 
+test('an empty folder is offered a control node first, with the commands for its certificate and keys', async () => {
+  expect((await write('#- README.txt\n', [])).choices[0].label).toBe('Control node');
+  const text = (await write('#- README.txt\n', ['Control node', '10.0.0.1', '27199'])).get(
+    'nodes/10.0.0.1/receptor.conf',
+  );
+  expect(text).toContain('#   receptor --cert-init ');
+  expect(text).toContain(' nodeid=10.0.0.1 ipaddress=10.0.0.1 ');
+  expect(text).toContain('- work-signing:');
+  expect(text).toContain('worktype: local');
+});
+
+const INSTANCES = `#- instances.yml
+controller_instances:
+  # Berlin
+  - hostname: hop
+    node_type: hop
+    listener_port: 27199
+    peers_from_control_nodes: true # from AWX
+`;
+
+test('a node is added to the instances as code, with its peers', async () => {
+  const files = await write(INSTANCES, ['Execution node', 'exec1', 'It dials', ['hop:27199']]);
+  expect(files.get('instances.yml')).toContain(
+    '# from AWX\n  - hostname: exec1\n    node_type: execution\n    peers: [hop]\n',
+  );
+  expect(files.get('nodes/exec1/receptor.conf')).toContain(' nodeid=exec1 dnsname=exec1 ');
+});
+
+test('an instance is declared before the one that dials it', async () => {
+  const text = (await write(INSTANCES, ['Execution node', 'exec1', 'It listens', '27199', 'hop'])).get('instances.yml');
+  expect(text).toContain('listener_port: 27199\n  - hostname: hop\n');
+  expect(text).toContain('# from AWX\n    peers: [exec1]\n');
+});
+
+const TASKS = `#- awx.yml
+- hosts: localhost
+  tasks:
+    - awx.awx.instance:
+        hostname: hop
+        node_type: hop
+        controller_host: awx.example.com
+`;
+
+test('a task that declares an instance is followed by one that reaches the same AWX', async () => {
+  const text = (await write(TASKS, ['Hop node', 'hop2', '27199', 'AWX, or a node that is not in these files'])).get(
+    'awx.yml',
+  );
+  expect(text).toContain('    - name: Register hop2\n      awx.awx.instance:\n        hostname: hop2\n');
+  expect(text).toMatch(/peers_from_control_nodes: true\n {8}controller_host: awx.example.com\n$/);
+});
+
+test('instances that cannot be extended stay as they are, and the new file says so', async () => {
+  const files = await write(`${TASKS}      when: register\n`, [
+    'Hop node',
+    'hop2',
+    '27199',
+    'AWX, or a node that is not in these files',
+  ]);
+  expect(files.get('awx.yml')).not.toContain('hop2');
+  expect(files.get('nodes/hop2/receptor.conf')).toContain('# Add this node to your instances as code.');
+});
+
 test('a mesh ingress joins the AWX under its kustomized name, and the kustomization', async () => {
   const files = await write(AWX, ['Mesh ingress', 'hop', 'Route', 'mesh.example.com']);
   expect(files.get('base/hop.yaml')).toContain('deployment_name: prod-awx');

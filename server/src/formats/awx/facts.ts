@@ -4,8 +4,8 @@ import {
   implied,
   plainListener,
   plainPeer,
-  removeItem,
   type Fact,
+  type ListenerFacts,
   type NodeFacts,
   type PeerFacts,
   type Place,
@@ -14,6 +14,7 @@ import {
 } from '../../core';
 import { booleanOf, get, listOf, numberOf, stringOf, type Value } from '../../syntax';
 import { configAsCode, entriesIn, removes } from './as-code';
+import { addInstancePeer, deprovision, removeInstancePeer, setListenerPort, setOption } from './edits';
 import { declares, ownInstance, type Instance } from './instances';
 import type { AwxFile, AwxEntry } from './model';
 
@@ -43,16 +44,20 @@ const written = <T>(place: Place, setting: string, value: T | undefined): Fact<T
 const hostOf = (peer: Value): string | undefined =>
   /^(?!\d+$)[^\s:/]+$/.test(stringOf(peer) ?? '') ? stringOf(peer) : undefined;
 
+function listenersOf(instance: Instance): ListenerFacts[] {
+  const port = instance.option('listener_port');
+  if (!port) return [];
+  const fact = written(port, 'listener_port', numberOf(port.value));
+  return [{ ...plainListener(port), port: { ...fact, change: (next) => setListenerPort(instance, next) } }];
+}
+
 function peersOf(instance: Instance): PeerFacts[] {
   const peers = instance.option('peers');
   if (!peers) return [];
   const { source, value: list } = peers;
   return listOf(list).map((peer) => ({
     ...plainPeer(written({ source, at: anchor(peer) }, 'peers', hostOf(peer))),
-    remove() {
-      const removal = removeItem(source, list.node, peer.node);
-      return removal && [removal];
-    },
+    remove: () => removeInstancePeer(instance, peer),
   }));
 }
 
@@ -64,9 +69,6 @@ function factsOf(entry: AwxEntry, instance: Instance, project: Project): NodeFac
   const dialled = instance.option('peers_from_control_nodes');
   const type = instance.option('node_type');
   const enabled = instance.option('enabled');
-  const listeners = port
-    ? [{ ...plainListener(port), port: written(port, 'listener_port', numberOf(port.value)) }]
-    : [];
   const dials = peersOf(instance);
   const isDialled = dialled ? booleanOf(dialled.value) : false;
   const typeName = type ? stringOf(type.value) : 'execution';
@@ -80,7 +82,7 @@ function factsOf(entry: AwxEntry, instance: Instance, project: Project): NodeFac
     placeName: undefined,
     home: dirname(entry.source.path),
     addresses: [],
-    listeners: { items: listeners, complete: port !== undefined || !instance.mayGetDefaults },
+    listeners: { items: listenersOf(instance), complete: port !== undefined || !instance.mayGetDefaults },
     listenerSetting: 'a "listener_port"',
     peers: { items: dials, complete: peers?.value.type !== 'unknown' && dials.every(({ host }) => host.value) },
     firewall: { items: [], complete: true },
@@ -94,6 +96,9 @@ function factsOf(entry: AwxEntry, instance: Instance, project: Project): NodeFac
     },
     // The flag without a port has a finding of its own.
     dialledByControl: name?.type !== 'string' || (isDialled && !port) ? undefined : isDialled,
+    addPeer: (_, host) => addInstancePeer(instance, entry, host),
+    dialFromControl: port && (() => setOption(instance, entry, 'peers_from_control_nodes', 'true')),
+    retire: () => deprovision(instance),
   };
 }
 

@@ -29,6 +29,8 @@ function rebase(path: readonly (string | number)[]): (string | number)[] | undef
   return index < 0 ? undefined : [names[index] ?? '', ...path.slice(index + 1)];
 }
 
+export { addInstance } from './scaffold';
+
 export const awxFormat: Format = defineFormat({
   kind: 'awx',
   title: 'AWX configuration as code',

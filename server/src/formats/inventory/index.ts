@@ -48,6 +48,8 @@ export { faultsOfInventory, loadAsAnsible } from './command';
 export { explainHost } from './explain';
 export { graphLines, hostListing, listing } from './listing';
 export { generatedConfigAt } from './preview';
+export { hostUses } from './rename/hosts';
+export { realPath } from './rename/moves';
 export { playbookFormat } from './binder/format';
 export type { LoadedInventory } from './variables';
 

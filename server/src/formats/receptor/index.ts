@@ -28,6 +28,7 @@ import { tlsRules } from './rules/tls';
 import { unsupportedInVersion } from './rules/unsupported-in-version';
 import { workRules } from './rules/work';
 
+export { certificateCommands } from './certificate-commands';
 export { configMapFormat } from './configmap';
 export { newNode } from './scaffold';
 

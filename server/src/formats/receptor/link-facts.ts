@@ -1,7 +1,12 @@
 import {
+  addListItem,
+  addPair,
   implied,
   joinHostPort,
+  removePair,
   replace,
+  sameItems,
+  setValue,
   yamlString,
   type Edit,
   type Fact,
@@ -40,8 +45,12 @@ export function fieldFact<T>(
     setting: name,
     written: node !== undefined,
     value: value === '' ? null : value,
-    change: (next) =>
-      allEdits(next === null ? removeField(config, entry, name) : setField(config, entry, name, yamlText(next))),
+    change(next) {
+      if (next === null) return allEdits(removeField(config, entry, name));
+      const isQuoted = node?.kind === 'scalar' && (node.style === 'single' || node.style === 'double');
+      if (isQuoted && typeof next === 'string') return [replace(node, next)];
+      return allEdits(setField(config, entry, name, yamlText(next)));
+    },
   };
 }
 
@@ -126,6 +135,59 @@ function nodeCostsOf(listener: Entry): ReadonlyMap<string, number> | null | unde
   return costs;
 }
 
+/** Changes only the keys that differ, so that the comments on the others stay. */
+function setNodeCosts(
+  config: ReceptorConfig,
+  listener: Entry,
+  costs: ReadonlyMap<string, number>,
+): readonly Edit[] | undefined {
+  const { source } = config;
+  const old = nodeCostsOf(listener);
+  // The mapping format turns each key to lower case, so an ID with a capital would never match.
+  const losesCapital = listener.layout === 'mapping' && [...costs.keys()].some((id) => id !== id.toLowerCase());
+  if (old === undefined || losesCapital) return undefined;
+  const written = get(listener.fields, 'nodecost');
+  if (old === null || written?.type !== 'map' || old.size === 0) {
+    const pairs = [...costs].map(([id, cost]) => `${yamlString(id)}: ${cost}`);
+    return allEdits(setField(config, listener, 'nodecost', `{ ${pairs.join(', ')} }`));
+  }
+  const edits: (Edit | undefined)[] = [];
+  for (const { name, key, value } of entriesOf(written)) {
+    const cost = costs.get(name);
+    if (cost === undefined) edits.push(removePair(source, written.node, key.node));
+    else if (cost !== old.get(name)) edits.push(value.node && setValue(source.text, value.node, String(cost)));
+  }
+  for (const [id, cost] of costs) {
+    if (!old.has(id)) edits.push(addPair(source.text, written.node, yamlString(id), String(cost)));
+  }
+  return allEdits(...edits);
+}
+
+function nodeCostsFact(config: ReceptorConfig, listener: Entry): Fact<ReadonlyMap<string, number>> {
+  const place = { source: config.source, at: text(listener, 'nodecost').at };
+  return {
+    ...implied(place, 'nodecost', nodeCostsOf(listener)),
+    written: listener.fields.entries.has('nodecost'),
+    change: (costs) =>
+      costs === null ? allEdits(removeField(config, listener, 'nodecost')) : setNodeCosts(config, listener, costs),
+  };
+}
+
+/** An ID that is added to a list leaves the list as it is written. */
+function allowedPeersFact(config: ReceptorConfig, entry: Entry): Fact<readonly string[]> {
+  const fact = fieldFact(config, entry, 'allowedpeers', strings);
+  return {
+    ...fact,
+    change(ids) {
+      const added = ids?.at(-1);
+      const addsOne = ids && fact.value && added !== undefined && sameItems(ids.slice(0, -1), fact.value);
+      const list = get(entry.fields, 'allowedpeers')?.node;
+      const addition = addsOne ? addListItem(config.source, list, yamlString(added)) : undefined;
+      return addition ? [addition] : fact.change?.(ids);
+    },
+  };
+}
+
 export function listenerFacts(config: ReceptorConfig, entry: Entry, table: TlsTable): ListenerFacts {
   const place = { source: config.source, at: entry.at };
   const path = fieldFact(config, entry, 'path', text);
@@ -136,14 +198,10 @@ export function listenerFacts(config: ReceptorConfig, entry: Entry, table: TlsTa
     path: path.value?.startsWith('/') ? path : { ...path, value: undefined },
     secure: usesTlsFact(config, entry, 'tls-server'),
     tls: tlsNamed(table, 'tls-server', text(entry, 'tls').value),
-    allowedPeers: fieldFact(config, entry, 'allowedpeers', strings),
+    allowedPeers: allowedPeersFact(config, entry),
     cost: fieldFact(config, entry, 'cost', amount),
     bindAddress: fieldFact(config, entry, 'bindaddr', text),
-    nodeCosts: implied<ReadonlyMap<string, number>>(
-      { ...place, at: text(entry, 'nodecost').at },
-      'nodecost',
-      nodeCostsOf(entry),
-    ),
+    nodeCosts: nodeCostsFact(config, entry),
   };
 }
 
@@ -191,7 +249,7 @@ export function peerFacts(config: ReceptorConfig, entry: Entry, table: TlsTable)
     path: part('path'),
     secure: protocol === 'ws' ? { ...part('secure'), change: changeScheme } : tls,
     tls: tlsNamed(table, 'tls-client', text(entry, 'tls').value || (target?.secure ? 'default' : undefined)),
-    allowedPeers: fieldFact(config, entry, 'allowedpeers', strings),
+    allowedPeers: allowedPeersFact(config, entry),
     cost: fieldFact(config, entry, 'cost', amount),
     redial:
       entry.layout === 'list'

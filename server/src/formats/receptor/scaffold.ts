@@ -10,15 +10,18 @@ import {
   judgeHostName,
   nodesNear,
   quote,
+  uniqueBy,
   yamlString,
   type Asking,
   type Edit,
   type Endpoint,
   type NodeFacts,
+  type NodeType,
   type Project,
   type Scaffold,
   type Source,
 } from '../../core';
+import { AUTHORITY_COMMAND, certificateCommands } from './certificate-commands';
 
 type Fields = Readonly<Record<string, string | number | boolean | undefined>>;
 
@@ -35,7 +38,14 @@ interface Links {
   readonly dialler: NodeFacts | undefined;
 }
 
+/** A new node's file, and what else must be known to register the node. */
+export interface NewNode extends Scaffold, Links {
+  readonly id: string;
+}
+
 const TLS = '/etc/receptor/tls';
+const PRIVATE_WORK_KEY = '/etc/receptor/work_private_key.pem';
+const PUBLIC_WORK_KEY = '/etc/receptor/work_public_key.pem';
 
 function* askDirection(endpoints: readonly Endpoint[], type: string): Asking<string> {
   if (endpoints.length === 0) return 'listens';
@@ -59,14 +69,17 @@ function askDials(endpoints: readonly Endpoint[]): Asking<Endpoint[]> {
 }
 
 /** A node that does not start for want of a backend qualifies, since the new peer gives it one. */
-function canTakePeer({ addPeer, obstacle, peers, listeners }: NodeFacts): boolean {
+function canTakePeer({ kind, patches, addPeer, obstacle, peers, listeners }: NodeFacts): boolean {
+  // An installer's inventory can name only its own hosts, and the new node is not one of them.
+  if (!kind.isNodeFile && !patches) return false;
   const hasNoBackend = peers.items.length + listeners.items.length === 0;
   return addPeer !== undefined && (!obstacle || hasNoBackend);
 }
 
 function* askDialler(nodes: readonly NodeFacts[], dials: readonly Endpoint[]): Asking<NodeFacts | undefined> {
   const isDialled = ({ id }: NodeFacts): boolean => dials.some(({ node }) => node.id.value === id.value);
-  const candidates = nodes
+  const nearestFirst = nodes.toSorted((a, b) => a.kind.distance - b.kind.distance);
+  const candidates = uniqueBy(nearestFirst, ({ id }) => id.value)
     .filter((node) => canTakePeer(node) && !isDialled(node))
     .sort((a, b) => Number(b.type === 'control') - Number(a.type === 'control'));
   if (candidates.length === 0) return undefined;
@@ -82,7 +95,9 @@ function* askLinks(nodes: readonly NodeFacts[], type: string): Asking<Links> {
   const dials = direction === 'listens' ? [] : yield* askDials(endpoints);
   if (direction === 'dials') return { dials, port: undefined, dialler: undefined };
   const port = yield* askPort('The port that it listens on');
-  const dialler = yield* askDialler(nodes, dials);
+  // A control node is no instance as code, so only another node's own file can dial it.
+  const diallers = type === 'control' ? nodes.filter(({ kind }) => kind.isNodeFile) : nodes;
+  const dialler = yield* askDialler(diallers, dials);
   return { dials, port, dialler };
 }
 
@@ -114,9 +129,9 @@ function securityFor(nodes: readonly NodeFacts[], dialler: NodeFacts | undefined
   const worker = withWork.find((node) => node.type === 'execution');
   const isSigned = (control ? control.work?.signs.value : worker?.work?.verifies.value) ?? true;
   const usesTls = withWork.length === 0 || withWork.some(({ tls }) => tls.length > 0);
-  const listensSecurely = dialler ? Boolean(dialler.work?.sendsWith.value) : usesTls;
+  const listensSecurely = dialler?.work ? Boolean(dialler.work.sendsWith.value) : usesTls;
   const servesSecurely = control ? Boolean(control.work?.sendsWith.value?.certificate.value) : usesTls;
-  const asksForCertificate = !dialler || Boolean(dialler.work?.sendsWith.value?.certificate.value);
+  const asksForCertificate = !dialler?.work || Boolean(dialler.work.sendsWith.value?.certificate.value);
   const authority = nodes
     .flatMap(({ kind, tls }) => (kind.isNodeFile ? tls : []))
     .find((each) => each.authorities.value);
@@ -149,7 +164,8 @@ function entriesFor(
     const clients = asksForCertificate ? { clientcas: ca, requireclientcert: true } : {};
     add('tls-server', { name: 'tls_server', ...keys, ...clients });
   }
-  if (dials.some(needsTls)) add('tls-client', { name: 'tls_client', ...keys, rootcas: ca });
+  const sendsSecurely = type === 'control' && usesTls;
+  if (sendsSecurely || dials.some(needsTls)) add('tls-client', { name: 'tls_client', ...keys, rootcas: ca });
   if (port) add('tcp-listener', { port, tls: serverIf(listensSecurely) });
   for (const endpoint of dials) {
     const { cost } = endpoint.listener;
@@ -159,10 +175,11 @@ function entriesFor(
       cost: cost.written ? (cost.value ?? undefined) : undefined,
     });
   }
-  if (type === 'execution') {
-    if (isSigned) add('work-verification', { publickey: '/etc/receptor/work_public_key.pem' });
+  if (type === 'control' && isSigned) add('work-signing', { privatekey: PRIVATE_WORK_KEY, tokenexpiration: '1m' });
+  if (type !== 'hop') {
+    if (isSigned) add('work-verification', { publickey: PUBLIC_WORK_KEY });
     add('work-command', {
-      worktype: 'ansible-runner',
+      worktype: type === 'control' ? 'local' : 'ansible-runner',
       command: 'ansible-runner',
       params: 'worker',
       allowruntimeparams: true,
@@ -180,6 +197,28 @@ function entryText({ name, fields }: NewEntry): string {
     text += `    ${field}: ${written}\n`;
   }
   return text;
+}
+
+/** A comment that says how to make the certificate and keys that the entries name, if they name any. */
+function keysComment(id: string, entries: readonly NewEntry[], nodes: readonly NodeFacts[]): string {
+  const has = (...names: string[]): boolean => entries.some(({ name }) => names.includes(name));
+  const lines: string[] = [];
+  const addCommands = (purpose: string, commands: readonly string[]): void => {
+    lines.push(purpose, ...commands.map((command) => `  ${command}`));
+  };
+  if (has('tls-server', 'tls-client')) {
+    if (nodes.length === 0)
+      addCommands("Make the mesh's certificate authority, unless it has one:", [AUTHORITY_COMMAND]);
+    addCommands("Issue this node's certificate with the mesh's authority:", certificateCommands(id, [id]));
+  }
+  const hasWorkKeys = nodes.some(({ work }) => work?.signs.value || work?.verifies.value);
+  if (has('work-signing') && !hasWorkKeys) {
+    addCommands('Make the keys that sign work. Each execution node gets the public one:', [
+      `openssl genrsa -out ${basename(PRIVATE_WORK_KEY)} 4096`,
+      `openssl rsa -in ${basename(PRIVATE_WORK_KEY)} -pubout -out ${basename(PUBLIC_WORK_KEY)}`,
+    ]);
+  }
+  return lines.length > 0 ? `${lines.map((line) => `# ${line}\n`).join('')}\n` : '';
 }
 
 function answersTo(node: NodeFacts, name: string): boolean {
@@ -200,7 +239,7 @@ function editsToOthers(id: string, { dials, port, dialler }: Links): Edit[] {
 }
 
 /** `near` is a path in the environment that the node is for. */
-export function* newNode(type: 'execution' | 'hop', project: Project, near: string): Asking<Scaffold> {
+export function* newNode(type: NodeType, project: Project, near: string): Asking<NewNode> {
   const nodes = nodesNear(project, { path: near });
   const withFiles = nodes.filter(({ kind }) => kind.isNodeFile || kind.runsInCluster);
   const isTaken = (id: string): boolean =>
@@ -210,10 +249,13 @@ export function* newNode(type: 'execution' | 'hop', project: Project, near: stri
   );
   const others = nodes.filter((node) => node.id.value !== id);
   const links = yield* askLinks(others, type);
+  const entries = entriesFor(id, type, links, others);
   return {
+    ...links,
+    id,
     create: {
       path: pathFor(id, others, project),
-      text: entriesFor(id, type, links, others).map(entryText).join('\n'),
+      text: keysComment(id, entries, others) + entries.map(entryText).join('\n'),
     },
     edits: editsToOthers(id, links),
   };

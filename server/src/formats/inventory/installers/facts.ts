@@ -1,6 +1,7 @@
 import { implied, type Fact, type Protocol } from '../../../core';
 import type { Host } from '../build';
 import { setTo, spellBoolean } from '../values';
+import { addHostVariable } from './edits';
 import type { InstallerInventory } from './installer-inventory';
 
 /** A fact that a host's variable gives, or its default. */
@@ -19,6 +20,21 @@ export function factOf<T extends string | number | boolean>(
       const text = typeof next === 'boolean' ? spellBoolean(assignment, next) : String(next);
       return setTo(assignment, text)[0]?.edits;
     },
+  };
+}
+
+/** A listener's port. Where it is the default, a change gives the host a variable of its own. */
+export function portFact(
+  inventory: InstallerInventory,
+  host: Host,
+  name: string,
+  port: number | undefined,
+): Fact<number> {
+  const fact = factOf(inventory, host, name, port);
+  if (inventory.variable(host, name)) return fact;
+  return {
+    ...fact,
+    change: (next) => (next === null ? undefined : addHostVariable(inventory, host, name, String(next))),
   };
 }
 

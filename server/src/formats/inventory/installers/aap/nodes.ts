@@ -10,10 +10,12 @@ import {
   type NodeFacts,
   type SourceKind,
 } from '../../../../core';
+import { slice } from '../../../../syntax';
 import type { Host } from '../../build';
-import { factOf, protocolOf } from '../facts';
+import { factOf, portFact, protocolOf } from '../facts';
 import { scopeOf } from '../installer';
 import { placeOfHost, type InstallerInventory } from '../installer-inventory';
+import { addPeer, removePeer, retire } from './edits';
 import { CONTAINERIZED, RPM, type Flavour } from './flavour';
 import { GROUP_PREFIX, planOf } from './mesh';
 
@@ -74,7 +76,7 @@ export function aapNodes(inventory: InstallerInventory, findings: readonly Found
 }
 
 function nodeFacts(context: MeshContext, host: Host): NodeFacts {
-  const { inventory, declared } = context;
+  const { inventory, flavour, declared } = context;
   const place = placeOfHost(host);
   return {
     ...place,
@@ -94,6 +96,8 @@ function nodeFacts(context: MeshContext, host: Host): NodeFacts {
     tls: [],
     work: undefined,
     dialledByControl: planOf(inventory).controllers.length > 0 ? false : undefined,
+    addPeer: (_, name) => addPeer(inventory, flavour, host, name),
+    retire: () => retire(inventory, flavour, host),
   };
 }
 
@@ -112,7 +116,7 @@ function listenersOf({ inventory, flavour, dialled }: MeshContext, host: Host): 
   if (!listens) return { items: [], complete: listens !== undefined };
   const listener = {
     ...plainListener(placeOfHost(host)),
-    port: factOf(inventory, host, flavour.port, inventory.wholeNumber(host, flavour.port, 27199)),
+    port: portFact(inventory, host, flavour.port, inventory.wholeNumber(host, flavour.port, 27199)),
     protocol: factOf(inventory, host, flavour.protocol, protocolOf(inventory.text(host, flavour.protocol, 'tcp'))),
   };
   return { items: [listener], complete: true };
@@ -122,7 +126,10 @@ function peersOf({ inventory, flavour, findings, usesWrongVariable }: MeshContex
   const { dials, unsure, deadEnds } = planOf(inventory);
   const peers = [...(dials.get(host) ?? [])].map(([target, writtenAt]) => {
     const targetId = implied(writtenAt ?? placeOfHost(host), flavour.peers, idOf(inventory, target));
-    return plainPeer({ ...targetId, written: writtenAt !== undefined });
+    const peer = plainPeer({ ...targetId, written: writtenAt !== undefined });
+    // A peer that a group's name or a default brings cannot be removed by itself.
+    const isNamed = writtenAt !== undefined && slice(writtenAt.source.text, writtenAt.at) === target.name;
+    return isNamed ? { ...peer, remove: () => removePeer(inventory, flavour, host, writtenAt) } : peer;
   });
   const deadPeers = (deadEnds.get(host) ?? []).map((peer) => ({
     ...plainPeer({ ...implied(peer, flavour.peers, peer.name), written: true }),

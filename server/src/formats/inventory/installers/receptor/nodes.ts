@@ -7,6 +7,7 @@ import {
   implied,
   obstacleTo,
   plainListener,
+  removeListItem,
   type Fact,
   type Found,
   type NodeFacts,
@@ -16,10 +17,11 @@ import {
 import { get, listOf, type Span } from '../../../../syntax';
 import type { Host } from '../../build';
 import { truthOf } from '../../values';
-import { factOf, protocolOf } from '../facts';
+import { inSource } from '../edits';
+import { factOf, portFact, protocolOf } from '../facts';
 import { scopeOf } from '../installer';
 import { placeOfHost, type InstallerInventory } from '../installer-inventory';
-import { peerFacts } from './peers';
+import { addPeer, peerFacts } from './peers';
 import { VARIABLES } from './variables';
 
 export const OWN_NAMES: readonly string[] = Object.keys(VARIABLES).filter((name) => name.startsWith('receptor_'));
@@ -118,10 +120,11 @@ function listenersOf(node: RoleHost, { secure, tls }: Security): NodeFacts['list
   if (!listens) return { items: [], complete: listens !== undefined };
 
   const place = placeOfHost(host);
+  const port = inventory.wholeNumber(host, 'receptor_port', 27199);
   const listener = {
     ...plainListener(place),
     protocol: variableFact(node, 'receptor_protocol', protocolOf(inventory.text(host, 'receptor_protocol', 'tcp'))),
-    port: variableFact(node, 'receptor_port', inventory.wholeNumber(host, 'receptor_port', 27199)),
+    port: portFact(inventory, host, 'receptor_port', mayBeHidden(node, 'receptor_port') ? undefined : port),
     path: implied(place, 'path', '/'),
     secure,
     tls,
@@ -136,6 +139,7 @@ function peersOf(node: RoleHost, { secure, tls }: Security, findingsOn: Findings
   const items = listOf(peers.value).map((peer) => ({
     ...peerFacts(peers.source, peer, secure, tls),
     obstacle: obstacleTo(peer.node, ['breaks-link'], findingsOn(peer.node), inventory.project),
+    remove: () => inSource(peers.source, removeListItem(peers.source, peers.value.node, peer.node)),
   }));
   return { items, complete: peers.value.type !== 'unknown' && items.every((peer) => peer.host.value ?? peer.obstacle) };
 }
@@ -203,6 +207,8 @@ function factsOf(node: RoleHost, findingsOn: FindingsOn): NodeFacts {
     tls: security.tls ? [security.tls] : [],
     work: workOf(node, security),
     dialledByControl: undefined,
+    addPeer: (protocol, target, port) =>
+      addPeer(inventory, host, { protocol, host: target, port, isSecure: secure.value }),
   };
 }
 

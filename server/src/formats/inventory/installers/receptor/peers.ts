@@ -1,18 +1,25 @@
 import {
+  addListItem,
   anchor,
   implied,
+  joinHostPort,
   plainPeer,
   replace,
   splitHostPort,
   splitUrl,
+  yamlString,
+  type Edit,
   type Fact,
+  type Protocol,
   type PeerFacts,
   type Source,
   type TlsFacts,
 } from '../../../../core';
-import { get, type Value } from '../../../../syntax';
+import { get, listOf, type Value } from '../../../../syntax';
+import type { Host } from '../../build';
+import { addHostVariable, inSource, isIni } from '../edits';
 import { protocolOf } from '../facts';
-import { scalarText } from '../installer-inventory';
+import { scalarText, type InstallerInventory } from '../installer-inventory';
 
 /** The address that the role writes for an item of `receptor_peers`. A `host` needs a `port`. */
 export function addressOf(peer: Value): string | undefined {
@@ -72,4 +79,38 @@ export function peerFacts(source: Source, peer: Value, secure: Fact<boolean>, tl
     secure: url ? keyFact(source, peer, 'address', url.scheme === 'wss') : secure,
     tls,
   };
+}
+
+interface NewPeer {
+  readonly protocol: Protocol;
+  readonly host: string;
+  readonly port: number;
+  readonly isSecure: boolean | null | undefined;
+}
+
+/** The keys of an item of `receptor_peers`, in the form that the `model` item has. */
+function peerKeys({ protocol, host, port, isSecure }: NewPeer, model: Value | undefined): string[] {
+  const hostAndPort = joinHostPort(host, port);
+  if (protocol === 'ws') return [`address: ${isSecure ? 'wss' : 'ws'}://${hostAndPort}`, 'protocol: ws'];
+  if (!get(model, 'port')) return [`address: ${yamlString(hostAndPort)}`, `protocol: ${protocol}`];
+  const hostKey = get(model, 'address') ? 'address' : 'host';
+  return [`${hostKey}: ${yamlString(host)}`, `port: ${port}`, `protocol: ${protocol}`];
+}
+
+export function addPeer(inventory: InstallerInventory, host: Host, peer: NewPeer): Edit[] | undefined {
+  const peers = inventory.variable(host, 'receptor_peers');
+  const model = listOf(peers?.value).at(-1);
+  const keys = peerKeys(peer, model);
+  const inline = `{ ${keys.join(', ')} }`;
+  if (!peers) {
+    // A list of mappings on an INI line is too hard to read to be written unasked.
+    return isIni(inventory, host.source)
+      ? undefined
+      : addHostVariable(inventory, host, 'receptor_peers', `[${inline}]`);
+  }
+  const isInline = model?.node?.kind === 'mapping' && model.node.flow;
+  return inSource(
+    peers.source,
+    addListItem(peers.source, peers.value.node, inline, isInline ? inline : keys.join('\n')),
+  );
 }

@@ -34,10 +34,16 @@ export class Outage {
   assess(graph: Graph): string {
     const links = graph.links.filter((link) => this.off.has(linkKey(link)));
     const nodes = graph.nodes.filter(({ key }) => this.off.has(key));
-    const { cutOff, atRisk, starved } = whatIf(graph, {
+    const {
+      cutOff: unlinked,
+      blocked,
+      atRisk,
+      starved,
+    } = whatIf(graph, {
       nodes: nodes.map(({ key }) => key),
       links: links.map(linkKey),
     });
+    const cutOff = [...unlinked, ...blocked];
     this.cutOff = new Set(cutOff);
     const list = (names: readonly string[]): string =>
       names.slice(0, MAX_NAMED).join(', ') + (names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '');
@@ -50,7 +56,9 @@ export class Outage {
         ? `cut off ${cutOff.length === 1 ? 'is' : 'are'} ${list(namesOf(cutOff))}.`
         : `no other node is ${atRisk.length > 0 ? 'surely ' : ''}cut off.`;
     const possible = atRisk.length > 0 ? ` The files confirm no other way to ${list(namesOf(atRisk))}.` : '';
+    const firewalls =
+      blocked.length > 0 ? ` A firewall rule blocks the route that is left to ${list(namesOf(blocked))}.` : '';
     const groups = starved.length > 0 ? ` Instance groups left with no capacity: ${list(starved)}.` : '';
-    return `Without ${list(off)}: ${certain}${possible}${groups}`;
+    return `Without ${list(off)}: ${certain}${firewalls}${possible}${groups}`;
   }
 }

@@ -121,8 +121,8 @@ test('a crash in an export is a finding on its file, with a stack and a gap, and
   const failing = vi.fn(() => {
     throw new TypeError('secret');
   });
-  Object.assign(kubespray, { nodes: failing });
-  onTestFinished(() => void Object.assign(kubespray, { nodes: undefined }));
+  Object.assign(kubespray, { mesh: { nodes: failing, variables: [], marker: /kube_node/ } });
+  onTestFinished(() => void Object.assign(kubespray, { mesh: undefined }));
   const workspace = workspaceOf({
     'hosts.ini': '[kube_control_plane]\nk\n[kube_node]\nk\n[etcd]\nk\n',
     'hop.conf': SOUND,
@@ -167,7 +167,7 @@ describe('check', () => {
 
   test('gives the place of each gap, and keeps the summary short', async () => {
     const templates = Object.fromEntries([1, 2, 3, 4].map((n) => [`${n}/receptor.conf.j2`, SOUND + LOOP]));
-    const cwd = folderWith({ ...templates, 'hop.conf': SOUND });
+    const cwd = folderWith({ ...templates, 'hop.conf': conf('hop', dials('far:1')) });
     const { files } = await checkJson(cwd);
     expect(files.at(-1)).toMatchObject({ coverage: 'full', gaps: [] });
     expect(files[0]).toMatchObject({

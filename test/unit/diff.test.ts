@@ -117,8 +117,18 @@ describe('the picture', () => {
       ...node('b', dials('hop1:1'), runs),
       'groups.yml': groups,
     });
-    expect(whatIf(graph, { nodes: ['hop1#1'], links: [] })).toEqual({ cutOff: ['b#1'], atRisk: [], starved: ['lone'] });
-    expect(whatIf(graph, { nodes: [], links: ['ctl#1 hop1#1'] })).toEqual({ cutOff: [], atRisk: [], starved: [] });
+    expect(whatIf(graph, { nodes: ['hop1#1'], links: [] })).toEqual({
+      cutOff: ['b#1'],
+      blocked: [],
+      atRisk: [],
+      starved: ['lone'],
+    });
+    expect(whatIf(graph, { nodes: [], links: ['ctl#1 hop1#1'] })).toEqual({
+      cutOff: [],
+      blocked: [],
+      atRisk: [],
+      starved: [],
+    });
     expect(whatIf(graph, { nodes: ['hop2#1'], links: ['ctl#1 hop1#1'] }).starved).toEqual(['both', 'lone']);
   });
 

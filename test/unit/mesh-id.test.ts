@@ -14,6 +14,7 @@ function meshesOf(files) {
     [...byMesh].map(([mesh, nodes]) => [
       mesh,
       nodes
+        .filter(({ implied }) => !implied)
         .map(({ id }) => id)
         .sort()
         .join(' '),

@@ -34,6 +34,7 @@ function sectionsOf(changes: MeshDiff, setOff: (text: string) => string): Sectio
   const sections: Section[] = [
     ['Nodes that will not start', changes.stoppedNodes.map(problem)],
     ['Nodes cut off', changes.cutOff.map(node)],
+    ['Nodes whose jobs a firewall rule now stops', changes.blocked.map(node)],
     ['Links broken', changes.brokenLinks.map(link)],
     ['Nodes that may not start', changes.doubtfulNodes.map(problem)],
     ['Nodes that may be cut off', changes.atRisk.map(node)],

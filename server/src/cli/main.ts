@@ -2,6 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { loadLate } from '../core/late';
 import { LiveError } from '../live/errors';
+import type { CertsOptions } from './certs';
 import type { CheckOptions } from './check';
 import type { DiffOptions } from './diff';
 import type { GraphOptions } from './graph';
@@ -89,6 +90,16 @@ program
   .addOption(format('text', 'markdown', 'json'))
   .action(async (base: string, head: string, options: DiffOptions) =>
     finish((await import('./diff')).diff(base, head, options)),
+  );
+
+program
+  .command('certs')
+  .description('list the certificates that the files name, the soonest to expire first')
+  .argument('[path...]', 'files or folders (default: .)')
+  .option('--within <days>', 'exit 1 if one expires within this many days', '30')
+  .addOption(format('text', 'json'))
+  .action(async (paths: string[], options: CertsOptions) =>
+    finish(await (await import('./certs')).certs(paths, options)),
   );
 
 program

@@ -4,7 +4,7 @@ import type { Source } from './source';
 /** A part of a document that was not examined. Whatever gives up on a part returns one. */
 export interface Gap {
   readonly at: Span;
-  readonly cause: 'template' | 'encrypted' | 'dynamic' | 'syntax' | 'limit' | 'crash' | 'unread';
+  readonly cause: 'template' | 'encrypted' | 'dynamic' | 'syntax' | 'limit' | 'peer' | 'crash' | 'unread';
   /** A sentence, which quotes no value. */
   readonly reason: string;
   /** Nothing in the file was examined, so it does not count as checked. */

@@ -6,6 +6,8 @@ import { type Obstacle } from './obstacles';
 export interface Origin<T> extends Place {
   /** What the user calls the setting in this source: `port`, `receptor_port`, `listener_port`. */
   readonly setting: string;
+  /** The setting says the opposite of the fact, as `receptor_disable_tls` does. */
+  readonly isOptOut?: boolean;
   /** False for a default. */
   readonly written: boolean;
   /** The edits that give the setting another value, or none. Nothing where the source cannot. */
@@ -30,6 +32,8 @@ export type FirewallField = 'fromnode' | 'tonode' | 'fromservice' | 'toservice';
 /** One side's TLS settings. Paths are as written, and so are on another machine. */
 export interface TlsFacts extends Place {
   readonly certificate: Fact<string>;
+  /** Only its name is ever looked at. */
+  readonly key?: Fact<string>;
   /** The authorities that the other side's certificate must come from. */
   readonly authorities: Fact<string>;
   readonly pins: Fact<readonly string[]>;
@@ -72,7 +76,24 @@ export interface PeerFacts extends LinkEnd {
 export interface FirewallRuleFacts extends Place {
   readonly action: string;
   /** All must hold. */
-  readonly conditions: readonly { readonly field: FirewallField; readonly matches: (subject: string) => boolean }[];
+  readonly conditions: readonly FirewallCondition[];
+}
+
+export interface FirewallCondition {
+  readonly field: FirewallField;
+  /** As written. A pattern starts with a slash. */
+  readonly text: string;
+  readonly matches: (subject: string) => boolean;
+}
+
+/** A kind of work that a node takes. */
+export interface WorkTypeFacts {
+  readonly name: Fact<string>;
+  /** The program that it runs. A Kubernetes work type has none. */
+  readonly command: string | undefined;
+  /** Whether the sender may add to what is run: arguments, a command or a pod. */
+  readonly takesParameters: boolean | undefined;
+  readonly verifies: boolean | undefined;
 }
 
 /** How a node sends and takes work. */
@@ -84,6 +105,10 @@ export interface WorkFacts {
   readonly verifies: Fact<boolean>;
   /** Whether the service that takes the work demands TLS, and with which settings. */
   readonly serviceTls: Fact<TlsFacts>;
+  /** The file of the key with which it verifies signatures. */
+  readonly publicKey?: Fact<string> | undefined;
+  /** All its work types, where the source shows them. */
+  readonly types?: FactList<WorkTypeFacts>;
 }
 
 /** What a kind of source can tell. Code outside the formats asks this, and never which kind it has. */
@@ -98,6 +123,8 @@ export interface SourceKind {
   readonly configuresNode?: boolean;
   /** It installs the control nodes too, and registers each link with AWX by itself. */
   readonly installsControlNodes?: boolean;
+  /** It stands for AWX's own control nodes, which no file describes. */
+  readonly isImplied?: boolean;
   /** The node gets into AWX with no entry in configuration as code. */
   readonly registersItself?: boolean;
   /** The node runs in AWX's own cluster, and other machines reach it only through its ingress. */

@@ -33,7 +33,9 @@ export interface Project {
   list(path: string): readonly DirectoryEntry[] | undefined;
   /** The indexed files: those that are not ignored, and those that are open. */
   paths(): readonly string[];
-  /** Those of them that some format reads. */
+  /** The same, with those that git ignores. It costs a walk through every folder. */
+  pathsWithIgnored(): readonly string[];
+  /** Those of the indexed files that some format reads. */
   recognised(): readonly string[];
   /** What a file was recognised as, with the documents embedded in it. */
   documents(path: string): readonly Document[];

@@ -13,6 +13,15 @@ export interface Settings {
   readonly receptorVersion: string | undefined;
   /** The meshes that list the file. */
   readonly meshes: readonly string[];
+  readonly forwards: readonly Forward[];
+}
+
+/** A proxy or NAT: an address that peers dial, and the listener that it leads to. */
+export interface Forward {
+  readonly from: { readonly host: string; readonly port: number };
+  readonly to: { readonly host: string; readonly port: number };
+  /** The proxy takes the TLS off, and passes the connection on without it. */
+  readonly endsTls: boolean;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -21,6 +30,7 @@ export const DEFAULT_SETTINGS: Settings = {
   kind: undefined,
   receptorVersion: undefined,
   meshes: [],
+  forwards: [],
 };
 
 /** A pattern is a rule's id, or its prefix as `pod` or `pod/*`. */

@@ -55,7 +55,7 @@ const liesIn = (folders: readonly string[], { source }: Pick<Place, 'source'>): 
 
 /** The nodes of a mesh that have a source in some folders. */
 export const nodesWithin = (folders: readonly string[], { nodes }: Mesh): MeshNode[] =>
-  nodes.filter(({ sources }) => sources.some((facts) => liesIn(folders, facts)));
+  nodes.filter(({ sources, isImplied }) => !isImplied && sources.some((facts) => liesIn(folders, facts)));
 
 /** How many of some nodes a live AWX has too. */
 export function countShared(nodes: readonly MeshNode[], { instances }: LiveSnapshot): number {

@@ -1,6 +1,14 @@
 import { splitHostPort, splitUrl } from '../core';
 import { withReach } from '../topology';
-import type { Graph, GraphLink, GraphNode, Instance, LiveLink, LiveSnapshot } from '../protocol';
+import {
+  type Graph,
+  type GraphLink,
+  type GraphNode,
+  type GraphPeer,
+  type Instance,
+  type LiveLink,
+  type LiveSnapshot,
+} from '../protocol';
 import { isControl } from './live-mesh';
 
 const typeOf = (instance: Instance): GraphNode['type'] =>
@@ -9,7 +17,8 @@ const typeOf = (instance: Instance): GraphNode['type'] =>
 const stateOf = ({ state, enabled }: Instance): GraphNode['live'] => ({ state, enabled, down: state !== 'ready' });
 
 /** The files' graph with AWX's word on each node and link, and with those that only AWX knows. */
-export function withLive(graph: typeof NO_FILES, snapshot: LiveSnapshot): Graph {
+export function withLive(files: typeof NO_FILES, snapshot: LiveSnapshot): Graph {
+  const graph = withoutImpliedAwx(files);
   const { instances, complete } = snapshot;
   const byName = new Map(instances.map((instance) => [instance.hostname, instance]));
   const keys = new Map(graph.nodes.toReversed().map(({ id, key }) => [id, key]));
@@ -77,6 +86,23 @@ export function withLive(graph: typeof NO_FILES, snapshot: LiveSnapshot): Graph 
       .filter(({ isContainerGroup }) => !isContainerGroup)
       .map(({ name, members }) => ({ name, members: members.map(keyOf) })),
   });
+}
+
+/** A live AWX has its real control nodes. Whom they dial stays known, for a login that sees no links. */
+function withoutImpliedAwx(graph: typeof NO_FILES): typeof NO_FILES {
+  const implied = new Set(graph.nodes.filter((node) => node.implied).map(({ key }) => key));
+  const isOwn = ({ fromKey }: GraphPeer): boolean => !implied.has(fromKey);
+  const dialled = new Set(graph.links.filter((link) => !isOwn(link)).map(({ toKey }) => toKey));
+  return {
+    ...graph,
+    nodes: graph.nodes
+      .filter((node) => !node.implied)
+      .map((node) => ({ ...node, root: node.root || dialled.has(node.key) })),
+    links: graph.links.filter(isOwn),
+    brokenLinks: graph.brokenLinks.filter(isOwn),
+    uncertainLinks: graph.uncertainLinks.filter(isOwn),
+    outsidePeers: graph.outsidePeers.filter(isOwn),
+  };
 }
 
 const NO_FILES: Omit<Graph, 'groups' | 'singlePointsOfFailure' | 'instanceGroups'> = {

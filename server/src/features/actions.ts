@@ -1,6 +1,5 @@
-import { addItem, fix, SETTINGS_FILE, type Fix, type Project, type Source } from '../core';
+import { addItem, fix, isJson, SETTINGS_FILE, settingsSection, type Fix, type Project, type Source } from '../core';
 import { suppressFile, suppressLine, toFileFix, type Diagnostic, type FileFix } from '../workspace';
-import { isJson, settingsSection } from './settings-file';
 
 /** The ways to silence a finding. JSON has no comments, so there it takes the settings file. */
 export function silencingFixes(project: Project, { source, rule, at }: Diagnostic): FileFix[] {

@@ -33,7 +33,8 @@ function lensOf(mesh: Mesh, node: MeshNode, facts: NodeFacts, prefix: string): L
 }
 
 function dialledByText(mesh: Mesh, node: MeshNode): string {
-  const diallers = new Set(linksTo(mesh, node).map(({ from }) => from)).size;
+  const fromFiles = linksTo(mesh, node).filter(({ from }) => !from.isImplied);
+  const diallers = new Set(fromFiles.map(({ from }) => from)).size;
   const isDialledByAwx = node.sources.some(({ dialledByControl }) => dialledByControl);
   if (!isDialledByAwx) return `dialled by ${diallers}`;
   return diallers > 0 ? `dialled by AWX and ${diallers}` : 'dialled by AWX';

@@ -1,4 +1,15 @@
-import { addPair, count, insert, SETTINGS_FILE, withArticle, type Fix, type Project, type Source } from '../core';
+import {
+  addPair,
+  count,
+  insert,
+  isJson,
+  SETTINGS_FILE,
+  settingsSection,
+  withArticle,
+  type Fix,
+  type Project,
+  type Source,
+} from '../core';
 import type { Recognised } from '../protocol';
 import { child, lineStart, nextLineStart, span } from '../syntax';
 import {
@@ -13,7 +24,6 @@ import {
   type Workspace,
 } from '../workspace';
 import { cursorsAt } from './cursor';
-import { isJson, settingsSection } from './settings-file';
 
 const BY = {
   modeline: 'Its "meshwright: kind" comment says so.',

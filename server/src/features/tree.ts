@@ -1,6 +1,6 @@
 import { basename, join } from 'pathe';
-import type { Project, Tree, TreeEntry } from '../core';
-import { isBinaryName, isIgnoredByGit, isPrivateKey, isSearchedFolder } from '../workspace';
+import { isPrivateKey, type Project, type Tree, type TreeEntry } from '../core';
+import { isBinaryName, isIgnoredByGit, isSearchedFolder } from '../workspace';
 
 /** Every folder, link and text file of the project. A link to a folder is listed, but not followed. */
 export function treeOf(project: Project): Tree {

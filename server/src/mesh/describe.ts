@@ -11,9 +11,20 @@ import {
 import type { Graph, GraphLink, GraphNode, GraphPeer, GraphPlace } from '../protocol';
 import { withReach } from '../topology';
 import { meshesOf } from './build';
-import { idOrName, namesOfNode, starts, type Link, type Mesh, type MeshNode, type OutsidePeer } from './model';
+import {
+  dialledLinks,
+  idOrName,
+  isInCluster,
+  namesOfNode,
+  starts,
+  type Link,
+  type Mesh,
+  type MeshNode,
+  type OutsidePeer,
+} from './model';
 import { endProblem, linkProblem, nodeProblem } from './problems';
 import { networkOf } from './reach';
+import { blockersIn } from './firewalls';
 
 /** The part of a mesh that is to be described. */
 export interface Selection {
@@ -61,6 +72,7 @@ function keysFor(meshes: readonly Mesh[]): Describing['keyOf'] {
 
 function describeNodes({ mesh, nodes }: Selection, { project, locate, keyOf }: Describing): GraphNode[] {
   const { isRoot } = networkOf(mesh);
+  const blockers = blockersIn(mesh);
   return nodes.map((node) => ({
     id: idOrName(node),
     key: keyOf(node),
@@ -72,7 +84,9 @@ function describeNodes({ mesh, nodes }: Selection, { project, locate, keyOf }: D
     problem: nodeProblem(project.root, node),
     root: isRoot(node) === true,
     mayBeRoot: isRoot(node) === undefined || undefined,
-    ...locate(node.sources[0].id),
+    implied: node.isImplied || undefined,
+    blockedBy: blockers.has(node) ? [...(blockers.get(node) ?? [])].map(keyOf) : undefined,
+    ...(node.isImplied ? {} : locate(node.sources[0].id)),
   }));
 }
 
@@ -102,7 +116,7 @@ function describeOutsidePeers({ mesh, nodes }: Selection, describing: Describing
 function describeLinks({ mesh, nodes }: Selection, state: Link['state'], describing: Describing): GraphLink[] {
   const { project, keyOf } = describing;
   const shown = new Set(nodes);
-  const links = mesh.links.filter((link) => link.state === state && shown.has(link.from) && shown.has(link.to));
+  const links = dialledLinks(mesh).filter((link) => link.state === state && shown.has(link.from) && shown.has(link.to));
   // Several sources may state one link, and of two links between a pair only one holds.
   return uniqueBy(links, ({ from, to }) => `${keyOf(from)} ${keyOf(to)}`).map((link) => ({
     ...describePeer(link, describing),
@@ -111,6 +125,7 @@ function describeLinks({ mesh, nodes }: Selection, state: Link['state'], describ
     port: link.peer.port.value ?? link.listener?.port.value ?? undefined,
     protocol: link.peer.protocol.value ?? link.listener?.protocol.value ?? undefined,
     cost: link.peer.cost.value ?? undefined,
+    inCluster: isInCluster(link) || undefined,
     problem: linkProblem(project.root, link),
   }));
 }

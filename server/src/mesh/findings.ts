@@ -1,26 +1,26 @@
-import { defineQuery, gather, groupBy, uniqueBy, type Found, type Query, type RuleInfo } from '../core';
+import { defineQuery, gather, groupBy, uniqueBy, type Found, type Project, type Query, type RuleInfo } from '../core';
 import { meshesOf } from './build';
 import { crashIn, foundBy, type Mesh, type MeshFound, type MeshRule } from './model';
 import { LINK_RULES, WHOLE_MESH_RULES } from './rules';
 
 export const MESH_RULES: readonly RuleInfo[] = [...LINK_RULES, ...WHOLE_MESH_RULES];
 
-function run(rule: MeshRule, mesh: Mesh): MeshFound[] {
+function run(rule: MeshRule, mesh: Mesh, project: Project): MeshFound[] {
   try {
-    return Array.from(rule.check(mesh), (finding) => foundBy(rule, finding));
+    return Array.from(rule.check(mesh, project), (finding) => foundBy(rule, finding));
   } catch (error) {
     return mesh.nodes.slice(0, 1).map(({ sources: [facts] }) => crashIn(rule, facts, error));
   }
 }
 
-const findingsOf = (mesh: Mesh): MeshFound[] => [
+const findingsOf = (mesh: Mesh, project: Project): MeshFound[] => [
   ...gather(mesh.links, ({ findings }) => findings),
-  ...WHOLE_MESH_RULES.flatMap((rule) => run(rule, mesh)),
+  ...WHOLE_MESH_RULES.flatMap((rule) => run(rule, mesh, project)),
 ];
 
 const byPath: Query<ReadonlyMap<string, readonly Found[]>> = defineQuery({
   compute(project) {
-    const all = gather(project.ask(meshesOf), findingsOf);
+    const all = gather(project.ask(meshesOf), (mesh) => findingsOf(mesh, project));
     const distinct = uniqueBy(all, ({ finding }) => finding.once ?? finding);
     return groupBy(distinct, ({ source }) => source.path);
   },

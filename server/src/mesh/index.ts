@@ -4,6 +4,8 @@ export * from './describe';
 export * from './diff';
 export * from './findings';
 export type * from './model';
+export { certificatesOf, type NamedCertificate } from './certificates/list';
+export { unknownRoutes } from './unknown-routes';
 export { idOrName } from './model';
 export { linkProblem } from './problems';
 export { changing, see } from './rules/helpers';

@@ -1,15 +1,16 @@
 import { basename } from 'pathe';
-import { bestBy, groupBy, obstacleOf, sharedLength, worstOf, type NodeFacts, type Project } from '../core';
-import type { Locator } from './certificates/locate';
+import { bestBy, groupBy, obstacleOf, obstacleTo, sharedLength, worstOf, type NodeFacts, type Project } from '../core';
+import { type NamedFiles } from './certificates/locate';
 import type { MeshNode } from './model';
 import { certificateWithoutId } from './rules/certificates';
+import { fileFaultsOf } from './rules/key-files';
 
 type Sources = [NodeFacts, ...NodeFacts[]];
 
 /** One node for the sources of different kinds that give one ID. Where that is not clear-cut, they stay apart. */
-export function nodesOf(members: readonly NodeFacts[], locate: Locator, project: Project): MeshNode[] {
+export function nodesOf(members: readonly NodeFacts[], files: NamedFiles, project: Project): MeshNode[] {
   const byId = groupBy(members, (facts) => facts.id.value || facts);
-  return [...byId.values()].flatMap(mergeNamesakes).map((sources) => nodeOf(sources, locate, project));
+  return [...byId.values()].flatMap(mergeNamesakes).map((sources) => nodeOf(sources, files, project));
 }
 
 function mergeNamesakes(namesakes: readonly NodeFacts[]): Sources[] {
@@ -23,7 +24,7 @@ function mergeNamesakes(namesakes: readonly NodeFacts[]): Sources[] {
   return merged;
 }
 
-function nodeOf(sources: Sources, locate: Locator, project: Project): MeshNode {
+function nodeOf(sources: Sources, { findFile, locate }: NamedFiles, project: Project): MeshNode {
   const [{ id, placeName, source }] = sources;
   const typed = sources.find(({ declared, type }) => declared && type) ?? sources.find(({ type }) => type);
   const hostName = sources.find((facts) => facts.hostName)?.hostName;
@@ -31,11 +32,14 @@ function nodeOf(sources: Sources, locate: Locator, project: Project): MeshNode {
     const found = certificateWithoutId(facts, locate);
     return [facts.obstacle, found && obstacleOf(found, project)];
   });
+  const fileFaults = sources.flatMap((facts) => fileFaultsOf(facts, findFile));
   return {
+    isImplied: sources[0].kind.isImplied === true,
+    fileFaults,
     id: id.value ?? undefined,
     name: hostName ?? id.value ?? placeName ?? basename(source.path),
     type: typed?.type,
-    obstacle: worstOf(obstacles),
+    obstacle: worstOf([...obstacles, obstacleTo(undefined, ['stops-node'], fileFaults, project)]),
     sources,
   };
 }

@@ -15,18 +15,26 @@ export function nodeProblem(root: string, { name, obstacle }: MeshNode): string 
 }
 
 /** Why a listener or a peer carries no link, or may not. */
-export function endProblem(root: string, end: 'peer' | 'listener', obstacle: Obstacle | undefined): string | undefined {
+export function endProblem(
+  root: string,
+  end: 'peer' | 'listener' | 'CA file',
+  obstacle: Obstacle | undefined,
+): string | undefined {
   if (!obstacle) return undefined;
   return `The ${end} ${obstacle.isCertain ? 'cannot' : 'may not'} work: ${obstacleReference(root, obstacle)}.`;
 }
 
 /** Why a link does not form, or may not. What is certain comes first. */
-export function linkProblem(root: string, { from, to, peer, listener, fault, findings }: Link): string | undefined {
+export function linkProblem(
+  root: string,
+  { from, to, peer, listener, fault, findings, trustObstacle }: Link,
+): string | undefined {
   const obstacles = [
     { obstacle: from.obstacle, text: () => nodeProblem(root, from) },
     { obstacle: to.obstacle, text: () => nodeProblem(root, to) },
     { obstacle: peer.obstacle, text: () => endProblem(root, 'peer', peer.obstacle) },
     { obstacle: listener?.obstacle, text: () => endProblem(root, 'listener', listener?.obstacle) },
+    { obstacle: trustObstacle, text: () => endProblem(root, 'CA file', trustObstacle) },
   ];
   const certain = obstacles.find(({ obstacle }) => obstacle?.isCertain);
   if (certain) return certain.text();

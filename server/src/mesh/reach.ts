@@ -1,9 +1,10 @@
 import type { NodeFacts } from '../core';
 import { reachabilityOf, type Network } from '../topology';
-import { starts, type Mesh, type MeshNode } from './model';
+import { dialledLinks, starts, type Mesh, type MeshNode } from './model';
+import { blockersIn } from './firewalls';
 
 /** A control node, or a node that AWX's own control nodes are known to dial. */
-export const isRoot = ({ type, sources }: MeshNode): boolean =>
+export const isControlOrDialled = ({ type, sources }: MeshNode): boolean =>
   type === 'control' || sources.some(({ dialledByControl }) => dialledByControl);
 
 /** A source that states its mesh gives a listener to whichever node is dialled. */
@@ -18,12 +19,22 @@ const isLeftOutByAwx = ({ declared, dialledByControl }: NodeFacts): boolean =>
 
 /** The mesh as reachability sees it. A node that something outside the files may be linked to is perhaps a root. */
 export function networkOf(mesh: Mesh): Network<MeshNode> {
-  const usable = mesh.links.filter(({ state }) => state !== 'broken');
+  const usable = dialledLinks(mesh).filter(({ state }) => state !== 'broken');
+  const hasAwx = mesh.nodes.some(({ isImplied }) => isImplied);
+  // Where AWX is a node of the mesh, its links say whom it reaches.
+  const isRoot = (node: MeshNode): boolean => (hasAwx ? node.isImplied : isControlOrDialled(node));
   const known: Network<MeshNode> = {
     nodes: mesh.nodes,
-    links: usable.map(({ from, to, state }) => ({ from, to, isCertain: state === 'working' })),
+    links: usable.map(({ from, to, peer, state }) => ({
+      from,
+      to,
+      cost: peer.cost.value ?? undefined,
+      isCertain: state === 'working',
+    })),
     isRoot,
     runs: starts,
+    typeOf: ({ type }) => type,
+    blockers: () => blockersIn(mesh),
   };
   const exposed = exposedNodes(mesh, known);
   return { ...known, isRoot: (node) => isRoot(node) || (exposed.has(node) ? undefined : false) };
@@ -42,9 +53,10 @@ function exposedNodes({ nodes, outside }: Mesh, known: Network<MeshNode>): Set<M
     nodes.some((node) => hasUnknownPeers(node) && starts(node) !== false);
 
   const seesControl = nodes.some(({ type, id }) => type === 'control' && id !== undefined);
-  const seesRoot = nodes.some(isRoot);
+  const seesRoot = nodes.some(isControlOrDialled);
   const mayBeDialledByAwx = (node: MeshNode): boolean => {
-    if (node.sources.some(isLeftOutByAwx)) return false;
+    const isDecided = ({ dialledByControl }: NodeFacts): boolean => dialledByControl === true;
+    if (node.sources.some(isLeftOutByAwx) || node.sources.some(isDecided)) return false;
     return !seesControl || node.sources.some(({ kind }) => !kind.isNodeFile);
   };
   const isExposed = (node: MeshNode): boolean => {

@@ -27,6 +27,12 @@ export interface GraphNode extends Partial<GraphPlace> {
   readonly root: boolean;
   /** AWX, or a node outside the files, may be linked to it. */
   readonly mayBeRoot?: boolean | undefined;
+  /** It stands for AWX's own control nodes, which no file describes. */
+  readonly implied?: boolean | undefined;
+  /** The keys of the nodes whose firewall rules stop its jobs, on a route that is in use or not. */
+  readonly blockedBy?: readonly string[] | undefined;
+  /** Whether they do so on every route that its jobs now take, or on some. */
+  readonly jobsBlocked?: 'always' | 'sometimes' | undefined;
   /** What AWX says of it. */
   readonly live?: { readonly state: string; readonly enabled: boolean; readonly down: boolean } | undefined;
 }
@@ -48,6 +54,8 @@ export interface GraphLink extends GraphPeer {
   readonly to: string;
   readonly toKey: string;
   readonly cost?: number | undefined;
+  /** Both its ends are in AWX's own cluster, so it crosses no firewall. */
+  readonly inCluster?: boolean | undefined;
 
   readonly live?: 'established' | 'adding';
 }
@@ -82,6 +90,7 @@ export interface Graph {
     readonly ids: readonly string[];
     readonly names: readonly string[];
     readonly cutOff: readonly string[];
+    readonly blocked: readonly string[];
     readonly atRisk: readonly string[];
   };
 }
@@ -95,6 +104,8 @@ export interface Outage {
 export interface Loss {
   /** The keys of the other nodes that lose their way to a control node. */
   readonly cutOff: readonly string[];
+  /** The keys of those that are left with only routes on which a firewall rule stops their jobs. */
+  readonly blocked: readonly string[];
   /** The keys of those that are left with only a way that the files cannot confirm. */
   readonly atRisk: readonly string[];
   /** The instance groups that lose all their capacity. */

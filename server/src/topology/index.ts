@@ -1,5 +1,6 @@
 export * from './algorithms';
 export * from './picture';
 export * from './reach';
+export * from './routes';
 export * from './totals';
 export * from './what-if';

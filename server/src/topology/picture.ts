@@ -39,18 +39,19 @@ export function wireOf(peer: GraphPeer): string {
   return [protocolLabel(peer), peer.port].filter((part) => part !== undefined).join(' ');
 }
 
-export function troublesOf({ starts, reachable, live }: GraphNode): string[] {
+export function troublesOf({ starts, reachable, jobsBlocked, live }: GraphNode): string[] {
   const troubles: string[] = [];
   if (live) troubles.push(live.down ? live.state.toUpperCase() : live.state);
   if (live?.enabled === false) troubles.push('disabled');
   if (starts === false) troubles.push('DOES NOT START');
   if (starts === undefined) troubles.push('may not start');
   if (starts !== false && reachable === false) troubles.push('UNREACHABLE');
+  if (jobsBlocked) troubles.push(jobsBlocked === 'always' ? 'JOBS BLOCKED' : 'JOBS BLOCKED ON ONE ROUTE');
   return troubles;
 }
 
 function pictureNode(node: GraphNode, showsMesh: boolean, critical: boolean): PictureNode {
-  const { key, name, mesh, type, reachable, root, live } = node;
+  const { key, name, mesh, type, reachable, jobsBlocked, root, live } = node;
   const notes: string[] = [];
   if (showsMesh && mesh) notes.push(mesh);
   notes.push(type ?? 'node');
@@ -62,7 +63,7 @@ function pictureNode(node: GraphNode, showsMesh: boolean, critical: boolean): Pi
     title: name,
     subtitle: notes.join(' · '),
     shape: type ?? 'execution',
-    troubled: reachable === false || live?.down === true,
+    troubled: reachable === false || jobsBlocked !== undefined || live?.down === true,
     root,
     critical,
     members: [key],

@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import type { Graph, GraphPeer } from '../protocol';
+import { type Graph, type GraphLink, type GraphPeer } from '../protocol';
 import type { Picture } from './picture';
 
 const DOT_SHAPES = {
@@ -61,13 +61,15 @@ function csvRow({ from, host = '', port, protocol }: GraphPeer, note: string): (
   return [from, host, port ?? '', transport ?? '', note];
 }
 
+const leavesCluster = ({ inCluster }: GraphLink): boolean => inCluster !== true;
+
 /** The connections that a firewall must allow. A broken link is listed too, since it is meant to work. */
 export function toCsv({ links, brokenLinks, uncertainLinks, outsidePeers }: Graph): string {
   const rows = [
     ['source', 'destination', 'port', 'protocol', 'note'],
-    ...links.map((link) => csvRow(link, '')),
+    ...links.filter(leavesCluster).map((link) => csvRow(link, '')),
     ...brokenLinks.map((link) => csvRow(link, 'broken as configured')),
-    ...uncertainLinks.map((link) => csvRow(link, 'not verified')),
+    ...uncertainLinks.filter(leavesCluster).map((link) => csvRow(link, 'not verified')),
     ...outsidePeers.map((peer) => csvRow(peer, 'destination is not in these files')),
   ];
   return stringify(rows, { escape_formulas: true }).trimEnd();

@@ -1,5 +1,13 @@
 import type { Graph, GraphLink, GraphNode, Loss, Outage } from '../protocol';
-import { islandsOf, lossesBetween, reachabilityOf, singlePointsOfFailure, without, type Network } from './reach';
+import {
+  blockedWorkIn,
+  islandsOf,
+  lossesBetween,
+  reachabilityOf,
+  singlePointsOfFailure,
+  without,
+  type Network,
+} from './reach';
 
 export const linkKey = ({ fromKey, toKey }: GraphLink): string => `${fromKey} ${toKey}`;
 
@@ -18,11 +26,15 @@ function networkOf({
 }: Pick<Graph, 'nodes' | 'links' | 'uncertainLinks'>): Network<string> {
   const running = new Map(nodes.map((node) => [node.key, runs(node)]));
   const roots = new Map(nodes.map(({ key, root, mayBeRoot }) => [key, !root && mayBeRoot ? undefined : root]));
+  const types = new Map(nodes.map(({ key, type }) => [key, type]));
+  const blockers = new Map(
+    nodes.flatMap(({ key, blockedBy }) => (blockedBy ? [[key, new Set(blockedBy)] as const] : [])),
+  );
   const mayHaveFormed = uncertainLinks.filter(({ live }) => live !== 'adding');
   return {
     nodes: nodes.map(({ key }) => key),
     links: [
-      ...links.map(({ fromKey, toKey }) => ({ from: fromKey, to: toKey, isCertain: true })),
+      ...links.map(({ fromKey, toKey, cost }) => ({ from: fromKey, to: toKey, cost, isCertain: true })),
       ...mayHaveFormed.map(({ fromKey, toKey, live }) => ({
         from: fromKey,
         to: toKey,
@@ -31,6 +43,8 @@ function networkOf({
     ],
     isRoot: (key) => roots.get(key),
     runs: (key) => running.get(key),
+    typeOf: (key) => types.get(key),
+    blockers: () => blockers,
   };
 }
 
@@ -40,10 +54,17 @@ export function withReach(graph: Omit<Graph, 'groups' | 'singlePointsOfFailure'>
   const reachable = reachabilityOf(network);
   const ids = new Map(graph.nodes.map(({ key, id }) => [key, id]));
   const idOf = (key: string): string => ids.get(key) ?? key;
-  const cuts = [...singlePointsOfFailure(network)];
+  // AWX's own node stands for a control plane of any size.
+  const implied = new Set(graph.nodes.filter((node) => node.implied).map(({ key }) => key));
+  const cuts = [...singlePointsOfFailure(network)].filter(([key]) => !implied.has(key));
+  const blocked = blockedWorkIn(network);
   return {
     ...graph,
-    nodes: graph.nodes.map((node) => ({ ...node, reachable: reachable.get(node.key) })),
+    nodes: graph.nodes.map((node) => ({
+      ...node,
+      reachable: reachable.get(node.key),
+      jobsBlocked: blocked.get(node.key),
+    })),
     groups: islandsOf(network).map((island) => island.map(idOf)),
     singlePointsOfFailure: cuts.map(([key, behind]) => ({ id: idOf(key), key, cutsOff: behind.map(idOf) })),
   };
@@ -58,8 +79,8 @@ export function whatIf(graph: Graph, outage: Outage): Loss {
     links: graph.links.filter(isOn),
     uncertainLinks: graph.uncertainLinks.filter(isOn),
   });
-  const { cutOff, atRisk } = lossesBetween(networkOf(graph), without(rest, new Set(outage.nodes)));
-  return { cutOff, atRisk, starved: starvedGroups(graph, new Set([...outage.nodes, ...cutOff])) };
+  const { cutOff, blocked, atRisk } = lossesBetween(networkOf(graph), without(rest, new Set(outage.nodes)));
+  return { cutOff, blocked, atRisk, starved: starvedGroups(graph, new Set([...outage.nodes, ...cutOff, ...blocked])) };
 }
 
 function starvedGroups({ nodes, instanceGroups }: Graph, gone: ReadonlySet<string>): string[] {
@@ -77,7 +98,7 @@ function starvedGroups({ nodes, instanceGroups }: Graph, gone: ReadonlySet<strin
 /** The graph with some nodes taken out, and with what that costs. */
 export function withoutNodes(graph: Graph, lost: readonly GraphNode[]): Graph {
   const keys = new Set(lost.map(({ key }) => key));
-  const { cutOff, atRisk } = whatIf(graph, { nodes: [...keys], links: [] });
+  const { cutOff, blocked, atRisk } = whatIf(graph, { nodes: [...keys], links: [] });
   const stays = ({ fromKey, toKey = '' }: { fromKey: string; toKey?: string }): boolean =>
     !keys.has(fromKey) && !keys.has(toKey);
   const ids = new Map(graph.nodes.map(({ key, id }) => [key, id]));
@@ -89,6 +110,12 @@ export function withoutNodes(graph: Graph, lost: readonly GraphNode[]): Graph {
     brokenLinks: graph.brokenLinks.filter(stays),
     uncertainLinks: graph.uncertainLinks.filter(stays),
     outsidePeers: graph.outsidePeers.filter(stays),
-    without: { ids: idsOf(keys), names: lost.map(({ name }) => name), cutOff: idsOf(cutOff), atRisk: idsOf(atRisk) },
+    without: {
+      ids: idsOf(keys),
+      names: lost.map(({ name }) => name),
+      cutOff: idsOf(cutOff),
+      blocked: idsOf(blocked),
+      atRisk: idsOf(atRisk),
+    },
   });
 }

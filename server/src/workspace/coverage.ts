@@ -16,6 +16,7 @@ import { attempt, type Attempt } from './attempt';
 import { WHY_UNREADABLE, type Unreadable } from './disk';
 import { isBinary, kindOf, recognition } from './recognise';
 import { likelyFormatOf } from './registry';
+import { unknownRoutes } from '../mesh';
 
 /** A gap, with the file that it is in. */
 export interface FileGap extends Gap {
@@ -108,4 +109,11 @@ function unreadGaps(project: Project, path: string, why: Unreadable | undefined)
 export function wholeFileGap(path: string, reason: string, hidesMesh: boolean): FileGap {
   const source: Source = { path, text: '', encoding: 'utf-8' };
   return { source, at: span(0, 0), cause: 'unread', reason, isWholeFile: true, hidesMesh };
+}
+
+/** The peers in a file on which a node's way to the mesh rests, and that no file describes. */
+export function routeGaps(project: Project, path: string): readonly FileGap[] {
+  if (!project.documents(path).some(({ format }) => format.feedsMesh)) return [];
+  // A crash in building the mesh has a finding of its own.
+  return attempt(project, path, 'following its peers', () => project.ask(unknownRoutes).get(path) ?? []).items;
 }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { sep } from 'node:path';
-import { basename, normalize } from 'pathe';
-import { isWithin, type DirectoryEntry } from '../core';
+import { normalize } from 'pathe';
+import { isPrivateKey, isWithin, type DirectoryEntry } from '../core';
 import { LIMITS } from '../syntax';
 
 export type Unreadable = 'missing' | 'denied' | 'too-large' | 'private-key' | 'outside';
@@ -20,8 +20,6 @@ export interface Disk {
   /** Returns nothing if the path is not a folder, or lies outside the project. */
   list(path: string): DirectoryEntry[] | 'denied' | undefined;
 }
-
-export const isPrivateKey = (path: string): boolean => /\.key$|^id_|(?:priv|key).*\.pem$/i.test(basename(path));
 
 const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE']);
 

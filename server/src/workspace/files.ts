@@ -1,8 +1,8 @@
 import { signal, type Signal } from '@preact/signals-core';
 import { basename, dirname } from 'pathe';
-import { foldersAbove, isWithin, sameJson, type DirectoryEntry, type Source } from '../core';
+import { foldersAbove, isPrivateKey, isWithin, sameJson, type DirectoryEntry, type Source } from '../core';
 import { byCodePoint, LIMITS } from '../syntax';
-import { isPrivateKey, type Disk, type Unreadable } from './disk';
+import { type Disk, type Unreadable } from './disk';
 import { decode } from './encoding';
 
 type Content = Source | Unreadable;

@@ -8,6 +8,6 @@ export * from './positions';
 export { kindOf, modelineOf, recognition, type Recognition } from './recognise';
 export { catalogue, FORMATS, hasLikelyName, likelyFormatOf, type CatalogueEntry } from './registry';
 export { allFilesBelow, filesBelow, isBinaryName, isIgnoredByGit, isSearchedFolder } from './scan';
-export { nearestSettingsFile } from './settings';
+
 export { suppressFile, suppressLine } from './silencing';
 export * from './workspace';

@@ -1,8 +1,7 @@
 import binaryExtensions from 'binary-extensions';
 import ignore, { type Ignore } from 'ignore';
 import { basename, dirname, extname } from 'pathe';
-import { cached, defineQuery, sameItems, type Project, type Query, type Source } from '../core';
-import { isPrivateKey } from './disk';
+import { cached, defineQuery, isPrivateKey, sameItems, type Project, type Query, type Source } from '../core';
 
 const SKIPPED_FOLDERS = new Set(['.git', '.hg', '.svn', 'node_modules', '__pycache__']);
 /** Prose and programs quote configuration without being any. Every other extension may hold one of our files. */

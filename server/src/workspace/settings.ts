@@ -3,24 +3,14 @@ import {
   cached,
   DEFAULT_SETTINGS,
   defineQuery,
-  isWithin,
+  nearestSettingsFile,
   sameJson,
   SETTINGS_FILE,
   type Query,
   type Settings,
-  type Source,
 } from '../core';
 import { readSettingsFile } from '../formats/settings/model';
-import { joinPath, patternsOf } from './scan';
-
-export const nearestSettingsFile: Query<Source | undefined> = defineQuery({
-  compute(project, folder) {
-    if (!isWithin(project.root, folder)) return undefined;
-    const own = project.file(joinPath(folder, SETTINGS_FILE));
-    if (own) return own;
-    return folder === project.root ? undefined : project.ask(nearestSettingsFile, dirname(folder));
-  },
-});
+import { patternsOf } from './scan';
 
 const matcher = cached((patterns: readonly string[]) => patternsOf(patterns));
 
@@ -28,7 +18,7 @@ export const settingsOf: Query<Settings> = defineQuery({
   compute(project, path) {
     const file = project.ask(nearestSettingsFile, dirname(path));
     if (!file) return DEFAULT_SETTINGS;
-    const { ignore, kinds, meshes, scopes } = readSettingsFile(file);
+    const { ignore, kinds, meshes, forwards, scopes } = readSettingsFile(file);
     const relative = path.slice(file.path.length - SETTINGS_FILE.length);
     const matches = (patterns: readonly string[]): boolean => matcher(patterns).ignores(relative);
     const applying = scopes.filter(({ files }) => files === undefined || matches(files));
@@ -38,6 +28,7 @@ export const settingsOf: Query<Settings> = defineQuery({
     const prefix = file.path.slice(project.root.length, -SETTINGS_FILE.length).replace(/^\//, '');
     return {
       meshes: meshes.filter(({ files }) => matches(files)).map(({ name }) => prefix + name),
+      forwards,
       rules: applying.flatMap(({ rules }) => rules),
       ignored: !isSettingsFile && matches(ignore),
       kind: isSettingsFile ? undefined : kinds.findLast(({ files }) => matches(files))?.kind,

@@ -16,7 +16,7 @@ import {
 import type { Pairing } from '../protocol';
 import { HUGE } from '../syntax';
 import { crashesOf } from './attempt';
-import { coverageOf, documentGaps, gapsOf, type Coverage, type FileGap } from './coverage';
+import { coverageOf, documentGaps, gapsOf, routeGaps, type Coverage, type FileGap } from './coverage';
 import { inOrder, report, toDiagnostic, type Diagnostic } from './diagnostics';
 import type { Disk, Unreadable } from './disk';
 import { ExportIndex } from './exports';
@@ -24,7 +24,7 @@ import { Files } from './files';
 import { findingsIn, findingsOfFile } from './findings';
 import { pastLimit } from './limits';
 import { documentsOf } from './recognise';
-import { filesBelow } from './scan';
+import { allFilesBelow, filesBelow } from './scan';
 import { settingsOf } from './settings';
 import { isSilenced } from './silencing';
 import { uselessComments } from './silencing/useless';
@@ -117,7 +117,8 @@ export class Workspace implements Project {
 
   coverage(path: string): Coverage {
     const found = [...this.ask(this.found, path), ...this.exports.crashesIn(this, path)];
-    return coverageOf(this, path, found, this.whyUnreadable(path));
+    const coverage = coverageOf(this, path, found, this.whyUnreadable(path));
+    return { ...coverage, gaps: [...coverage.gaps, ...routeGaps(this, path)] };
   }
 
   /** The gaps of a file that can hide nodes or links. It runs no rule, so it costs less than `coverage`. */
@@ -149,6 +150,10 @@ export class Workspace implements Project {
 
   paths(): readonly string[] {
     return this.ask(this.index);
+  }
+
+  pathsWithIgnored(): readonly string[] {
+    return this.seesAllFiles ? this.ask(allFilesBelow, this.root) : this.paths();
   }
 
   recognised(): readonly string[] {

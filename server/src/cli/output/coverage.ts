@@ -10,6 +10,7 @@ const CAUSES: Record<FileGap['cause'], string> = {
   dynamic: 'dynamic',
   syntax: 'with a syntax error',
   limit: 'past a limit',
+  peer: 'with a peer that no file describes',
   crash: 'where Meshwright failed',
   unread: 'for another reason',
 };

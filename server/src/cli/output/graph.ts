@@ -88,14 +88,22 @@ function islandsOfNodes({ nodes, links }: Graph, keys: ReadonlySet<string>): str
 function nodeRow(node: GraphNode, hasRoot: boolean): string[] {
   const { id, name, type = '', reachable } = node;
   const troubles = [...troublesOf(node), ...(hasRoot && reachable === undefined ? ['not known to be reachable'] : [])];
-  return [name === id ? id : `${name} (${id})`, type, troubles.join(', '), placeOf(node)];
+  return [
+    name === id ? id : `${name} (${id})`,
+    type,
+    troubles.join(', '),
+    node.implied ? 'implied by the files' : placeOf(node),
+  ];
 }
 
-function lossText({ names, cutOff, atRisk }: NonNullable<Graph['without']>, { nodes }: Graph): string {
+function lossText({ names, cutOff, blocked, atRisk }: NonNullable<Graph['without']>, { nodes }: Graph): string {
   const nameOf = namer(nodes);
   const list = (some: readonly string[]): string => series([...new Set(some.map(nameOf))], 'and', Infinity);
   const effects = [
     ...(cutOff.length > 0 ? [`cuts off ${list(cutOff)}`] : []),
+    ...(blocked.length > 0
+      ? [`stops all jobs on ${list(blocked)}, since a firewall rule blocks the route that is left`]
+      : []),
     ...(atRisk.length > 0 ? [`may cut off ${list(atRisk)}, for which the files confirm no other way`] : []),
   ];
   return `Losing ${list(names)} ${effects.join(', and ') || 'cuts off no other node'}.`;

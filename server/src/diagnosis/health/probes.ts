@@ -7,7 +7,7 @@ import { NEW_BUNDLE } from '../symptoms/symptom';
 const day = (date: Date): string => date.toISOString().slice(0, 10);
 
 const certificateOf = ({ tls }: Probe): X509.Certificate | undefined =>
-  tls?.certificate ? (loadLate('x509.js') as typeof X509).readCertificates(tls.certificate)[0] : undefined;
+  tls?.certificate ? (loadLate('x509.js') as typeof X509).readCertificates([tls.certificate])[0] : undefined;
 
 const TCP_FAILURES: Partial<Record<string, string>> = {
   ECONNREFUSED: 'the connection is refused',

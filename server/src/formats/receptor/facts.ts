@@ -8,15 +8,16 @@ import {
   type Fact,
   type FactList,
   type FirewallRuleFacts,
-  type ListenerFacts,
-  type Protocol,
   type Found,
+  type ListenerFacts,
   type NodeFacts,
   type NodeType,
   type Project,
+  type Protocol,
   type SourceKind,
   type TlsFacts,
   type WorkFacts,
+  type WorkTypeFacts,
 } from '../../core';
 import { entriesOf, firstContentLine, toJson } from '../../syntax';
 import { addEntry, setField } from './edits';
@@ -84,16 +85,31 @@ function serviceTlsFact(config: ReceptorConfig, table: TlsTable, id: Fact<string
   return implied(name, 'tls', name.value === null ? null : tlsNamed(table, 'tls-server', name.value));
 }
 
+const RUNTIME_SWITCHES = ['allowruntimeparams', 'allowruntimecommand', 'allowruntimepod'];
+
+const workTypeFacts = (config: ReceptorConfig, entry: Entry): WorkTypeFacts => ({
+  name: fieldFact(config, entry, 'worktype', text),
+  command: entry.name === 'work-command' ? text(entry, 'command').value : undefined,
+  takesParameters: RUNTIME_SWITCHES.some((name) => flag(entry, name).value),
+  verifies: flag(entry, 'verifysignature').value,
+});
+
 /** A fact that has no entry of its own is placed at the node's `id`. */
 function workFacts(config: ReceptorConfig, table: TlsTable, id: Fact<string>): WorkFacts {
   const [signing] = entriesNamed(config, 'work-signing');
   const [clientEntry] = entriesNamed(config, 'tls-client');
   const client = clientEntry && table.get(clientEntry);
+  const [verification] = entriesNamed(config, 'work-verification');
   return {
     signs: implied(signing ? { source: config.source, at: signing.at } : id, 'work-signing', signing !== undefined),
     sendsWith: implied<TlsFacts>(client ?? id, 'tls-client', client ?? null),
     verifies: verifiesFact(config, id),
     serviceTls: serviceTlsFact(config, table, id),
+    publicKey: verification && fieldFact(config, verification, 'publickey', text),
+    types: {
+      items: entriesNamed(config, ...WORK).map((entry) => workTypeFacts(config, entry)),
+      complete: config.complete,
+    },
   };
 }
 

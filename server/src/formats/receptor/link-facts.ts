@@ -81,6 +81,7 @@ export function tlsFacts(config: ReceptorConfig, entry: Entry): TlsFacts {
     source: config.source,
     at: entry.at,
     certificate: fieldFact(config, entry, 'cert', text),
+    key: fieldFact(config, entry, 'key', text),
     authorities,
     pins: fieldFact(config, entry, isServer ? 'pinnedclientcert' : 'pinnedservercert', strings),
     verifies: isServer ? asksForCertificate(entry, authorities) : isOff(entry, 'insecureskipverify'),

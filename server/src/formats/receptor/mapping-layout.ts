@@ -73,20 +73,26 @@ function effectOfLosing(key: string | undefined): Effect {
   return name === 'tls-server' || name === 'tls-client' ? UNKNOWN_EFFECT : NO_EFFECT;
 }
 
+function consequenceOfLosing(effect: Effect): string {
+  if (effect === STOPS_NODE) return 'That leaves the node with no backend, so it exits.';
+  return effect === NO_EFFECT ? 'It has no effect.' : 'Receptor drops it, with every entry that names it.';
+}
+
 function adviceFor(meant: string | undefined, isTaken: boolean): string {
   if (!meant) return '';
   return isTaken ? setAlready(meant) : `Did you mean ${quote(meant)}?`;
 }
 
 function ignoredKey({ name, key }: Pair, meant: string | undefined, isTaken: boolean, costsBackend: boolean): Fault {
-  const consequence = costsBackend ? 'That leaves the node with no backend, so it exits.' : 'It has no effect.';
+  const effect = costsBackend ? STOPS_NODE : effectOfLosing(meant);
   const isCertain = meant !== undefined && (sameSpelling(name, meant) || keyOfEntry(name) === meant);
   return {
     rule: unknownEntry,
-    effect: costsBackend ? STOPS_NODE : effectOfLosing(meant),
+    effect,
     at: anchor(key),
     severity: costsBackend ? 'error' : 'warning',
-    message: `The mapping format has no key ${quote(name)}. ${consequence} ${adviceFor(meant, isTaken)}`.trim(),
+    message:
+      `The mapping format has no key ${quote(name)}. ${consequenceOfLosing(effect)} ${adviceFor(meant, isTaken)}`.trim(),
     fixes: meant && !isTaken ? changeTo(key.node ?? anchor(key), meant, isCertain) : [],
   };
 }

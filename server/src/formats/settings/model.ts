@@ -12,6 +12,7 @@ import {
   type YamlModel,
 } from '../../core';
 import { entriesOf, get, goYaml3, listOf, load, stringOf, type Entry, type Value } from '../../syntax';
+import { readForward } from './forwards';
 
 /** Settings for some files, or for all. */
 export interface Scope extends Pick<Settings, 'rules' | 'receptorVersion'> {
@@ -20,6 +21,7 @@ export interface Scope extends Pick<Settings, 'rules' | 'receptorVersion'> {
 
 export interface SettingsFile extends YamlModel {
   readonly ignore: readonly string[];
+  readonly forwards: Settings['forwards'];
   readonly kinds: readonly { readonly files: readonly string[]; readonly kind: string }[];
   readonly meshes: readonly { readonly name: string; readonly files: readonly string[] }[];
   /** A later scope wins over an earlier one. */
@@ -67,6 +69,7 @@ export const readSettingsFile: (source: Source) => SettingsFile = cached((source
       return kind === undefined ? [] : { files: [name], kind };
     }),
     meshes: entriesOf(get(value, 'meshes')).map(({ name, value }) => ({ name, files: strings(value) })),
+    forwards: listOf(get(value, 'forwards')).flatMap(readForward),
     scopes: [scope(value, undefined), ...overrides.map((part) => scope(part, strings(get(part, 'files'))))],
     ruleKeys: [value, ...overrides].flatMap((part) => entriesOf(get(part, 'rules'))),
   };

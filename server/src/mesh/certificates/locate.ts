@@ -15,6 +15,7 @@ import {
 } from '../../core';
 
 import type * as X509 from './x509';
+import { blocksLabelled } from './pem';
 
 export interface CertificateFile {
   readonly source: Source;
@@ -24,15 +25,29 @@ export interface CertificateFile {
 }
 
 /** The project's copy of a file that a node names by its path on another machine. */
+export type FileFinder = (node: NodeFacts, path: Fact<string> | undefined) => Source | undefined;
+
+/** The same, where receptor can read a certificate from that file. */
 export type Locator = (node: NodeFacts, path: Fact<string> | undefined) => CertificateFile | undefined;
+
+export interface NamedFiles {
+  readonly findFile: FileFinder;
+  readonly locate: Locator;
+}
 
 const pathsByName: Query<ReadonlyMap<string, readonly string[]>> = defineQuery({
   compute: (project) => groupBy(project.paths(), (path) => basename(path)),
 });
 
+/** Many repositories have git ignore `*.crt`, and a file that a configuration names is read all the same. */
+const allPathsByName: Query<ReadonlyMap<string, readonly string[]>> = defineQuery({
+  compute: (project) => groupBy(project.pathsWithIgnored(), (path) => basename(path)),
+});
+
 const parse = cached((source: Source): CertificateFile | undefined => {
-  if (!source.text.includes('BEGIN CERTIFICATE')) return undefined;
-  const all = (loadLate('x509.js') as typeof X509).readCertificates(source.text);
+  const blocks = blocksLabelled(source, 'CERTIFICATE');
+  if (blocks.length === 0) return undefined;
+  const all = (loadLate('x509.js') as typeof X509).readCertificates(blocks);
   const [leaf] = all;
   return leaf && { source, leaf, all };
 });
@@ -64,8 +79,7 @@ function ownHomeTest(project: Project, nodes: readonly NodeFacts[]): (folder: st
   };
 }
 
-export function createLocator(project: Project, nodes: readonly NodeFacts[]): Locator {
-  const byName = project.ask(pathsByName);
+export function namedFilesOf(project: Project, nodes: readonly NodeFacts[]): NamedFiles {
   const owners = nodes.filter(({ tls }) => tls.length > 0);
   const leafNames = owners.flatMap((node) =>
     node.tls.flatMap(({ certificate }) => (certificate.value ? [{ node, name: nameOf(certificate.value) }] : [])),
@@ -76,8 +90,8 @@ export function createLocator(project: Project, nodes: readonly NodeFacts[]): Lo
   const byHome = cached((paths: readonly string[]) => groupBy(paths, homeOf));
 
   /** Files in the node's own folder come first. A shared file counts unless another node's certificate has its name. */
-  function candidatesFor(node: NodeFacts, name: string): readonly string[] {
-    const paths = byName.get(name);
+  function candidatesFor(node: NodeFacts, name: string, index: typeof pathsByName): readonly string[] {
+    const paths = project.ask(index).get(name);
     if (!paths) return [];
     const own = isOwnHome(node.home) ? byHome(paths).get(node.home) : undefined;
     if (own) return own;
@@ -88,15 +102,22 @@ export function createLocator(project: Project, nodes: readonly NodeFacts[]): Lo
     return byHome(paths).get(undefined) ?? [];
   }
 
-  return (node, fact) => {
+  const findFile: FileFinder = (node, fact) => {
     const written = fact?.value;
     if (!written) return undefined;
-    const visible = candidatesFor(node, nameOf(written)).filter(
+    const indexed = candidatesFor(node, nameOf(written), pathsByName);
+    const candidates = indexed.length > 0 ? indexed : candidatesFor(node, nameOf(written), allPathsByName);
+    const visible = candidates.filter(
       (path) => mayShareMesh(project, path, node.source.path) && !project.settings(path).ignored,
     );
     const [path, tie] = bestBy(visible, (each) => sharedEnding(each, written));
     if (path === undefined || tie !== undefined) return undefined;
-    const source = project.file(path);
+    return project.file(path);
+  };
+
+  const locate: Locator = (node, fact) => {
+    const source = findFile(node, fact);
     return source && parse(source);
   };
+  return { findFile, locate };
 }

@@ -36,10 +36,10 @@ export function readCertificate(data: string | Uint8Array): Certificate {
   };
 }
 
-/** Reads every certificate of a PEM file. It returns none if any is damaged, since the rest would then mislead. */
-export function readCertificates(pem: string): Certificate[] {
+/** Reads PEM blocks. It returns none if any is damaged, since the rest would then mislead. */
+export function readCertificates(blocks: readonly string[]): Certificate[] {
   try {
-    return (pem.match(/-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g) ?? []).map(readCertificate);
+    return blocks.map(readCertificate);
   } catch {
     return [];
   }

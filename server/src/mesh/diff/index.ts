@@ -23,6 +23,8 @@ export interface MeshDiff {
   readonly doubtfulLinks: readonly LinkChange[];
   readonly mendedLinks: readonly LinkChange[];
   readonly cutOff: readonly string[];
+  /** They are still linked, but a firewall rule now stops every job for them. */
+  readonly blocked: readonly string[];
   /** They had a sure way to the mesh, and are left with one that the files cannot confirm. */
   readonly atRisk: readonly string[];
   readonly newSinglePointsOfFailure: readonly NewSinglePoint[];
@@ -66,7 +68,7 @@ export function compareMeshes(
     ...reachChanges(base, head, new Set(removed)),
     portsToOpen,
     portsToClose: portsToClose.filter((opening) => !touchesUnseen(opening)),
-    rollout: [...head.nodes.keys(), ...removed].flatMap((id) => rolloutOf(id, base.nodes.get(id), head.nodes.get(id))),
+    rollout: [...head.nodes.keys(), ...removed].flatMap((id) => rolloutOf(id, base, head)),
     labels: Object.fromEntries([...base.labels, ...head.labels]),
   };
 }

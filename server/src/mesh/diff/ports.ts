@@ -1,5 +1,5 @@
 import { withoutCredentials, type ListenerFacts, type PeerFacts } from '../../core';
-import { idOrName, type MeshNode } from '../model';
+import { idOrName, isInCluster, type MeshNode } from '../model';
 import type { Version } from './versions';
 
 /** A connection that a firewall must allow. */
@@ -26,7 +26,9 @@ const onlyIn = (some: ReadonlyMap<string, Opening>, others: ReadonlyMap<string, 
 
 function openingsOf({ meshes, idOf }: Version): Map<string, Opening> {
   const openings = meshes.flatMap(({ nodes, links, outside }) => [
-    ...links.flatMap(({ from, peer, listener }) => dialled(idOf(from), peer, listener)),
+    ...links
+      .filter((link) => !isInCluster(link))
+      .flatMap(({ from, peer, listener }) => dialled(idOf(from), peer, listener)),
     ...outside.flatMap(({ from, peer }) => dialled(idOf(from), peer, undefined)),
     ...nodes.flatMap(dialledByAwx),
   ]);
@@ -40,7 +42,7 @@ function dialled(from: string, peer: PeerFacts, listener: ListenerFacts | undefi
   return host && port ? [{ from, host: withoutCredentials(host), port, protocol }] : [];
 }
 
-/** No firewall stands between AWX and a node of its own cluster. */
+/** A control node's file may not yet show the peers that AWX will write into it. */
 function dialledByAwx(node: MeshNode): Opening[] {
   return node.sources
     .filter(({ kind, dialledByControl }) => dialledByControl && !kind.runsInCluster)

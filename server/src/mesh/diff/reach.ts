@@ -3,6 +3,7 @@ import { lossesBetween, reachabilityOf, singlePointsOfFailure, type Network } fr
 import type { Mesh, MeshNode } from '../model';
 import { networkOf } from '../reach';
 import type { Version } from './versions';
+import { blockersIn } from '../firewalls';
 
 export interface NewSinglePoint {
   readonly id: string;
@@ -11,6 +12,7 @@ export interface NewSinglePoint {
 
 interface ReachChanges {
   readonly cutOff: readonly string[];
+  readonly blocked: readonly string[];
   readonly atRisk: readonly string[];
   readonly newSinglePointsOfFailure: readonly NewSinglePoint[];
 }
@@ -33,8 +35,11 @@ export function reachChanges(base: Version, head: Version, removed: ReadonlySet<
   const atRisk = new Set(changes.flatMap((each) => each.atRisk).filter((id) => !cutOff.has(id)));
   return {
     cutOff: [...cutOff].sort(),
+    blocked: [...new Set(changes.flatMap((each) => each.blocked))].sort(),
     atRisk: [...atRisk].sort(),
-    newSinglePointsOfFailure: changes.flatMap((each) => each.newSinglePointsOfFailure),
+    newSinglePointsOfFailure: changes
+      .flatMap((each) => each.newSinglePointsOfFailure)
+      .filter(({ id }) => head.nodes.has(id)),
   };
 }
 
@@ -47,6 +52,7 @@ const withoutPeersTo = (hosts: ReadonlySet<unknown>, mesh: Mesh): Mesh => ({
 function networkById(mesh: Mesh, { idOf }: Version): Network<string> {
   const network = networkOf(mesh);
   const nodes = new Map(network.nodes.map((node) => [idOf(node), node]));
+  const blockers = new Map([...blockersIn(mesh)].map(([target, own]) => [idOf(target), new Set([...own].map(idOf))]));
   const byId =
     (ask: (node: MeshNode) => boolean | undefined) =>
     (id: string): boolean | undefined => {
@@ -55,14 +61,16 @@ function networkById(mesh: Mesh, { idOf }: Version): Network<string> {
     };
   return {
     nodes: [...nodes.keys()],
-    links: network.links.map(({ from, to, isCertain }) => ({ from: idOf(from), to: idOf(to), isCertain })),
+    links: network.links.map((link) => ({ ...link, from: idOf(link.from), to: idOf(link.to) })),
     isRoot: byId(network.isRoot),
     runs: byId(network.runs),
+    typeOf: (id) => nodes.get(id)?.type,
+    blockers: () => blockers,
   };
 }
 
 function changesBetween(before: Network<string>, after: Network<string>): ReachChanges {
-  const { cutOff, atRisk } = lossesBetween(before, after);
+  const { cutOff, blocked, atRisk } = lossesBetween(before, after);
   const known = new Set(before.nodes);
   const reachable = reachabilityOf(after);
   const neverJoined = after.nodes.filter((id) => !known.has(id) && reachable.get(id) === false);
@@ -75,5 +83,5 @@ function changesBetween(before: Network<string>, after: Network<string>): ReachC
   // A new leaf behind a hop that was a single point of failure already is no news.
   const isNews = ({ id, cutsOff }: NewSinglePoint): boolean =>
     !oldCuts.has(id) || cutsOff.some((other) => known.has(other));
-  return { cutOff: [...cutOff, ...neverJoined], atRisk, newSinglePointsOfFailure: newCuts.filter(isNews) };
+  return { cutOff: [...cutOff, ...neverJoined], blocked, atRisk, newSinglePointsOfFailure: newCuts.filter(isNews) };
 }

@@ -1,5 +1,6 @@
 import { series, type NodeFacts } from '../../core';
-import { starts, type MeshNode } from '../model';
+import { starts } from '../model';
+import { type Version } from './versions';
 
 export interface Rollout {
   readonly id: string;
@@ -15,15 +16,31 @@ const DO_NOT_DEPLOY: Step = {
 };
 
 /** What must be done to a node so that it runs as the head describes it. */
-export function rolloutOf(id: string, old: MeshNode | undefined, node: MeshNode | undefined): Rollout[] {
+export function rolloutOf(id: string, base: Version, head: Version): Rollout[] {
+  const old = base.nodes.get(id);
+  const node = head.nodes.get(id);
   if (!node) return [{ id, action: 'stop', reason: 'It is gone from the files. Remove it from AWX too.' }];
   const isNewlyStopped = old !== undefined && starts(old) !== false && starts(node) === false;
   if (isNewlyStopped) return [{ id, ...DO_NOT_DEPLOY }];
   return node.sources.flatMap((facts) => {
     const previous = old?.sources.find(({ kind }) => kind === facts.kind);
     const step = facts.kind.rollout ? throughItsTool(previous, facts) : ofOwnFile(previous, facts);
-    return step ? [{ id, ...step }] : [];
+    const renewal = previous && forNewKeyFiles(base.keyFilesOf(previous), head.keyFilesOf(facts), facts);
+    // A restart covers a reload, and anything else covers a restart.
+    const needed = !step || step.action === 'reload' ? (renewal ?? step) : step;
+    return needed ? [{ id, ...needed }] : [];
   });
+}
+
+/** Receptor answers a reload with "Success", and keeps the certificates that it has. */
+function forNewKeyFiles(
+  was: ReadonlyMap<string, string>,
+  is: ReadonlyMap<string, string>,
+  { kind }: NodeFacts,
+): Step | undefined {
+  const changed = [...is].filter(([name, text]) => was.has(name) && was.get(name) !== text).map(([name]) => name);
+  if (changed.length === 0) return undefined;
+  return kind.rollout ?? { action: 'restart', reason: `A reload does not read ${series(changed, 'and')} again.` };
 }
 
 const linkageOf = ({ type, listeners, peers, dialledByControl, addresses, work }: NodeFacts): string =>

@@ -1,7 +1,9 @@
-import { bestBy, groupBy, type Project } from '../../core';
+import { basename } from 'pathe';
+import { bestBy, groupBy, type NodeFacts, type Project } from '../../core';
 import { meshesOf } from '../build';
-import { idOrName, type Link, type Mesh, type MeshNode } from '../model';
+import { dialledLinks, idOrName, type Link, type Mesh, type MeshNode } from '../model';
 import { linkProblem } from '../problems';
+import { type FileFinder } from '../certificates/locate';
 
 export interface LinkChange {
   readonly from: string;
@@ -14,12 +16,14 @@ export interface Version {
   readonly root: string;
   readonly meshes: readonly Mesh[];
   readonly nodes: ReadonlyMap<string, MeshNode>;
-  /** One for each pair of nodes. */
+  /** One for each pair of nodes. AWX's own are among them, though it is not among the nodes. */
   readonly links: ReadonlyMap<string, LinkChange & Pick<Link, 'state'>>;
   readonly labels: ReadonlyMap<string, string>;
   readonly idOf: (node: MeshNode) => string;
   /** From the project's root. */
   readonly fileOf: (node: MeshNode) => string;
+  /** The text of each key and certificate that a source names, as far as the project has them. */
+  readonly keyFilesOf: (facts: NodeFacts) => ReadonlyMap<string, string>;
 }
 
 const nodesIn = (project: Project): MeshNode[] => project.ask(meshesOf).flatMap(({ nodes }) => nodes);
@@ -54,18 +58,32 @@ function versionOf(project: Project, repeated: ReadonlySet<string>, formerIds: R
   return {
     root: project.root,
     meshes,
-    nodes: new Map(nodesIn(project).map((node) => [idOf(node), node])),
+    nodes: new Map(
+      nodesIn(project)
+        .filter(({ isImplied }) => !isImplied)
+        .map((node) => [idOf(node), node]),
+    ),
     links: linksOf(project, idOf),
     labels: labelsOf(meshes, idOf),
     idOf,
     fileOf,
+    keyFilesOf: (facts) => keyFilesOf(facts, meshes[0]?.findFile),
   };
+}
+
+function keyFilesOf(facts: NodeFacts, findFile: FileFinder | undefined): Map<string, string> {
+  const named = [
+    ...facts.tls.flatMap(({ certificate, authorities }) => [certificate, authorities]),
+    facts.work?.publicKey,
+  ];
+  const files = named.flatMap((fact) => findFile?.(facts, fact) ?? []);
+  return new Map(files.map(({ path, text }) => [basename(path), text.replaceAll('\r', '').trim()]));
 }
 
 const FROM_WORST_TO_BEST: readonly Link['state'][] = ['broken', 'uncertain', 'working'];
 
 function linksOf(project: Project, idOf: Version['idOf']): Version['links'] {
-  const all = project.ask(meshesOf).flatMap(({ links }) => links);
+  const all = project.ask(meshesOf).flatMap(dialledLinks);
   const byPair = groupBy(all, ({ from, to }) => `${idOf(from)}\n${idOf(to)}`);
   const links = new Map<string, LinkChange & Pick<Link, 'state'>>();
   for (const [key, parallel] of byPair) {

@@ -1,7 +1,8 @@
-import { BREAKS_LINK, cached, closest, quote, series, type Fact, type Fix } from '../../core';
+import { BREAKS_LINK, cached, closest, quote, series, type Fact, type Fix, type ListenerFacts } from '../../core';
 import { idOrName, type Dial, type LinkRule, type MeshFinding, type MeshNode } from '../model';
 import { dialling, listening, pair } from './examples';
 import { changing, here, see } from './helpers';
+import { costOtherThanOne, listWithoutAwx } from './awx-links';
 
 const idsOfDiallers = cached((dials: readonly Dial[]) => new Set(dials.map(({ from }) => from.id)));
 
@@ -39,11 +40,20 @@ const notAllowed: LinkRule = {
     '`allowedpeers`, on either end, must hold the other node\'s exact ID. Receptor logs "Connection established", and then drops the link.',
   bad: pair(listening('allowedpeers: [control1]'), dialling()),
   good: pair(listening('allowedpeers: [control1, exec1]'), dialling()),
-  judge({ from, to, peer, listener }, _, usersOf) {
+  judge(dial, _, usersOf) {
+    const { from, to, peer, listener } = dial;
     if (!listener) return undefined;
+    if (from.isImplied) return listWithoutAwx(dial, listener, idsOfDiallers(usersOf(listener)));
     return refusal(listener.allowedPeers, from, usersOf(listener)) ?? refusal(peer.allowedPeers, to, []);
   },
 };
+
+/** Keeps the peer's cost, for this node alone, so that the listener's other links stay as they are. */
+function acceptCost({ from, to }: Dial, { nodeCosts }: ListenerFacts, cost: number): Fix[] {
+  if (from.id === undefined) return [];
+  const costs = new Map(nodeCosts.value).set(from.id, cost);
+  return changing(nodeCosts, costs, `Give this node the cost ${cost} in the "nodecost" of ${quote(to.name)}`);
+}
 
 const costsDiffer: LinkRule = {
   id: 'mesh/costs-differ',
@@ -53,7 +63,9 @@ const costsDiffer: LinkRule = {
     "A peer's `cost` must equal the listener's `nodecost` for the dialler's exact ID, or else its `cost`. Both default to 1. Otherwise the route flickers, and carries nothing.",
   bad: pair(listening(), dialling('hop1:27199', 'cost: 2')),
   good: pair(listening('nodecost: { exec1: 2 }'), dialling('hop1:27199', 'cost: 2')),
-  judge({ from, to, peer, listener }, _, usersOf) {
+  judge(dial, _, usersOf) {
+    const { from, to, peer, listener } = dial;
+    if (listener && from.isImplied) return costOtherThanOne(dial, listener, idsOfDiallers(usersOf(listener)));
     const costs = listener?.nodeCosts.value;
     if (!listener || costs === undefined) return undefined;
     const dependsOnUnknownId = costs !== null && from.id === undefined;
@@ -74,7 +86,7 @@ const costsDiffer: LinkRule = {
       ...here(peer.cost),
       message: `This peer's cost is ${offered}, but ${quote(to.name)} expects ${expected}, so the link is refused. ${advice}`,
       related: see(isAboutNodeCost ? listener.nodeCosts : listener.cost, `The cost at ${quote(to.name)}`),
-      fixes: changing(peer.cost, expected, `Set the cost to ${expected}`),
+      fixes: [...changing(peer.cost, expected, `Set the cost to ${expected}`), ...acceptCost(dial, listener, offered)],
     };
   },
 };

@@ -89,7 +89,7 @@ export function untrustedFinding(
   };
 }
 
-const untrusted = certificateRule(
+export const untrusted: LinkRule = certificateRule(
   {
     id: 'mesh/untrusted-certificate',
     severity: 'error',

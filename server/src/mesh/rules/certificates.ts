@@ -66,7 +66,8 @@ function dateFinding(
     if (isLinked) return undefined;
     // A server that we do not see may not ask for the dialler's certificate.
     const isPeer = 'host' in end;
-    return { ...finding, severity: isPeer ? 'warning' : undefined };
+    const takesJobsWithIt = facts.work?.serviceTls.value?.certificate.value === certificate.value;
+    return { ...finding, severity: isPeer && !takesJobsWithIt ? 'warning' : undefined };
   }
 
   const { notAfter } = file.leaf;

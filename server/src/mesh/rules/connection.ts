@@ -1,101 +1,10 @@
-import {
-  BREAKS_LINK,
-  fix,
-  isIpAddress,
-  isLoopback,
-  quote,
-  series,
-  UNKNOWN_EFFECT,
-  type Fix,
-  type ListenerFacts,
-  type PeerFacts,
-} from '../../core';
-import type { Dial, LinkRule, UsersOf } from '../model';
+import { BREAKS_LINK, isIpAddress, isLoopback, quote, type ListenerFacts, type PeerFacts } from '../../core';
+import { type Dial, type LinkRule, type MeshFinding } from '../model';
 import { dialling, listening, nodeFile, pair, TLS_CLIENT, TLS_PEER, tlsListener } from './examples';
 import { changing, here, see } from './helpers';
-
-/** Names a listener's port, and its protocol too where the peer speaks another. */
-function describeListener({ protocol, port }: ListenerFacts, peer: PeerFacts): string {
-  const speaksAnother = protocol.value && protocol.value !== peer.protocol.value;
-  return speaksAnother ? `${protocol.value} port ${port.value ?? 0}` : `port ${port.value ?? 0}`;
-}
-
-function differsOnlyInPort({ protocol, bindAddress }: ListenerFacts, peer: PeerFacts): boolean {
-  const speaksAnother = protocol.value && peer.protocol.value && protocol.value !== peer.protocol.value;
-  const isOutOfReach = isLoopback(bindAddress.value ?? '') && !isLoopback(peer.host.value ?? '');
-  return !speaksAnother && !isOutOfReach;
-}
-
-function addListenerFix({ to, target, peer }: Dial): Fix[] {
-  const protocol = peer.protocol.value;
-  const port = peer.port.value;
-  if (!protocol || !port) return [];
-  const edits = target.addListener?.(protocol, port);
-  if (!edits) return [];
-  return fix(
-    `Make ${quote(to.name)} listen on port ${port}`,
-    false,
-    ...edits.map((edit) => ({ source: target.source, ...edit })),
-  );
-}
-
-function portFixes({ to, peer, listeners }: Dial, usersOf: UsersOf): Fix[] {
-  const fixes: Fix[] = [];
-  for (const listener of listeners) {
-    if (!differsOnlyInPort(listener, peer)) continue;
-    const listened = listener.port.value;
-    if (listened) fixes.push(...changing(peer.port, listened, `Dial port ${listened}`));
-
-    // Moving a listener would cut off the peers that already use it.
-    const canMove = listeners.length === 1 && usersOf(listener).length === 0;
-    const dialled = peer.port.value;
-    if (canMove && dialled) {
-      fixes.push(...changing(listener.port, dialled, `Make ${quote(to.name)} listen on port ${dialled}`));
-    }
-  }
-  return fixes;
-}
-
-const noListener: LinkRule = {
-  id: 'mesh/no-listener',
-  severity: 'error',
-  effect: BREAKS_LINK,
-  reason:
-    'The dialled node has no listener on that port. Both nodes start, and the dialler logs "connection refused" for ever. For a WebSocket peer it is a warning, since a proxy may sit between.',
-  bad: pair(listening(), dialling('hop1:27198')),
-  good: pair(listening(), dialling()),
-  judge(dial, _, usersOf) {
-    const { to, target, peer, listeners, listener } = dial;
-    if (listener) return undefined;
-    const mayBeProxied = peer.protocol.value === 'ws';
-    if (mayBeProxied && listeners.some(({ frontedBy }) => frontedBy?.ownRouting)) return undefined;
-    const base = {
-      ...here(peer.port.written ? peer.port : peer.host),
-      severity: mayBeProxied ? ('warning' as const) : undefined,
-      effect: mayBeProxied ? UNKNOWN_EFFECT : BREAKS_LINK,
-    };
-    const consequence = mayBeProxied
-      ? 'this peer cannot connect unless a proxy sits between'
-      : 'this peer cannot connect';
-    if (listeners.length === 0) {
-      // A node with no backend at all has a finding of its own.
-      if (target.obstacle?.isCertain && target.peers.items.length === 0) return undefined;
-      return {
-        ...base,
-        message: `${quote(to.name)} has no listener, so ${consequence}. Give it ${target.listenerSetting ?? 'one'}, or let it dial this node instead.`,
-        related: see(target.id, `${quote(to.name)} does not listen`),
-        fixes: addListenerFix(dial),
-      };
-    }
-    const ports = listeners.map((each) => describeListener(each, peer));
-    return {
-      ...base,
-      message: `${quote(to.name)} listens on ${series(ports, 'and')}, not ${peer.port.value ?? 0}, so ${consequence}. Change one of the two.`,
-      related: listeners.flatMap(({ port }) => see(port, `${quote(to.name)} listens here`)),
-      fixes: portFixes(dial, usersOf),
-    };
-  },
-};
+import { noListener } from './no-listener';
+import { listenerOfOtherProtocol, listenerWithoutTls } from './awx-links';
+import { optedOut } from './opt-out';
 
 const wrongProtocol: LinkRule = {
   id: 'mesh/wrong-protocol',
@@ -104,10 +13,12 @@ const wrongProtocol: LinkRule = {
   reason: 'A peer must be of the same kind as the listener: `tcp`, `udp` or `ws`. Often neither end logs the reason.',
   bad: pair(listening('', 'ws'), dialling()),
   good: pair(listening('', 'ws'), dialling('ws://hop1:27199', '', 'ws')),
-  judge({ to, peer, listener }) {
+  judge(dial) {
+    const { from, to, peer, listener } = dial;
     const dialled = peer.protocol.value;
     const offered = listener?.protocol.value;
     if (!listener || !dialled || !offered || dialled === offered) return undefined;
+    if (from.isImplied) return listenerOfOtherProtocol(dial, listener);
     return {
       ...here(peer.protocol),
       message: `This peer speaks ${dialled}, but ${quote(to.name)} has a ${offered} listener on port ${listener.port.value ?? 0}, so they cannot connect. Use ${offered} here.`,
@@ -125,7 +36,9 @@ const loopbackListener: LinkRule = {
     'A listener that is bound to loopback takes connections only from its own machine, but another node dials it by name.',
   bad: pair(listening('bindaddr: 127.0.0.1'), dialling()),
   good: pair(listening(), dialling()),
-  judge({ from, peer, listener }) {
+  judge({ from, peer, forward, listener }) {
+    // A proxy on the node's own machine can reach it.
+    if (forward) return undefined;
     const address = listener?.bindAddress;
     if (!address?.value || !isLoopback(address.value) || isLoopback(peer.host.value ?? '')) return undefined;
     return {
@@ -152,6 +65,12 @@ function listenerLacksTlsMessage({ to, peer }: Dial): string {
   return `${quote(to.name)} listens without TLS, but this peer dials with it, so they cannot connect. ${advice}, or change the listener.`;
 }
 
+const tlsAfterProxy = ({ to, peer }: Dial, listener: ListenerFacts): MeshFinding => ({
+  ...here(peer.secure),
+  message: `This peer's proxy is declared to end TLS, but ${quote(to.name)} listens with TLS behind it, so they cannot connect. Correct "endsTls", or the listener.`,
+  related: see(listener.secure, `${quote(to.name)} listens here`),
+});
+
 const tlsMismatch: LinkRule = {
   id: 'mesh/tls-mismatch',
   severity: 'error',
@@ -165,6 +84,13 @@ const tlsMismatch: LinkRule = {
     const listensWithTls = listener?.secure.value;
     const areKnown = typeof dialsWithTls === 'boolean' && typeof listensWithTls === 'boolean';
     if (!listener || !areKnown || dialsWithTls === listensWithTls) return undefined;
+
+    if (peer.secure.isOptOut && listener.secure.isOptOut) {
+      const dialler = { nodeName: dial.from.name, isOn: peer.secure };
+      return optedOut('TLS', 'they cannot connect', [dialler, { nodeName: to.name, isOn: listener.secure }]);
+    }
+    if (dial.from.isImplied) return listenerWithoutTls(dial, listener);
+    if (dial.forward?.endsTls) return tlsAfterProxy(dial, listener);
 
     const base = { ...here(peer.secure), related: see(listener.secure, `${quote(to.name)} listens here`) };
     if (listensWithTls) {

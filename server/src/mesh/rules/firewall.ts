@@ -1,102 +1,87 @@
-import { BREAKS_WORK, groupBy, quote, series, type FirewallField, type FirewallRuleFacts } from '../../core';
-import { idOrName, type Mesh, type MeshNode, type MeshRule } from '../model';
-import { routesFrom } from '../routes';
+import { BREAKS_WORK, groupBy, NO_EFFECT, quote, series, type Severity } from '../../core';
+import { blockingOn, cheapestRoutes, type CostedLink } from '../../topology';
+import { blockAt, blockersIn, hasFirewall, type Block } from '../firewalls';
+import { dialledLinks, type Mesh, type MeshNode, type MeshRule } from '../model';
+import { sendersAndReceivers } from '../work';
 import { controlExample, entry, workerExample } from './examples';
 import { here, see } from './helpers';
-import { sendersAndReceivers } from './work';
 
-type Packet = Readonly<Record<FirewallField, string>>;
-
-interface Block {
-  readonly rule: FirewallRuleFacts;
-  readonly isReply: boolean;
-}
+/** Which routes the rule is on, from the worst case to the mildest. */
+const EXTENTS = ['every route', 'one of equal routes', 'a standby route'] as const;
+type Extent = (typeof EXTENTS)[number];
 
 interface BlockedWork extends Block {
   readonly sender: MeshNode;
   readonly receiver: MeshNode;
+  readonly extent: Extent;
 }
 
-/** A sender's own service has a random name. A rule counts only if it stops both of these. */
-const RANDOM_SERVICES = ['aB3dE6gH', '7qZxK0pW'];
-
-const hasRules = (node: MeshNode): boolean => node.sources[0].firewall.items.length > 0;
-
-/** The first rule that matches decides. A packet that matches no rule is accepted. */
-function ruleThatStops(node: MeshNode, packet: Packet): FirewallRuleFacts | undefined {
-  const { firewall } = node.sources[0];
-  if (!firewall.complete) return undefined;
-  const rule = firewall.items.find(({ conditions }) =>
-    conditions.every(({ field, matches }) => matches(packet[field])),
-  );
-  return rule?.action === 'accept' ? undefined : rule;
+/** The blocks on the routes that a sender's work takes over some links. */
+function blocksOnRoutes(
+  sender: MeshNode,
+  receivers: readonly MeshNode[],
+  links: readonly CostedLink<MeshNode>[],
+): BlockedWork[] {
+  const routes = cheapestRoutes([sender], links);
+  return receivers
+    .filter((receiver) => routes.has(receiver))
+    .flatMap((receiver) => {
+      const blockOf = (node: MeshNode): Block | undefined => blockAt(node, sender, receiver);
+      const { blockers, hasFreeRoute } = blockingOn(routes, receiver, (node) => blockOf(node) !== undefined);
+      const extent: Extent = hasFreeRoute ? 'one of equal routes' : 'every route';
+      return blockers.flatMap((node) => blockOf(node) ?? []).map((block) => ({ ...block, sender, receiver, extent }));
+    });
 }
 
-function blockAt(node: MeshNode, sender: string, receiver: string): Block | undefined {
-  if (!hasRules(node)) return undefined;
-  const request = (service: string): Packet => ({
-    fromnode: sender,
-    fromservice: service,
-    tonode: receiver,
-    toservice: 'control',
-  });
-  const reply = (service: string): Packet => ({
-    fromnode: receiver,
-    fromservice: 'control',
-    tonode: sender,
-    toservice: service,
-  });
-  for (const packetFor of [request, reply]) {
-    const [first, second] = RANDOM_SERVICES.map((service) => ruleThatStops(node, packetFor(service)));
-    if (first && second) return { rule: first, isReply: packetFor === reply };
-  }
-  return undefined;
-}
+function blocksFrom(sender: MeshNode, receivers: readonly MeshNode[], mesh: Mesh): BlockedWork[] {
+  const all = dialledLinks(mesh);
+  const links = all
+    .filter(({ state }) => state === 'working')
+    .map(({ from, to, peer }) => ({ from, to, cost: peer.cost.value ?? undefined }));
+  const inUse = blocksOnRoutes(sender, receivers, links);
 
-/** Walks the routes back from `receiver`. It returns the first block only if every route has one. */
-function blockOnRoutes(
-  receiver: MeshNode,
-  routes: ReadonlyMap<MeshNode, readonly MeshNode[]>,
-  blockOf: (node: MeshNode) => Block | undefined,
-): Block | undefined {
-  let found: Block | undefined;
-  const toVisit = new Set([receiver]);
-  for (const node of toVisit) {
-    const block = blockOf(node);
-    if (block) {
-      found ??= block;
-      continue;
-    }
-    const previous = routes.get(node) ?? [];
-    const hasReachedSender = previous.length === 0;
-    if (hasReachedSender) return undefined;
-    for (const each of previous) toVisit.add(each);
-  }
-  return found;
-}
-
-function* blockedWorkIn(mesh: Mesh): Generator<BlockedWork> {
-  if (!mesh.nodes.some(hasRules)) return;
-  const working = mesh.links.filter(({ state }) => state === 'working');
-  const uncertain = mesh.links.filter(({ state }) => state === 'uncertain');
   // A peer that we cannot follow may offer a route round a relay.
-  const withUnknownPeers = new Set([...mesh.outside, ...uncertain].map(({ from }) => from));
-
-  for (const { senders, receivers } of sendersAndReceivers(mesh)) {
-    for (const { node: sender } of senders) {
-      if (sender.id === undefined) continue;
-      const routes = routesFrom(sender, working);
-      const seesAllRoutes = ![...routes.keys()].some((node) => withUnknownPeers.has(node));
-      for (const { node: receiver } of receivers) {
-        if (receiver.id === undefined || !routes.has(receiver)) continue;
-        const blockOf = (node: MeshNode): Block | undefined => blockAt(node, idOrName(sender), idOrName(receiver));
-        let block = blockOf(sender) ?? blockOf(receiver);
-        if (!block && seesAllRoutes) block = blockOnRoutes(receiver, routes, blockOf);
-        if (block) yield { ...block, sender, receiver };
-      }
-    }
+  const withUnknownPeers = [...mesh.outside, ...all.filter(({ state }) => state === 'uncertain')];
+  const linked = cheapestRoutes([sender], links);
+  if (withUnknownPeers.some(({ from }) => linked.has(from))) {
+    return inUse.filter(({ rule, receiver }) =>
+      [sender, receiver].some((end) => blockAt(end, sender, receiver)?.rule === rule),
+    );
   }
+
+  const blockedNow = new Set(inUse.map(({ receiver }) => receiver));
+  const working = receivers.filter((receiver) => !blockedNow.has(receiver));
+  const hops = working.length > 0 ? mesh.nodes.filter(({ type }) => type === 'hop') : [];
+  const afterOneLoss = hops.flatMap((lost) =>
+    blocksOnRoutes(
+      sender,
+      working,
+      links.filter(({ from, to }) => from !== lost && to !== lost),
+    ),
+  );
+  return [...inUse, ...afterOneLoss.map((block): BlockedWork => ({ ...block, extent: 'a standby route' }))];
 }
+
+function blockedWorkIn(mesh: Mesh): BlockedWork[] {
+  if (!mesh.nodes.some(hasFirewall)) return [];
+  const blockers = blockersIn(mesh);
+  return [...sendersAndReceivers(mesh)].flatMap(({ senders, receivers }) => {
+    const atRisk = receivers.map(({ node }) => node).filter((node) => blockers.has(node));
+    return atRisk.length > 0 ? senders.flatMap(({ node }) => blocksFrom(node, atRisk, mesh)) : [];
+  });
+}
+
+const OUTCOMES: Record<Extent, { readonly severity: Severity; readonly text: string }> = {
+  'every route': { severity: 'error', text: 'so no job can run there' },
+  'one of equal routes': {
+    severity: 'warning',
+    text: 'so jobs are lost whenever receptor picks this one of the equal routes',
+  },
+  'a standby route': {
+    severity: 'information',
+    text: 'so this node is no standby: jobs stop when the route through it is the one left',
+  },
+};
 
 const namesOf = (nodes: readonly MeshNode[]): string =>
   series([...new Set(nodes.map(({ name }) => quote(name)))], 'and', 3);
@@ -120,17 +105,21 @@ export const firewallBlocksWork: MeshRule = {
   severity: 'error',
   effect: BREAKS_WORK,
   reason:
-    'Firewall rules apply on the sender, on every relay and on the target, and to replies too. Routing does not go round a node that blocks. Ping may still work, while jobs end in "Work unit expired". A control node\'s own rule, copied to an execution node, does this.',
+    'Firewall rules apply on the sender, on every relay and on the target, and to replies too. Routing does not go round a node that blocks. Ping may still work, while jobs end in "Work unit expired". A control node\'s own rule, copied to an execution node, does this. On one of several routes of equal cost it is a warning, and on a costlier standby route information.',
   bad: withRule('exec1'),
   good: withRule('control1'),
   *check(mesh) {
-    for (const [rule, blocked] of groupBy([...blockedWorkIn(mesh)], (block) => block.rule)) {
-      const [first] = blocked;
-      if (!first) continue;
+    for (const [rule, all] of groupBy(blockedWorkIn(mesh), (block) => block.rule)) {
+      const extent = EXTENTS.find((each) => all.some((block) => block.extent === each)) ?? 'every route';
+      const blocked = all.filter((block) => block.extent === extent);
+      const senders = blocked.map(({ sender }) => sender).filter(({ isImplied }) => !isImplied);
+      const { severity, text } = OUTCOMES[extent];
       yield {
         ...here(rule),
-        message: `This rule ${rule.action}s ${describeTraffic(blocked)}, so no job can run there. Narrow it, or accept that traffic in a rule above it.`,
-        related: see(first.sender.sources[0].id, 'The control node'),
+        severity,
+        effect: extent === 'a standby route' ? NO_EFFECT : BREAKS_WORK,
+        message: `This rule ${rule.action}s ${describeTraffic(blocked)}, ${text}. Narrow it, or accept that traffic in a rule above it.`,
+        related: senders[0] ? see(senders[0].sources[0].id, 'The control node') : [],
       };
     }
   },

@@ -4,7 +4,11 @@ import { certificateLinkRules } from './certificate-links';
 import { certificateRules } from './certificates';
 import { connectionRules } from './connection';
 import { firewallBlocksWork } from './firewall';
+import { jobRules } from './jobs';
+import { unusableFile } from './key-files';
 import { dialsItself, misspeltPeer, peerInOtherMesh } from './peers';
+import { securityRules } from './security';
+import { sharedKeyRules } from './shared-keys';
 import { sourcesDisagree } from './sources';
 import { topologyRules } from './topology';
 import { workRules } from './work';
@@ -24,5 +28,9 @@ export const WHOLE_MESH_RULES: readonly MeshRule[] = [
   peerInOtherMesh,
   sourcesDisagree,
   ...workRules,
+  ...jobRules,
+  unusableFile,
+  ...sharedKeyRules,
   firewallBlocksWork,
+  ...securityRules,
 ];

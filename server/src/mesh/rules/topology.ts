@@ -1,7 +1,7 @@
 import { bestBy, firstLabel, gather, quote, series, sharing, type Fix, type NodeFacts } from '../../core';
 import { islandsOf, reachabilityOf } from '../../topology';
 import type { Link, MeshFinding, MeshNode, MeshRule } from '../model';
-import { isRoot, networkOf } from '../reach';
+import { isControlOrDialled, networkOf } from '../reach';
 import { dialling, listening, nodeFile, pair, SIGNING } from './examples';
 import { changing, here, removing, see } from './helpers';
 
@@ -125,7 +125,7 @@ const unreachable: MeshRule = {
   bad: nodeFile('control1', CONTROL) + nodeFile('hop1', listening()),
   good: nodeFile('control1', CONTROL) + nodeFile('hop1', dialling('control1:27199')),
   *check(mesh) {
-    if (mesh.nodes.some((node) => isRoot(node) && node.obstacle)) return;
+    if (mesh.nodes.some((node) => isControlOrDialled(node) && node.obstacle)) return;
     // A peer that is known to lead nowhere has a finding of its own, and may be the link that any node lacks.
     if (mesh.outside.some(({ peer }) => peer.obstacle)) return;
     const network = networkOf(mesh);

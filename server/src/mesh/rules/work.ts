@@ -1,36 +1,18 @@
-import { BREAKS_WORK, gather, quote, type Fact, type NodeFacts, type TlsFacts, type WorkFacts } from '../../core';
+import { BREAKS_WORK, quote, type Fact, type NodeFacts, type TlsFacts } from '../../core';
 import type { Locator } from '../certificates/locate';
-import type { Mesh, MeshFinding, MeshNode, MeshRule } from '../model';
+import type { MeshFinding, MeshRule } from '../model';
 import { untrustedFinding } from './certificate-links';
 import { controlExample, SIGNING, TLS_CLIENT, TLS_SERVER, workerExample } from './examples';
 import { changing, here, see } from './helpers';
-
-export interface WorkNode {
-  readonly node: MeshNode;
-  readonly facts: NodeFacts;
-  readonly work: WorkFacts;
-}
-
-/** For each group of joined nodes: those that send AWX's work, and those that take it. */
-export function* sendersAndReceivers({ groups }: Mesh): Generator<{ senders: WorkNode[]; receivers: WorkNode[] }> {
-  for (const group of groups) {
-    const workNodes = gather(group, (node) => {
-      const facts = node.sources.find(({ work }) => work);
-      return facts?.work ? [{ node, facts, work: facts.work }] : [];
-    });
-    const senders = workNodes.filter(({ node }) => node.type === 'control');
-    if (senders.length === 0) continue;
-    const receivers = workNodes.filter(({ node, work }) => node.type !== 'control' && work.verifies.value !== null);
-    yield { senders, receivers };
-  }
-}
+import { sendersAndReceivers, type WorkNode } from '../work';
+import { optedOut } from './opt-out';
 
 function signatureNotExpected(sender: WorkNode, verifies: Fact<boolean>): MeshFinding {
   const name = quote(sender.node.name);
   return {
     ...here(verifies),
     message: `${name} signs its work, but this work type has ${quote(verifies.setting)} off, so it refuses every job. Turn it on.`,
-    related: see(sender.work.signs, `${name} signs`),
+    related: sender.node.isImplied ? [] : see(sender.work.signs, `${name} signs`),
     fixes: changing(verifies, true, 'Verify signatures'),
   };
 }
@@ -43,6 +25,15 @@ function signatureMissing(sender: WorkNode, verifies: Fact<boolean>): MeshFindin
     related: see(sender.work.signs, `${name} does not sign`),
     fixes: changing(verifies, false, 'Take unsigned work'),
   };
+}
+
+function signingFault(sender: WorkNode, { node, work: { verifies } }: WorkNode): MeshFinding {
+  const { signs } = sender.work;
+  if (signs.isOptOut && verifies.isOptOut) {
+    const sending = { nodeName: sender.node.name, isOn: signs };
+    return optedOut('work signing', 'jobs are refused', [sending, { nodeName: node.name, isOn: verifies }]);
+  }
+  return signs.value ? signatureNotExpected(sender, verifies) : signatureMissing(sender, verifies);
 }
 
 const signing: MeshRule = {
@@ -61,9 +52,8 @@ const signing: MeshRule = {
       if (!sender || typeof signs !== 'boolean') continue;
       const sendersAgree = senders.every(({ work }) => work.signs.value === signs);
       if (!sendersAgree) continue;
-      for (const { work } of receivers) {
-        if (signs && work.verifies.value === false) yield signatureNotExpected(sender, work.verifies);
-        if (!signs && work.verifies.value === true) yield signatureMissing(sender, work.verifies);
+      for (const receiver of receivers) {
+        if (receiver.work.verifies.value === !signs) yield signingFault(sender, receiver);
       }
     }
   },

@@ -9,3 +9,7 @@ export function rpmExample(workerVariables: string, moreSections?: string): stri
 /** An inventory for the containerized installer, with its settings on this group. */
 export const containerizedExample = (group: string): string =>
   `[automationgateway]\ngateway1\n\n[${group}:vars]\nredis_mode=standalone\ngateway_pg_host=db.example.com\n`;
+
+/** A controller and an execution node for the containerized installer, with these variables on both. */
+export const containerizedMesh = (variables: string): string =>
+  `[automationcontroller]\ncontrol1\n\n[execution_nodes]\nexec1\n\n${containerizedExample('all')}${variables}\n`;

@@ -6,6 +6,7 @@ import { installRules } from './install-rules';
 import { aapGroups, aapNodes } from './nodes';
 import { meshRules } from './mesh-rules';
 import { badPeer } from './peer-rule';
+import { SECURITY_VARIABLES, udpWithTls } from './security';
 
 const GROUPS = {
   automationcontroller: 'The control plane. Each controller dials every later one.',
@@ -40,7 +41,7 @@ const SHARED = {
 };
 
 const common: Pick<Installer, 'rules' | 'mesh'> = {
-  rules: [badPeer, ...meshRules, ...installRules],
+  rules: [badPeer, udpWithTls, ...meshRules, ...installRules],
   mesh: {
     nodes: aapNodes,
     instanceGroups: aapGroups,
@@ -48,6 +49,7 @@ const common: Pick<Installer, 'rules' | 'mesh'> = {
       ...Object.values(RPM),
       ...Object.values(CONTAINERIZED),
       ...ADDRESS_NAMES,
+      ...SECURITY_VARIABLES,
       'routable_hostname',
       'receptor_listener',
       'node_state',

@@ -1,5 +1,7 @@
 import { dirname } from 'pathe';
 import {
+  effectOf,
+  groupBy,
   implied,
   obstacleTo,
   plainListener,
@@ -10,7 +12,7 @@ import {
   type NodeFacts,
   type SourceKind,
 } from '../../../../core';
-import { slice } from '../../../../syntax';
+import { slice, type Span } from '../../../../syntax';
 import type { Host } from '../../build';
 import { factOf, portFact, protocolOf } from '../facts';
 import { scopeOf } from '../installer';
@@ -18,6 +20,8 @@ import { placeOfHost, type InstallerInventory } from '../installer-inventory';
 import { addPeer, removePeer, retire } from './edits';
 import { CONTAINERIZED, RPM, type Flavour } from './flavour';
 import { GROUP_PREFIX, planOf } from './mesh';
+
+import { usesTls, workOf } from './security';
 
 const INSTALLER: SourceKind = {
   name: 'installer inventory',
@@ -31,7 +35,8 @@ const INSTALLER: SourceKind = {
 interface MeshContext {
   readonly inventory: InstallerInventory;
   readonly flavour: Flavour;
-  readonly findings: readonly Found[];
+  /** The findings, by the host or peer on which their effect falls. */
+  readonly findingsOn: ReadonlyMap<Span | undefined, readonly Found[]>;
   /** The nodes that another node dials. */
   readonly dialled: ReadonlySet<Host>;
   readonly declared: Declared;
@@ -61,7 +66,7 @@ export function aapNodes(inventory: InstallerInventory, findings: readonly Found
   const context: MeshContext = {
     inventory,
     flavour,
-    findings,
+    findingsOn: groupBy(findings, (found) => effectOf(found)?.subject),
     dialled: new Set([...dials.values()].flatMap((targets) => [...targets.keys()])),
     declared: {
       refusesTwoWay: flavour === RPM ? 'the installer' : undefined,
@@ -77,10 +82,12 @@ export function aapNodes(inventory: InstallerInventory, findings: readonly Found
 
 function nodeFacts(context: MeshContext, host: Host): NodeFacts {
   const { inventory, flavour, declared } = context;
+  const role = roleOf(context, host);
   const place = placeOfHost(host);
   return {
     ...place,
-    ...roleOf(context, host),
+    ...role,
+    obstacle: obstacleTo(host.at, ['stops-node', 'unknown'], context.findingsOn.get(host.at) ?? [], inventory.project),
     kind: INSTALLER,
     hostName: host.name,
     scope: scopeOf(inventory.loaded),
@@ -94,7 +101,7 @@ function nodeFacts(context: MeshContext, host: Host): NodeFacts {
     peers: peersOf(context, host),
     firewall: { items: [], complete: true },
     tls: [],
-    work: undefined,
+    work: workOf(inventory, host, role.type === 'hop'),
     dialledByControl: planOf(inventory).controllers.length > 0 ? false : undefined,
     addPeer: (_, name) => addPeer(inventory, flavour, host, name),
     retire: () => retire(inventory, flavour, host),
@@ -116,24 +123,25 @@ function listenersOf({ inventory, flavour, dialled }: MeshContext, host: Host): 
   if (!listens) return { items: [], complete: listens !== undefined };
   const listener = {
     ...plainListener(placeOfHost(host)),
+    secure: usesTls(inventory, host),
     port: portFact(inventory, host, flavour.port, inventory.wholeNumber(host, flavour.port, 27199)),
     protocol: factOf(inventory, host, flavour.protocol, protocolOf(inventory.text(host, flavour.protocol, 'tcp'))),
   };
   return { items: [listener], complete: true };
 }
 
-function peersOf({ inventory, flavour, findings, usesWrongVariable }: MeshContext, host: Host): NodeFacts['peers'] {
+function peersOf({ inventory, flavour, findingsOn, usesWrongVariable }: MeshContext, host: Host): NodeFacts['peers'] {
   const { dials, unsure, deadEnds } = planOf(inventory);
   const peers = [...(dials.get(host) ?? [])].map(([target, writtenAt]) => {
     const targetId = implied(writtenAt ?? placeOfHost(host), flavour.peers, idOf(inventory, target));
-    const peer = plainPeer({ ...targetId, written: writtenAt !== undefined });
+    const peer = { ...plainPeer({ ...targetId, written: writtenAt !== undefined }), secure: usesTls(inventory, host) };
     // A peer that a group's name or a default brings cannot be removed by itself.
     const isNamed = writtenAt !== undefined && slice(writtenAt.source.text, writtenAt.at) === target.name;
     return isNamed ? { ...peer, remove: () => removePeer(inventory, flavour, host, writtenAt) } : peer;
   });
   const deadPeers = (deadEnds.get(host) ?? []).map((peer) => ({
     ...plainPeer({ ...implied(peer, flavour.peers, peer.name), written: true }),
-    obstacle: obstacleTo(peer.at, ['breaks-link'], findings, inventory.project),
+    obstacle: obstacleTo(peer.at, ['breaks-link'], findingsOn.get(peer.at) ?? [], inventory.project),
   }));
   return {
     items: [...peers, ...deadPeers.filter(({ obstacle }) => obstacle)],

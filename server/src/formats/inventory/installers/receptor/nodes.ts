@@ -93,13 +93,16 @@ function flagFact(node: RoleHost, name: string, fallback = false): Fact<boolean>
   return variableFact(node, name, isFalseText ? undefined : value);
 }
 
-function tlsOf({ inventory, host }: RoleHost): TlsFacts {
-  const file = (name: string): Fact<string> =>
-    factOf(inventory, host, name, inventory.variable(host, name) ? inventory.text(host, name) : undefined);
+const fileFact = ({ inventory, host }: RoleHost, name: string): Fact<string> =>
+  factOf(inventory, host, name, inventory.variable(host, name) ? inventory.text(host, name) : undefined);
+
+function tlsOf(node: RoleHost): TlsFacts {
+  const { inventory, host } = node;
   return {
     ...inventory.placeOfVariable(host, 'receptor_tls'),
-    certificate: file('custom_tls_certfile'),
-    authorities: file('custom_ca_certfile'),
+    certificate: fileFact(node, 'custom_tls_certfile'),
+    key: fileFact(node, 'custom_tls_keyfile'),
+    authorities: fileFact(node, 'custom_ca_certfile'),
     pins: implied<readonly string[]>(placeOfHost(host), 'pins', null),
     verifies: true,
     checksOwnId: true,
@@ -178,6 +181,7 @@ function workOf(node: RoleHost, { secure, tls }: Security): NodeFacts['work'] {
     sendsWith: withTls,
     verifies: verifiesFact(node),
     serviceTls: withTls,
+    publicKey: fileFact(node, 'custom_worksign_public_keyfile'),
   };
 }
 

@@ -1,7 +1,20 @@
 import { dirname, join, relative } from 'pathe';
-import { insert, SETTINGS_FILE, yamlOf, type Edit, type Fix, type Project, type Source } from '../core';
 import { child, type Node } from '../syntax';
-import { nearestSettingsFile } from '../workspace';
+import { insert } from './edits';
+import { isWithin } from './folders';
+import { defineQuery, type Project, type Query } from './project';
+import type { Edit, Fix } from './rule';
+import { SETTINGS_FILE } from './settings';
+import { yamlOf, type Source } from './source';
+
+export const nearestSettingsFile: Query<Source | undefined> = defineQuery({
+  compute(project, folder) {
+    if (!isWithin(project.root, folder)) return undefined;
+    const own = project.file(join(folder, SETTINGS_FILE));
+    if (own) return own;
+    return folder === project.root ? undefined : project.ask(nearestSettingsFile, dirname(folder));
+  },
+});
 
 /** JSON has no comments, so what a `# meshwright:` comment would say of such a file goes into the settings file. */
 export const isJson = (source: Source): boolean =>

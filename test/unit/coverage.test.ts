@@ -167,7 +167,7 @@ describe('check', () => {
 
   test('gives the place of each gap, and keeps the summary short', async () => {
     const templates = Object.fromEntries([1, 2, 3, 4].map((n) => [`${n}/receptor.conf.j2`, SOUND + LOOP]));
-    const cwd = folderWith({ ...templates, 'hop.conf': conf('hop', dials('far:1')) });
+    const cwd = folderWith({ ...templates, 'hop.conf': `# meshwright: ignore-file security\n${SOUND}` });
     const { files } = await checkJson(cwd);
     expect(files.at(-1)).toMatchObject({ coverage: 'full', gaps: [] });
     expect(files[0]).toMatchObject({

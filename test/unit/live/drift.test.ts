@@ -134,10 +134,9 @@ describe('drift', () => {
 
   test('comes and goes with the pairing, over the protocol', async () => {
     const { snapshot } = await liveWith({ instances: HEALTHY_MESH.filter((_, index) => index % 2 === 0 && index < 3) });
-    const server = await startServer({
-      ...workerFile('exec1.example.com', listens(1)),
-      '.meshwright.yml': 'rules: { security: off }',
-    });
+    const server = await startServer(
+      `${workerFile('exec1.example.com', listens(1))}\n#- .meshwright.yml\nrules: { security: off }`,
+    );
     await server.request('meshwright/pair', {
       pairings: [{ folder: server.uri(''), name: 'a', age: 'now', snapshot }],
     });

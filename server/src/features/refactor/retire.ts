@@ -64,14 +64,14 @@ function refuseLastControlNode({ mesh, node }: Subject): void {
 function lossesIn(mesh: Mesh, name: string): Losses<MeshNode> {
   const network = networkOf(mesh);
   const retired = nodeNamed(mesh, name);
-  const { cutOff, atRisk } = lossesBetween(network, without(network, new Set([retired])));
+  const { cutOff, blocked, atRisk } = lossesBetween(network, without(network, new Set([retired])));
   // Where the files prove no route either before or after, a node is still at risk if it loses its last link.
   const ends = mesh.links
     .filter(({ from, to }) => from !== retired && to !== retired)
     .flatMap(({ from, to }) => [from, to]);
-  const safeOrListed = new Set([retired, ...ends, ...cutOff, ...atRisk]);
+  const safeOrListed = new Set([retired, ...ends, ...cutOff, ...blocked, ...atRisk]);
   const alone = mesh.nodes.filter((node) => !safeOrListed.has(node) && network.isRoot(node) !== true);
-  return { cutOff, atRisk: [...atRisk, ...alone] };
+  return { cutOff, blocked, atRisk: [...atRisk, ...alone] };
 }
 
 /** Links each neighbour that would lose its way to the mesh. The nodes behind a neighbour come back with it. */
@@ -83,8 +83,8 @@ function* askNewLinks(retirement: Retirement): Asking<string[]> {
   let isFirst = true;
   for (;;) {
     const mesh = meshAfter(draft.workspace, retirement.mesh);
-    const { cutOff, atRisk } = lossesIn(mesh, name);
-    const lost = [...cutOff, ...atRisk];
+    const { cutOff, blocked, atRisk } = lossesIn(mesh, name);
+    const lost = [...cutOff, ...blocked, ...atRisk];
     const waiting = lost.filter((node) => neighbours.has(idOrName(node)) && !settled.has(idOrName(node)));
     const [node] = waiting;
     if (!node) return notes;

@@ -192,7 +192,7 @@ describe.each(SAMPLES)('$name', ({ files }) => {
             fix.title,
           ).toEqual([]);
           for (const comment of comments(crlf)) expect([...fixed.values()].join('')).toContain(comment);
-          expect([...fixed.values()].join('')).not.toMatch(/(?<!\r)\n/);
+          for (const path of crlf.keys()) expect(fixed.get(path) ?? '').not.toMatch(/(?<!\r)\n/);
         }
       }
     });

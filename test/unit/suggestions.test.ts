@@ -115,16 +115,20 @@ describe('a fix for one link spares the others', () => {
   const node = (id: string, entry: string) => `#- ${id}/receptor.conf\n- node: ${id}\n- ${entry}\n`;
   const dialler = (id: string, port: number) => node(id, `tcp-peer: { address: "hop1:${port}" }`);
 
+  const declaring = (port: number) => `Declare in .meshwright.yml that a proxy or NAT leads to port ${port}`;
+
   test('a listener that another node uses keeps its port', () => {
     const mesh = node('hop1', 'tcp-listener: { port: 27199 }') + dialler('exec1', 27199) + dialler('exec2', 2222);
-    expect(suggestion('mesh/no-listener', mesh).titles).toEqual(['Dial port 27199']);
+    expect(suggestion('mesh/no-listener', mesh).titles).toEqual(['Dial port 27199', declaring(27199)]);
   });
 
-  test('a listener of another protocol, or on loopback, is not offered', () => {
+  test('a listener of another protocol, or on loopback, is not offered to dial', () => {
     const listeners =
       'tcp-listener: { port: 1 }\n- udp-listener: { port: 2 }\n- tcp-listener: { port: 3, bindaddr: 127.0.0.1 }';
     expect(suggestion('mesh/no-listener', node('hop1', listeners) + dialler('exec1', 4)).titles).toEqual([
       'Dial port 1',
+      declaring(1),
+      declaring(3),
     ]);
   });
 

@@ -17,7 +17,7 @@ describe('recognition', () => {
     ['jobs.json', '{"spec": {"containers": [{"args": ["ansible-runner", "worker"]}]}}', 'pod'],
     [
       'chart/pod.yaml',
-      'kind: Pod\nspec:\n  containers:\n    - name: worker\n      image: {{ .Values.image }}\n',
+      'kind: Pod\nmetadata:\n  name: {{ .Release.Name }}\nspec:\n  containers:\n    - name: worker\n      image: {{ .Values.image }}\n',
       undefined,
     ],
     ['prod', '[web]\nweb1 ansible_host=192.0.2.1\n', 'inventory'],

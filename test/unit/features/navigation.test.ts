@@ -129,7 +129,7 @@ describe('rename', () => {
     [`${TLS}- tcp-peer: {address: "h:1", tls: "{{ x }}"}\n`, 'next', 'template'],
     [`${TLS}- tls-client: {name: b, cert: "", key: ""}\n`, 'b', 'named "b" already'],
     [`${TLS.replace('$0a', '&n $0a')}- node: *n\n`, 'next', 'anchor'],
-    [hop('ho$0p1'), 'next', 'TLS names, volumes and groups'],
+    [hop('hop1', '27$0199'), 'next', 'TLS names, volumes, groups'],
     [inTask(pod('da$0ta', 'data')), 'Data', 'lower-case'],
     [WEB, 'h', 'A host is named "h"'],
     [`${WEB}#- inventory/aws_ec2.yml\nplugin: amazon.aws.aws_ec2\n`, 'next', 'dynamic'],

@@ -7,7 +7,7 @@ import { embeddingRules } from './rules/embedding';
 import { notAMapping, strayDash, unknownKey } from './rules/layout';
 import { nameRules } from './rules/names';
 import { overwritten } from './rules/overwritten';
-import { podSecurity } from './rules/pod-security';
+import { hostAccess, podSecurity } from './rules/pod-security';
 import { resourceRules } from './rules/resources';
 import { schemaRules } from './rules/schema';
 import { volumeRules } from './rules/volumes';
@@ -25,6 +25,7 @@ const POD_RULES = [
   ...volumeRules,
   ...workerRules,
   podSecurity,
+  hostAccess,
 ];
 
 export const podFormat: Format = defineFormat({

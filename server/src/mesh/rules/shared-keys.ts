@@ -81,6 +81,10 @@ function* oddAuthorities(mesh: Mesh): Generator<MeshFinding> {
     meetings.reduce((sum, each) => sum + Number(trusts(each, authority)) + Number(isIssued(each, authority)), 0);
   const [likeliest] = bestBy(candidates, votesFor);
   if (!likeliest) return;
+  // While a CA is rotated, every node trusts the old one and the new one, and so may AWX.
+  const trustedByAll = candidates.filter((authority) => meetings.every((each) => trusts(each, authority)));
+  const isAccepted = (meeting: Meeting): boolean =>
+    [likeliest, ...trustedByAll].some((authority) => isIssued(meeting, authority));
 
   const related = see({ source: likeliest.source, at: { start: 0, end: 0 } }, "The CA that is most likely AWX's");
   const finding = (fact: Fact<string>, file: CertificateFile, problem: string): MeshFinding => ({
@@ -92,7 +96,7 @@ function* oddAuthorities(mesh: Mesh): Generator<MeshFinding> {
   for (const meeting of meetings) {
     const { tls, shown, trusted } = meeting;
     if (trusted && !trusts(meeting, likeliest)) yield finding(tls.authorities, trusted, 'lacks');
-    else if (shown && !isIssued(meeting, likeliest)) yield finding(tls.certificate, shown, 'is not from');
+    else if (shown && !isAccepted(meeting)) yield finding(tls.certificate, shown, 'is not from');
   }
 }
 

@@ -6,11 +6,13 @@ import {
   quote,
   series,
   type Definition,
+  type Finding,
   type Project,
   type Rule,
 } from '../../../core';
 import { booleanOf, entriesOf, entryOf, get, listOf, numberOf, stringOf, type Span, type Value } from '../../../syntax';
 import { allContainers, REJECTED, valuesOfType, type PodSpec } from '../spec';
+import { withWorker } from './examples';
 import { hostPath } from './volumes';
 import { rootUser } from './worker';
 
@@ -21,6 +23,15 @@ const BASELINE_CAPABILITIES =
   );
 const RESTRICTED_VOLUMES =
   'name configMap csi downwardAPI emptyDir ephemeral image persistentVolumeClaim projected secret'.split(' ');
+
+/** What a playbook can do in each of the host's namespaces. */
+const HOST_NAMESPACES = new Map([
+  ['hostNetwork', "use the node's own network, past every NetworkPolicy"],
+  ['hostPID', 'see the processes of the node, and of its other pods'],
+  ['hostIPC', "read the node's shared memory"],
+]);
+
+const isOn = (value: Value): boolean => booleanOf(value) === true;
 
 /** Something that the pod has, and the level forbids. */
 interface Violation {
@@ -35,8 +46,7 @@ function* violationsOf(pod: PodSpec, isRestricted: boolean): Generator<Violation
     if (key.node && isForbidden) yield { at: key.node, what: `a ${name} volume` };
   }
 
-  const isOn = (value: Value): boolean => booleanOf(value) === true;
-  for (const field of ['hostNetwork', 'hostPID', 'hostIPC']) yield* fieldsWhere(pod, ['PodSpec'], field, isOn);
+  for (const field of HOST_NAMESPACES.keys()) yield* fieldsWhere(pod, ['PodSpec'], field, isOn);
   yield* fieldsWhere(pod, ['ContainerPort'], 'hostPort', (value) => Boolean(numberOf(value)));
   yield* fieldsWhere(pod, ['SecurityContext'], 'privileged', isOn);
   yield* fieldsWhere(pod, ['SeccompProfile', 'AppArmorProfile'], 'type', (value) => stringOf(value) === 'Unconfined');
@@ -135,7 +145,7 @@ export const podSecurity: Rule<PodSpec> = defineRule({
         at,
         related,
         message: `${rule}, which forbids ${what}, so ${REJECTED}. Remove it, or use another namespace.`,
-        replaces: [hostPath, rootUser],
+        replaces: [hostPath, rootUser, hostAccess],
       };
     }
     if (level !== 'restricted') return;
@@ -149,6 +159,27 @@ export const podSecurity: Rule<PodSpec> = defineRule({
         related,
         message: `${rule}, so ${REJECTED}. ${who} needs a "securityContext" with ${series(missing, 'and')}.`,
       };
+    }
+  },
+});
+
+export const hostAccess: Rule<PodSpec> = defineRule({
+  id: 'security/host-access',
+  severity: 'information',
+  reason:
+    "A job pod runs the playbooks of everyone who may use its container group. If it is privileged, or shares the host's network, processes or memory, each of them can reach the Kubernetes node.",
+  bad: withWorker('securityContext:\n  privileged: true'),
+  good: withWorker('securityContext:\n  privileged: false'),
+  *check(pod) {
+    const finding = ({ at, what }: Violation, power: string): Finding => ({
+      at,
+      message: `With ${what}, any job of this group can ${power}. Remove it, or limit who may use the group.`,
+    });
+    for (const field of fieldsWhere(pod, ['SecurityContext'], 'privileged', isOn)) {
+      yield finding(field, 'be a way to take over the Kubernetes node');
+    }
+    for (const [name, power] of HOST_NAMESPACES) {
+      for (const field of fieldsWhere(pod, ['PodSpec'], name, isOn)) yield finding(field, power);
     }
   },
 });

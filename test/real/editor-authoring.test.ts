@@ -38,6 +38,7 @@ describe('from an empty folder', () => {
       await keyboard.press('Delete');
     };
     await editor.open('nodes/control/receptor.conf');
+    await editor.checked();
     await entry('node', 'control.example.com');
     await entry('control-service');
     await entry('work-signing', '/etc/receptor/work.pem');
@@ -84,9 +85,7 @@ describe('from an empty folder', () => {
     writeFiles(editor.folder, { 'hosts.ini': '[web]\nh ansible_host=a\n', 'group_vars/web.yml': 'a: 1\n' });
     await editor.open('hosts.ini');
     await editor.goToLine(1, 3);
-    await editor.until(editor.page.locator('.rename-box input:visible'), () => editor.page.keyboard.press('F2'));
-    await editor.page.locator('.rename-box input').fill('frontend');
-    await editor.page.keyboard.press('Enter');
+    await editor.rename('frontend');
     await expect
       .poll(() => [...readFiles(editor.folder).keys()], { timeout: 20_000 })
       .toContain('group_vars/frontend.yml');
@@ -96,8 +95,7 @@ describe('from an empty folder', () => {
   test('the status says why a file gets nothing, and changes that. Saving then fixes what is safe', async () => {
     writeFiles(editor.folder, { 'odd.yml': 'spec:\n  restartpolicy: Never\n' });
     await editor.open('odd.yml');
-    const status = editor.page.locator('.hover-language-status').filter({ hasText: 'Meshwright: not checked' });
-    await editor.until(status, () => editor.page.locator('[id="status.languageStatus"]').click());
+    const status = await editor.languageStatus('Meshwright: not checked');
     await editor.screenshot('status');
     await status.getByText('Change').click();
     await editor.pick('Container-group pod spec');

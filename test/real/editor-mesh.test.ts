@@ -44,7 +44,8 @@ const shown = (name) => editor.page.locator(`.monaco-editor[data-uri*="${name}"]
 const textOf = async (name) => (await shown(name).locator('.view-lines').innerText()).replaceAll('\u00a0', ' ');
 
 test('a wrong port is underlined, links the listener, and follows its unsaved edits', async () => {
-  await editor.until(shown('exec1').locator('.squiggly-error'), () => editor.problem('not 27190').dblclick());
+  await editor.problem('not 27190').dblclick();
+  await shown('exec1').locator('.squiggly-error').waitFor();
   const hover = await editor.hover('not 27190');
   await editor.screenshot('wrong-port');
   await hover.getByText(/receptor\.conf\(5, 11\)/).click();

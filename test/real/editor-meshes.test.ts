@@ -34,8 +34,7 @@ async function topologyOf(path) {
 
 test('the status says that a template is checked only in part, and where', async () => {
   await editor.open('roles/node/templates/receptor.conf.j2');
-  const status = editor.page.locator('.hover-language-status').filter({ hasText: 'checked in part' });
-  await editor.until(status, () => editor.page.locator('[id="status.languageStatus"]').click());
+  const status = await editor.languageStatus('checked in part');
   expect(await status.innerText()).toContain('Line 3: Jinja statements');
   await editor.screenshot('status-partial');
   await editor.page.keyboard.press('Escape');

@@ -62,7 +62,7 @@ async function append(line, text) {
 }
 
 async function save() {
-  await editor.command('View: Focus Active Editor Group');
+  await editor.focusText();
   await editor.page.keyboard.press('Control+S');
 }
 
@@ -80,6 +80,7 @@ async function expectSaved(text) {
 test('a change that someone made before the window was reloaded is a conflict, and merging keeps both', async () => {
   await append(NAMESPACE_LINE, ' # mine');
   group.pod_spec_override = THEIRS;
+  await eventually(editor.backups).toContain('# mine');
   await editor.reload();
   await expectUnsaved(commented(POD));
   await save();
@@ -97,6 +98,7 @@ test('a change that someone made before the window was reloaded is a conflict, a
 
 test('a reload alone is no conflict, and the tab names the server and the group', async () => {
   await append(NAMESPACE_LINE, ' # mine');
+  await eventually(editor.backups).toContain('# mine');
   await editor.reload();
   await expectUnsaved(commented(POD));
   expect(await editor.tab.innerText()).toContain(`${new URL(awx.url).host} · k8s`);
@@ -129,7 +131,7 @@ test('a merge that is undone is a conflict again', async () => {
   await save();
   await editor.dialog('Merge');
   await expectUnsaved(commented(THEIRS));
-  await editor.command('View: Focus Active Editor Group');
+  await editor.focusText();
   await editor.page.keyboard.press('Control+Z');
   await expectUnsaved(commented(POD));
   await save();

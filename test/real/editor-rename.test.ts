@@ -21,9 +21,8 @@ test('the preview offers doubtful places unticked, and only what is ticked chang
   const { page } = editor;
   await editor.open('hosts.ini');
   await editor.goToLine(1, 3);
-  await editor.until(page.locator('.rename-box input:visible'), () => page.keyboard.press('F2'));
-  await page.locator('.rename-box input').fill('frontend');
-  await page.keyboard.press('Enter');
+  await editor.checked();
+  await editor.rename('frontend');
 
   const preview = page.locator('.bulk-edit-panel');
   const tick = (text) => preview.locator('.monaco-list-row').filter({ hasText: text }).first().getByRole('checkbox');

@@ -31,19 +31,17 @@ afterAll(() => editor?.stop());
 test.each(INVENTORIES)('in %s, Enter ends the line and Tab takes the suggestion', async (path) => {
   const { keyboard } = editor.page;
   const suggestion = (label) => editor.page.locator(`.suggest-widget.visible .focused[aria-label^="${label}"]`);
-  const suggestOnDemand = (result) => editor.until(result, () => keyboard.press('Control+Space'));
   await editor.open(path);
   await keyboard.press('Control+End');
-  // One of our own suggestions shows that the language server has read the file.
-  await suggestOnDemand(editor.page.locator('.suggest-widget .codicon-symbol-reference').first());
-  await keyboard.press('Escape');
+  await editor.checked();
   await keyboard.type('web1');
   await suggestion('web1').waitFor();
   await keyboard.press('Enter');
   await keyboard.type('web2');
   await eventually(editor.text).toBe(`${INVENTORY}web1\nweb2`);
   await keyboard.insertText(' ansible_hos');
-  await suggestOnDemand(suggestion('ansible_host'));
+  await keyboard.press('Control+Space');
+  await suggestion('ansible_host').waitFor();
   await keyboard.press('Tab');
   await eventually(editor.text).toBe(`${INVENTORY}web1\nweb2 ansible_host=`);
   await editor.command('View: Revert and Close Editor');
@@ -92,6 +90,7 @@ async function checkClipboard(text) {
 test('a checked clipboard outlasts a reload, and the next check gets a tab of its own', async () => {
   await checkClipboard(specOf('first'));
   await editor.problem('"worker"').waitFor();
+  await eventually(editor.backups).toContain('name: first');
   await editor.reload();
   await eventually(editor.text).toBe(specOf('first'));
   await editor.problem('"worker"').waitFor();
@@ -104,7 +103,7 @@ test('a checked clipboard outlasts a reload, and the next check gets a tab of it
 test('saving a checked clipboard asks where', async () => {
   await checkClipboard(specOf('third'));
   await eventually(editor.text).toBe(specOf('third'));
-  await editor.command('View: Focus Active Editor Group');
+  await editor.focusText();
   await editor.page.keyboard.press('Control+S');
   await editor.page.locator('.quick-input-title').filter({ hasText: 'Save As' }).waitFor();
   const path = editor.page.locator('.quick-input-widget input[type=text]');

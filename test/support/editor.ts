@@ -1,10 +1,23 @@
+// Starts a real editor for a test: code-server with meshwright.vsix installed, in Chromium.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { chromium, type Locator, type Page } from 'playwright-core';
+import { chromium, type Page } from 'playwright-core';
 import { condaTool, systemTool } from '../../scripts/lib/tools';
-import { newFolder, writeFiles } from './files';
+import { controls, whenReady } from './editor-controls';
+import { newFolder, readFiles, writeFiles } from './files';
+
+export interface EditorOptions {
+  readonly trusted?: boolean;
+  readonly settings?: Record<string, unknown>;
+  /** In a value, `$FOLDER` stands for the folder that holds the files. */
+  readonly env?: Record<string, string>;
+  /** The subfolders to open as the roots of one workspace. An empty list gives an empty window. */
+  readonly roots?: readonly string[];
+  /** The manifests of other extensions, which have no code. */
+  readonly extensions?: readonly { publisher: string; name: string }[];
+}
 
 const QUIET = {
   'workbench.startupEditor': 'none',
@@ -14,6 +27,8 @@ const QUIET = {
   'workbench.enableExperiments': false,
   'workbench.reduceMotion': 'on',
   'workbench.editor.languageDetection': false,
+  // An editor or a view that takes the focus late must not close the palette of the next step.
+  'workbench.quickOpen.closeOnFocusLost': false,
   'chat.disableAIFeatures': true,
   'telemetry.telemetryLevel': 'off',
   'json.schemaDownload.enable': false,
@@ -27,44 +42,87 @@ const QUIET = {
   'security.workspace.trust.startupPrompt': 'never',
 };
 
-const NOTE_TOASTS = `new MutationObserver((changes) => {
-  if (changes.some(({ target, addedNodes }) => addedNodes.length > 0 && target.classList?.contains('notifications-toasts')))
-    window.lastToast = Date.now();
-}).observe(document, { childList: true, subtree: true })`;
+/** The editor drops a fourth toast within 0.8 seconds. No person is that quick, but a test is, so this lifts the limit. */
+const SHOW_EVERY_TOAST = `Object.defineProperty(Function.prototype, 'SPAM_PROTECTION', {
+  get: () => ({ interval: 0, limit: Infinity }),
+  set: () => {},
+})`;
 
-/** code-server with meshwright.vsix installed, in Chromium, on a folder with these files. In `env` it is `$FOLDER`. */
-export async function startEditor(files, { trusted = true, settings = {}, env = {} } = {}) {
+/** Opens a window on a new folder with these files. */
+export async function startEditor(files, options: EditorOptions = {}) {
   const home = newFolder();
   const folder = join(home, 'mesh');
   writeFiles(home, {
     'config.yaml': 'auth: none\n',
-    'data/User/settings.json': JSON.stringify({ ...QUIET, ...settings }),
+    'data/User/settings.json': JSON.stringify({ ...QUIET, ...options.settings }),
     'mesh/.gitignore': '',
   });
   writeFiles(folder, files);
+  for (const manifest of options.extensions ?? []) {
+    const path = `extensions/${manifest.publisher}.${manifest.name}/package.json`;
+    writeFiles(home, { [path]: JSON.stringify({ version: '1.0.0', engines: { vscode: '*' }, ...manifest }) });
+  }
+
+  const server = await startCodeServer(home, folder, options);
+  const page = await openBrowser();
+  async function stop() {
+    await page.context().browser().close();
+    await server.stop();
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  }
+  try {
+    await page.goto(`${server.url}?${new URLSearchParams(whatToOpen(folder, options.roots))}`);
+    await whenReady(page);
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  /** The unsaved texts that the editor has stored, to restore them after a reload. */
+  function backups() {
+    const stored = join(home, 'data/User/Backups');
+    return existsSync(stored) ? [...readFiles(stored).values()].join('\n') : '';
+  }
+  return { ...controls(page), page, home, folder, backups, stop };
+}
+
+function whatToOpen(folder: string, roots: EditorOptions['roots']): Record<string, string> {
+  if (!roots) return { folder };
+  if (roots.length === 0) return { ew: 'true' };
+  writeFiles(folder, { 'mesh.code-workspace': JSON.stringify({ folders: roots.map((path) => ({ path })) }) });
+  return { workspace: join(folder, 'mesh.code-workspace') };
+}
+
+async function startCodeServer(home: string, folder: string, { trusted = true, env = {} }: EditorOptions) {
   const prefix = condaTool('code-server');
   const node = join(prefix, 'bin/node');
-  const own = Object.entries<string>(env).map(([name, value]) => [name, value.replace('$FOLDER', folder)]);
-  const options = { env: { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: '{}', ...Object.fromEntries(own) } };
+  const ownEnv = Object.entries(env).map(([name, value]) => [name, value.replace('$FOLDER', folder)]);
+  const options = {
+    env: { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: '{}', ...Object.fromEntries(ownEnv) },
+  };
   const base = [
     join(prefix, 'share/code-server/out/node/entry.js'),
-    ...[
-      '--config',
-      join(home, 'config.yaml'),
-      '--user-data-dir',
-      join(home, 'data'),
-      '--extensions-dir',
-      join(home, 'extensions'),
-    ],
+    ...['--config', join(home, 'config.yaml')],
+    ...['--user-data-dir', join(home, 'data')],
+    ...['--extensions-dir', join(home, 'extensions')],
     ...['--disable-telemetry', '--disable-update-check'],
   ];
   execFileSync(node, [...base, '--install-extension', resolve('meshwright.vsix')], options);
+
   const flags = ['--bind-addr', '127.0.0.1:0', '--disable-proxy', ...(trusted ? ['--disable-workspace-trust'] : [])];
   const server = spawn(node, [...base, ...flags], { ...options, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
   const url = await new Promise<string>((done, fail) => {
     server.on('exit', () => fail(new Error('code-server ended')));
     server.stdout.on('data', (chunk) => /listening on (http:\S+)/.exec(String(chunk))?.slice(1).forEach(done));
   });
+  async function stop() {
+    // The signal goes to the whole group, so that the extension hosts end too.
+    process.kill(-server.pid);
+    await once(server, 'exit');
+  }
+  return { url, stop };
+}
+
+async function openBrowser(): Promise<Page> {
   const args = [
     '--disable-gpu',
     '--disable-quic',
@@ -76,179 +134,7 @@ export async function startEditor(files, { trusted = true, settings = {}, env = 
     viewport: { width: 1400, height: 900 },
     permissions: ['clipboard-read', 'clipboard-write'],
   });
-  const page = await context.newPage();
-  await page.addInitScript(NOTE_TOASTS);
-  page.setDefaultTimeout(60_000);
-  await page.goto(`${url}?${new URLSearchParams({ folder })}`);
-  await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
-  return {
-    ...controls(page),
-    page,
-    home,
-    folder,
-    async stop() {
-      await browser.close();
-      // The whole group, so that the extension hosts end too.
-      process.kill(-server.pid);
-      await once(server, 'exit');
-      rmSync(home, { recursive: true, force: true, maxRetries: 5 });
-    },
-  };
-}
-
-function controls(page: Page) {
-  const input = page.locator('.quick-input-widget input');
-  const row = (text: string | RegExp) =>
-    page.locator('.quick-input-list .monaco-list-row').filter({ hasText: text }).first();
-
-  /** The editor hides a fourth toast within 0.8 seconds. No person is that quick, but a test is. */
-  const calm = () => page.waitForFunction('Date.now() - (window.lastToast ?? 0) > 900');
-
-  /** Focus moves a moment after a click, and can swallow a key. So the action is repeated until its result shows. */
-  async function until(result: Locator, action: () => Promise<unknown>) {
-    await calm();
-    for (let tries = 1; ; tries++) {
-      try {
-        await action();
-        return await result.waitFor({ timeout: 4000 });
-      } catch (error) {
-        if (tries === 8) throw error;
-        await page.keyboard.press('Escape');
-      }
-    }
-  }
-
-  async function quickOpen(query: string, label: string) {
-    // An editor that takes the focus closes the list, so the click is repeated with the rest.
-    await until(page.locator('.monaco-workbench'), async () => {
-      await page.keyboard.press('F1');
-      await input.fill(query, { timeout: 4000 });
-      await row(label).click({ timeout: 8000 });
-    });
-  }
-
-  const command = (title: string) => quickOpen(`>${title}`, title);
-  const answer = async (prompt: string, text: string) => {
-    await page.locator('.quick-input-message').filter({ hasText: prompt }).waitFor();
-    await input.fill(text);
-    await calm();
-    await page.keyboard.press('Enter');
-  };
-  const treeItem = (name: string | RegExp) => page.locator('.sidebar').getByRole('treeitem', { name }).first();
-  const problem = (text: string) => page.locator('.markers-panel .monaco-list-row').filter({ hasText: text }).first();
-
-  const lines = page.locator('.editor-group-container.active .editor-instance .view-lines');
-
-  /** The editor asks before it unloads with text that it has not backed up yet. Then we stay, and try again. */
-  async function reload() {
-    const attempt = () =>
-      new Promise<boolean>((done, fail) => {
-        page.once('dialog', (dialog) => dialog.dismiss().then(() => done(false), fail));
-        page.once('domcontentloaded', () => done(true));
-        command('Developer: Reload Window').catch(fail);
-      });
-    let isReloaded = false;
-    while (!isReloaded) isReloaded = await attempt();
-    page.removeAllListeners('dialog');
-    await page.locator('.monaco-workbench .statusbar').waitFor();
-  }
-
-  return {
-    reload,
-    until,
-    command,
-    answer,
-    problem,
-    pick: (label: string | RegExp) => row(label).click(),
-    async pickMany(...labels: string[]) {
-      for (const label of labels) await row(label).click();
-      await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-    },
-    lines: lines.first(),
-    /** What the active editor shows. Of a comparison, that is its right side. */
-    text: () =>
-      lines.last().evaluate((view) =>
-        [...(view.children as HTMLCollectionOf<HTMLElement>)]
-          .sort((a, b) => a.offsetTop - b.offsetTop)
-          .map((line) => line.textContent.replaceAll('\u00a0', ' '))
-          .join('\n'),
-      ),
-    tab: page.locator('.editor-group-container.active .tab.active'),
-    toast: (text: string | RegExp) =>
-      page.locator('.notifications-toasts .notification-list-item').filter({ hasText: text }).first(),
-    treeItem,
-    /** The webview that has this text. */
-    async webview(text: string | RegExp) {
-      for (let tries = 0; tries < 300; tries++) {
-        for (const frame of page.frames().filter((each) => each.parentFrame()?.parentFrame())) {
-          const body = frame.locator('body').filter({ hasText: text });
-          if (await body.isVisible().catch(() => false)) return frame;
-        }
-        await page.waitForTimeout(200);
-      }
-      throw new Error(`No webview has ${text}`);
-    },
-    async menu(name: string | RegExp, title: string) {
-      const entry = page.getByRole('menuitem', { name: title, disabled: false }).first();
-      // Workspace Mesh may list a node of the same name.
-      const panes = page.locator('.sidebar .pane').filter({ hasNotText: 'Workspace Mesh' });
-      const item = panes.getByRole('treeitem', { name }).first();
-      await until(entry, () => item.click({ button: 'right' }));
-      await entry.click({ delay: 150 });
-    },
-    async dialog(button: string) {
-      const box = page.locator('.monaco-dialog-box');
-      const text = await box.innerText();
-      await calm();
-      await box.getByRole('button', { name: button }).click();
-      return text;
-    },
-    screenshot: (name: string) => page.screenshot({ path: `test-results/${name}.png` }),
-    async open(path: string) {
-      await quickOpen(path, path.replace(/.*\//, ''));
-      await page.locator(`.monaco-editor[data-uri$="${path}"]`).first().waitFor();
-    },
-    async showProblems() {
-      await until(page.locator('.markers-panel'), () => command('Problems: Focus on Problems View'));
-    },
-    async goToLine(line: number, column = 1) {
-      await quickOpen(`:${line}:${column}`, `line ${line}`);
-    },
-    async hover(text: string) {
-      const hover = page.locator('.monaco-hover:visible').filter({ hasText: text }).first();
-      await until(hover, () => command('Show or Focus Hover'));
-      return hover;
-    },
-    async quickFix(title: string) {
-      const action = page.locator('.action-widget .monaco-list-row').filter({ hasText: title }).first();
-      await until(action, async () => {
-        await command('View: Focus Active Editor Group');
-        await page.keyboard.press('Control+.');
-      });
-      for (let moves = 0; moves < 12 && !(await action.getAttribute('class')).includes('focused'); moves++)
-        await page.keyboard.press('ArrowDown');
-      await page.keyboard.press('Enter');
-    },
-    async complete(label: string) {
-      const proposal = page.locator(`.suggest-widget .monaco-list-row[aria-label^="${label}"]`).first();
-      await until(proposal, () => page.keyboard.press('Control+Space'));
-      await proposal.click();
-    },
-    async showSidebar() {
-      await until(
-        page
-          .locator('.sidebar .pane-header')
-          .filter({ hasText: 'Instances' })
-          .or(page.locator('.sidebar .title-label').filter({ hasText: 'Instances' }))
-          .first(),
-        () => command('View: Show Meshwright'),
-      );
-    },
-    async connect(url: string, token: string) {
-      await command('Meshwright: Connect to AWX');
-      await answer('The address of AWX', url);
-      await row('Token').click();
-      await answer('The token for', token);
-    },
-  };
+  context.setDefaultTimeout(60_000);
+  await context.addInitScript(SHOW_EVERY_TOAST);
+  return context.newPage();
 }

@@ -199,9 +199,12 @@ const yaml = fc.tuple(few(group(YAML_VALUES), 4, 1), sometimes(YAML_SLIPS)).map(
 });
 
 const varsFile = fc.tuple(
-  pick(['', 'inventory/']),
-  fc.oneof(pick(GROUPS.map((name) => `group_vars/${name}`)), pick(PLAIN_HOSTS.map((name) => `host_vars/${name}`))),
-  pick(['.yml', '.yaml', '/10.yml', '/9', '/sub/a.yaml']),
+  pick(['', 'inventory/', 'plays/']),
+  fc.oneof(
+    pick([...GROUPS, 'eu_west'].map((name) => `group_vars/${name}`)),
+    pick(PLAIN_HOSTS.map((name) => `host_vars/${name}`)),
+  ),
+  pick(['.yml', '.yaml', '.vars', '/10.yml', '/9', '/sub/a.yaml']),
   variables(YAML_VALUES),
 );
 
@@ -215,7 +218,6 @@ const layouts = fc.oneof(
   fc.tuple(ini, yaml, ini).map(([first, second, third]) => ({
     source: 'inventory',
     files: {
-      'ansible.cfg': '[defaults]\ninventory = inventory\n',
       'inventory/10.ini': first,
       'inventory/9.yml': second,
       'inventory/eu/a': third,
@@ -223,16 +225,72 @@ const layouts = fc.oneof(
   })),
 );
 
-/** Files, and the source to give to `-i`. About a third have a slip that Ansible refuses. */
+const PRECEDENCE = [
+  ...['all_inventory', 'groups_inventory', 'all_plugins_inventory'],
+  ...['all_plugins_play', 'groups_plugins_inventory', 'groups_plugins_play'],
+];
+
+const setting = (section: string, key: string, variable: string, values: fc.Arbitrary<string>) =>
+  fc.record({ value: values, isInEnvironment: fc.boolean() }).map((given) => ({ section, key, variable, ...given }));
+
+const settings = fc.uniqueArray(
+  fc.oneof(
+    setting(
+      'defaults',
+      'force_valid_group_names',
+      'ANSIBLE_TRANSFORM_INVALID_GROUP_CHARS',
+      pick(['always', 'silently', 'ignore']),
+    ),
+    setting(
+      'defaults',
+      'precedence',
+      'ANSIBLE_PRECEDENCE',
+      fc.shuffledSubarray(PRECEDENCE, { minLength: 4 }).map((steps) => steps.join(', ')),
+    ),
+    setting(
+      'defaults',
+      'yaml_valid_extensions',
+      'ANSIBLE_YAML_FILENAME_EXT',
+      pick(['.yaml, .yml, .vars', '.yml', 'yaml, .yml']),
+    ),
+    setting('defaults', 'hash_behaviour', 'ANSIBLE_HASH_BEHAVIOUR', pick(['merge', 'replace'])),
+    setting('defaults', 'duplicate_dict_key', 'ANSIBLE_DUPLICATE_YAML_DICT_KEY', pick(['error', 'ignore'])),
+    setting('defaults', 'playbook_dir', 'ANSIBLE_PLAYBOOK_DIR', pick(['plays', 'inventory'])),
+    setting('defaults', 'vars_plugins_enabled', 'ANSIBLE_VARS_ENABLED', pick(['', 'ansible.builtin.host_group_vars'])),
+    setting(
+      'inventory',
+      'enable_plugins',
+      'ANSIBLE_INVENTORY_ENABLED',
+      pick(['yaml, ini', 'auto, ansible.builtin.yaml']),
+    ),
+  ),
+  { selector: ({ key }) => key, maxLength: 3 },
+);
+
+/** An ansible.cfg that names the source, and the environment, each with its share of the settings. */
+function configured(source: string, given) {
+  const linesOf = (name: string) =>
+    given.filter((each) => each.section === name && !each.isInEnvironment).map(({ key, value }) => `${key} = ${value}`);
+  const lines = ['[defaults]', `inventory = ${source}`, ...linesOf('defaults'), '[inventory]', ...linesOf('inventory')];
+  const variables = given.filter((each) => each.isInEnvironment).map(({ variable, value }) => [variable, value]);
+  return { config: `${lines.join('\n')}\n`, env: Object.fromEntries(variables) };
+}
+
+/** Files, the source to give to `-i`, and the environment. About a third have a slip that Ansible refuses. */
 export const inventories = fc
-  .tuple(layouts, few(varsFile, 5), fc.nat(39), pick(VARS_SLIPS))
-  .map(([{ source, files }, vars, roll, slip]) => ({
-    source,
-    files: {
-      ...files,
-      ...Object.fromEntries(
-        vars.map(([base, name, ending, pairs]) => [base + name + ending, `${yamlVariables(pairs).join('\n')}\n`]),
-      ),
-      ...(roll === 7 && { 'group_vars/all/broken.yml': slip }),
-    },
-  }));
+  .tuple(layouts, few(varsFile, 7), fc.nat(39), pick(VARS_SLIPS), settings)
+  .map(([{ source, files }, vars, roll, slip, given]) => {
+    const { config, env } = configured(source, given);
+    return {
+      source,
+      env,
+      files: {
+        ...files,
+        ...((given.length > 0 || source === 'inventory') && { 'ansible.cfg': config }),
+        ...Object.fromEntries(
+          vars.map(([base, name, ending, pairs]) => [base + name + ending, `${yamlVariables(pairs).join('\n')}\n`]),
+        ),
+        ...(roll === 7 && { 'group_vars/all/broken.yml': slip }),
+      },
+    };
+  });

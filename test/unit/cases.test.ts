@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { listing, loadAsAnsible } from '../../server/src/formats/inventory';
+import { listing } from '../../server/src/formats/inventory';
 import { rangeOf } from '../../server/src/workspace';
 import { casesWith } from '../support/cases';
 import { cli, folderWith } from '../support/folders';
-import { diagnosticsOf, isLoud, relative, ROOT, workspaceOf } from '../support/workspace';
+import { loadedFrom } from '../support/loading';
+import { diagnosticsOf, isLoud, relative, workspaceOf } from '../support/workspace';
 
 const isAt = (finding, diagnostic) => {
   const line = rangeOf(diagnostic).start.line + 1;
@@ -41,6 +42,6 @@ describe('inventory --list', () => {
     const name = ['inventory', 'hosts.ini', 'hosts.yml', 'hosts.yaml', 'hosts.json', 'hosts'].find((each) =>
       [...files.keys()].some((path) => path === each || path.startsWith(`${each}/`)),
     );
-    expect(JSON.parse(listing(loadAsAnsible(workspaceOf(files), `${ROOT}/${name}`, ROOT)))).toEqual(answer);
+    expect(JSON.parse(listing(loadedFrom(files, name)))).toEqual(answer);
   });
 });

@@ -16,7 +16,7 @@ test.each(IGNORE_SETTINGS)(
 
 test('check does not take an ignored file for an inventory', async () => {
   const config = '[defaults]\ninventory = inventory\n[inventory]\nignore_patterns = credentials\n';
-  const files = { 'ansible.cfg': config, 'inventory/hosts.ini': '[a]\nh1\n', 'inventory/credentials/a.creds': 'a b\n' };
+  const files = { 'ansible.cfg': config, 'inventory/hosts': '[a]\nh1\n', 'inventory/credentials/a.creds': 'a b\n' };
   const { code, out } = await cli(['check'], { cwd: folderWith(files) });
   expect([code, out]).toEqual([0, 'Checked 2 files: 0 errors, 0 warnings.\n']);
 });

@@ -1,19 +1,18 @@
-import { existsSync, statSync } from 'node:fs';
+import { constants, existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, parse } from 'pathe';
-import { closest, pathFrom, quote, type Related } from '../core';
+import { dirname, join, parse } from 'pathe';
+import { closest, isWithin, pathFrom, quote, type Related, type Source } from '../core';
 import {
   explainHost,
-  faultsOfInventory,
   graphLines,
   hostListing,
   listing,
   loadAsAnsible,
   type LoadedInventory,
 } from '../formats/inventory';
-import { ansibleSettings, type InventoryFaults } from '../formats/inventory/command';
-import { disclose, nodeDisk, Workspace } from '../workspace';
-import { cwd, unreadable } from './project';
+import { faultsOfInventory, refusedSetting, type InventoryFaults, type Invocation } from '../formats/inventory/command';
+import { decode, disclose, nodeDisk, Workspace, type Disk } from '../workspace';
+import { cwd, rootOf, unreadable } from './project';
 import { where } from './places';
 import { printable } from './printable';
 import { CannotRun, print, printData, warn } from './terminal';
@@ -47,15 +46,46 @@ function printInventory(loaded: LoadedInventory, { graph, host, explain }: Inven
   else printData(hostListing(loaded, found));
 }
 
+/** Ansible passes over the ansible.cfg of a folder to which anyone can write. Windows has no such permission bit. */
+const isWorldWritable = (folder: string): boolean =>
+  process.platform !== 'win32' && (statSync(folder).mode & constants.S_IWOTH) !== 0;
+
 /** The ansible.cfg that Ansible would use: the first that exists. */
-function configPath(): string | undefined {
-  const candidates = [join(cwd(), 'ansible.cfg'), join(homedir(), '.ansible.cfg'), '/etc/ansible/ansible.cfg'];
+function readConfig(disk: Disk): Source | undefined {
+  const local = join(cwd(), 'ansible.cfg');
+  const candidates = [join(homedir(), '.ansible.cfg'), '/etc/ansible/ansible.cfg'];
+  if (!isWorldWritable(cwd())) candidates.unshift(local);
   if (process.env.ANSIBLE_CONFIG) {
     // The variable may name the file or its folder.
     const chosen = pathFrom(cwd(), process.env.ANSIBLE_CONFIG);
     candidates.unshift(join(chosen, 'ansible.cfg'), chosen);
   }
-  return candidates.find((path) => existsSync(path) && statSync(path).isFile());
+  const path = candidates.find((each) => existsSync(each) && statSync(each).isFile());
+  if (path === undefined) return undefined;
+  // The others are the user's own, and lie in no project.
+  const bytes = (path === local ? disk : nodeDisk()).read(path);
+  if (typeof bytes === 'string') throw new CannotRun(unreadable(path, bytes));
+  return { path, ...decode(bytes) };
+}
+
+/** A disk of two projects, the inventory's and the working directory's. No link leads out of the one that it is in. */
+function diskAround(path: string): Disk {
+  const isFolder = existsSync(path) && statSync(path).isDirectory();
+  const root = rootOf(isFolder ? path : dirname(path));
+  // A link that the user names is followed, even out of the project.
+  const isNamedLink = nodeDisk(root).read(path) === 'outside';
+  const boundaries = isNamedLink ? [path, rootOf(dirname(path)), rootOf(cwd())] : [root, rootOf(cwd())];
+  const disks = boundaries.map((boundary) => ({ boundary, disk: nodeDisk(boundary) }));
+  const diskOf = (each: string): Disk | undefined => disks.find(({ boundary }) => isWithin(boundary, each))?.disk;
+  return { read: (each) => diskOf(each)?.read(each) ?? 'outside', list: (each) => diskOf(each)?.list(each) };
+}
+
+function requireSettingsAccepted(invocation: Invocation): void {
+  const refused = refusedSetting(invocation);
+  if (!refused) return;
+  const { at, message } = refused;
+  const source = invocation.config;
+  throw new CannotRun(at && source ? `${where({ source, at })}: ${message}` : message);
 }
 
 /** Stops the command where a file that Ansible would read could not be opened, since the output would be false. */
@@ -74,17 +104,21 @@ export function inventory(argument: string, options: InventoryOptions): number {
   if (!printsSomething) throw new CannotRun('say what to print: --list, --graph or --host NAME');
 
   const path = pathFrom(cwd(), argument);
-  // The user named this inventory, so its links are followed wherever they lead, as Ansible does.
-  const workspace = new Workspace(nodeDisk(), parse(path).root, { scan: false, kind: 'inventory' });
-  const settings = ansibleSettings(workspace, configPath(), process.env);
-  const loaded = loadAsAnsible(workspace, path, cwd(), settings);
-  const faults = faultsOfInventory(loaded, path, settings);
+  const disk = diskAround(path);
+  const workspace = new Workspace(disk, parse(path).root, { scan: false, kind: 'inventory' });
+  const invocation = { cwd: cwd(), config: readConfig(disk), environment: process.env };
+  requireSettingsAccepted(invocation);
+  const loaded = loadAsAnsible(workspace, path, invocation);
+  const faults = faultsOfInventory(loaded, path, invocation);
   requireAllOpened(workspace, faults);
 
   const describe = (fault: Related): string => `${where(fault)}: ${disclose(workspace, fault, []).tell(fault.message)}`;
   const needsVariables = options.graph === undefined;
   if (faults.fatal && needsVariables) throw new CannotRun(describe(faults.fatal));
-  for (const fault of faults.skipped) warn(describe(fault));
+  if (faults.fatalSource) throw new CannotRun(describe(faults.fatalSource));
+  const omissions = [...faults.skipped.map(describe), ...faults.unmodelled];
+  for (const omission of omissions) warn(omission);
+  if (faults.versionNote) warn(faults.versionNote);
   printInventory(loaded, options);
-  return faults.skipped.length > 0 ? 1 : 0;
+  return omissions.length > 0 ? 1 : 0;
 }

@@ -46,7 +46,7 @@ function nearestFolderWith(name: string, folder: string): string | undefined {
 const isTooWide = (path: string): boolean => isWithin(path, normalize(homedir())) || dirname(path) === path;
 
 /** The root of a folder's project: the git root, else the folder of the settings file, else the working directory. */
-function rootOf(folder: string): string {
+export function rootOf(folder: string): string {
   const marked = nearestFolderWith('.git', folder) ?? nearestFolderWith(SETTINGS_FILE, folder);
   const canBeRoot = (root: string): boolean => isWithin(root, folder) && !isTooWide(root);
   if (marked !== undefined && canBeRoot(marked)) return marked;

@@ -58,6 +58,8 @@ interface FormatBase {
 export interface FormatDefinition<Model> extends FormatBase {
   /** Pure, so that it is cached for as long as the text stands. */
   read(source: Source): Model;
+  /** The model as other files change it, such as a program's own settings. All that is given the project gets this one. */
+  inProject?(model: NoInfer<Model>, project: Project): NoInfer<Model>;
   readonly rules: readonly Rule<NoInfer<Model>>[];
   readonly exports?: { readonly [T in Topic]?: (model: NoInfer<Model>, project: Project) => Iterable<Exports[T]> };
   embedded?(model: Model): Iterable<Embedded>;
@@ -105,18 +107,19 @@ export function defineFormat<Model>(definition: FormatDefinition<Model>): Format
     ...definition,
     open: cached((source): Document => {
       const model = definition.read(source);
+      const modelIn = (project: Project): Model => definition.inProject?.(model, project) ?? model;
       return {
         format,
         source,
-        checks: definition.rules.map((rule) => ({ rule, run: (project) => rule.check(model, project) })),
+        checks: definition.rules.map((rule) => ({ rule, run: (project) => rule.check(modelIn(project), project) })),
         embedded: [...(definition.embedded?.(model) ?? [])],
         isIni: definition.isIni?.(model) ?? false,
-        gaps: (project) => definition.gaps?.(model, project) ?? [],
-        installer: (project) => definition.installer?.(model, project),
-        noteAt: (offset, project) => definition.note?.(model, offset, project),
+        gaps: (project) => definition.gaps?.(modelIn(project), project) ?? [],
+        installer: (project) => definition.installer?.(modelIn(project), project),
+        noteAt: (offset, project) => definition.note?.(modelIn(project), offset, project),
         outline: () => definition.outline?.(model) ?? [],
-        planRename: (request, project) => definition.planRename?.(model, request, project),
-        exported: (topic, project) => definition.exports?.[topic]?.(model, project) ?? [],
+        planRename: (request, project) => definition.planRename?.(modelIn(project), request, project),
+        exported: (topic, project) => definition.exports?.[topic]?.(modelIn(project), project) ?? [],
       };
     }),
   };

@@ -34,6 +34,17 @@ const FENCE = /^```\w*[ \t]*$/gm;
 const codePointOf = (character: string): string =>
   `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
 
+/** The characters of a text that only look like plain ones, in no order. `offset` is where the text starts. */
+export function lookalikeCharacters(text: string, offset = 0): Lookalike[] {
+  return KINDS.flatMap(({ pattern, name, plain }) =>
+    [...text.matchAll(pattern)].map(({ 0: character, index }) => ({
+      at: span(offset + index, offset + index + 1),
+      text: plain,
+      name: `${name} (${codePointOf(character)})`,
+    })),
+  );
+}
+
 /** Those outside comments and quoted strings, where anyone may write what they like. */
 const lookalikesIn = cached((source: Source): Lookalike[] => {
   const { text } = source;
@@ -42,13 +53,7 @@ const lookalikesIn = cached((source: Source): Lookalike[] => {
     text: '',
     name: 'the fence of a Markdown code block',
   }));
-  const characters = KINDS.flatMap(({ pattern, name, plain }) =>
-    [...text.matchAll(pattern)].map(({ 0: character, index }) => ({
-      at: span(index, index + 1),
-      text: plain,
-      name: `${name} (${codePointOf(character)})`,
-    })),
-  );
+  const characters = lookalikeCharacters(text);
   const unprotected = characters.filter(({ at }) => !isFreeText(templatedYamlOf(source), at.start));
   return [...fences, ...unprotected].sort((a, b) => a.at.start - b.at.start);
 });

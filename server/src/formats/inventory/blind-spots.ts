@@ -2,9 +2,10 @@ import { dirname, join } from 'pathe';
 import { defineQuery, sameItems, sameJson, type Project, type Query } from '../../core';
 import { isOpaque } from './opaque';
 import { hasInventoryName } from './recognise';
+import { ansibleSettingsFor } from './configuration/configs';
 import { sourcesAt } from './source-files';
-import { varsPaths } from './variables';
 import { readVarsFile, type VarsFile } from './vars-file';
+import { varsPaths } from './vars-lookup';
 
 const summary: Query<{ variables: boolean; hosts: boolean }> = defineQuery({
   compute(project) {
@@ -34,7 +35,8 @@ export function scriptsBeside(project: Project, path: string): string[] {
 
 const varsBelow: Query<readonly VarsFile[]> = defineQuery({
   compute(project, folder) {
-    const paths = (project.list(folder) ?? []).flatMap((entry) => varsPaths(project, folder, entry.name));
+    const { varsExtensions } = ansibleSettingsFor(project, folder);
+    const paths = (project.list(folder) ?? []).flatMap(({ name }) => varsPaths(project, folder, name, varsExtensions));
     return sourcesAt(project, paths).map(readVarsFile);
   },
   same: sameItems,

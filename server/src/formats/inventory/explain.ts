@@ -37,7 +37,7 @@ export function explainHost(loaded: LoadedInventory, host: Host, from: string): 
   const layers = layering(loaded).ofHost(host);
   const variables = [...winners(loaded, layers)].sort(([a], [b]) => (a < b ? -1 : 1));
   return variables.flatMap(([name, winner]) => {
-    const verb = loaded.mergesMappings && winner.value.type === 'map' ? 'merged over' : 'overrides';
+    const verb = loaded.settings.mergesMappings && winner.value.type === 'map' ? 'merged over' : 'overrides';
     const strongestFirst = chainOf(layers, name).toReversed();
     const origins = strongestFirst.map(({ layer, assignment }, index) => {
       const where = `${placeText(assignment, from)} (${ownerText(layer)})`;
@@ -51,13 +51,13 @@ const shortened = (text: string): string =>
   text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
 
 /** The chain that these members share, as a Markdown list. */
-function chainText(members: readonly MemberChain[], { project, mergesMappings }: LoadedInventory): string {
+function chainText(members: readonly MemberChain[], { project, settings }: LoadedInventory): string {
   const strongestFirst = members[0]?.chain.toReversed() ?? [];
   const lines = strongestFirst.map(({ layer, assignment }, index) => {
     const value = code(shortened(shownValue(assignment)));
     const setting = `${value} from ${code(placeText(assignment, project.root))}, ${code(ownerText(layer))}`;
     if (index === 0) return `- ${setting}`;
-    const isMerged = mergesMappings && assignment.value.type === 'map';
+    const isMerged = settings.mergesMappings && assignment.value.type === 'map';
     return isMerged ? `- is merged over ${setting}` : `- overrides ${setting}`;
   });
   return `For ${namesText(members)}:\n${lines.join('\n')}`;

@@ -9,17 +9,17 @@ import {
   quote,
   series,
   syntaxGaps,
+  templateLogicGap,
   uniqueBy,
   type Gap,
   type Project,
 } from '../../core';
 import { firstContentLine } from '../../syntax';
-import type { AnsibleCfg } from './ansible-cfg';
 import { scriptsBeside } from './blind-spots';
 import { installerOf, INSTALLERS, installersOfFile } from './installers';
 import { scopeOf } from './installers/installer';
 import { resultsOf } from './installers/results';
-import { filesNamedBy, inventoriesOfFile, inventoryOf } from './inventories';
+import { inventoriesOfFile, inventoryOf } from './inventories';
 import {
   assignmentsNamed,
   firstFailureIn,
@@ -32,6 +32,9 @@ import { opaqueKindOf } from './opaque';
 import { CHECKED_CONNECTION_NAMES } from './rules/connection';
 import { hostLimit } from './rules/syntax';
 import { loadingOf } from './rules/vars-files';
+import type { AnsibleCfg } from './configuration/ansible-cfg';
+import { filesNamedBy } from './configuration/configs';
+import { unmodelledSettings } from './configuration/unmodelled';
 import { sourcesAt } from './source-files';
 import { withTemplatesUnknown } from './values';
 import type { LoadedInventory } from './variables';
@@ -82,20 +85,27 @@ export function varsGaps(file: VarsFile, project: Project): Gap[] {
   return [...installerGaps(file, project), ...valueGaps(file, project)];
 }
 
-/** The index leaves programs out, so an inventory script cannot be listed itself. Its gap goes where it is named. */
+/** What an ansible.cfg brings in that we do not follow. */
 export function ansibleCfgGaps(config: AnsibleCfg, project: Project): Gap[] {
+  const top = firstContentLine(config.source.text);
+  if (config.isTemplate) return [templateLogicGap(top)];
+  const unmodelled = unmodelledSettings(config.given).map(({ at = top, message }): Gap => ({
+    at,
+    cause: 'unread',
+    reason: message,
+  }));
+  return [...namedScriptGaps(config, project), ...unmodelled];
+}
+
+/** The index leaves programs out, so an inventory script cannot be listed itself. Its gap goes where it is named. */
+function namedScriptGaps(config: AnsibleCfg, project: Project): Gap[] {
   const scripts = sourcesAt(project, filesNamedBy(project, config))
     .filter((source) => opaqueKindOf(source) === 'script' && !project.paths().includes(source.path))
     .map(({ path }) => path);
   const [first] = config.inventories;
   if (!first || scripts.length === 0) return [];
-  return [
-    {
-      at: first.at,
-      cause: 'dynamic',
-      reason: `Meshwright does not run ${namesOf(scripts)}, so the hosts from there are unknown.`,
-    },
-  ];
+  const reason = `Meshwright does not run ${namesOf(scripts)}, so the hosts from there are unknown.`;
+  return [{ at: first.at, cause: 'dynamic', reason }];
 }
 
 const namesOf = (paths: readonly string[]): string =>

@@ -40,6 +40,10 @@ function strayWordFault(text: string, line: Scalar, words: readonly Word[], stra
   const previous = words[words.indexOf(stray) - 1];
   if (previous && /\{[{%]/.test(previous.text)) return unquotedTemplate(text, line, previous);
 
+  if (/=[\u2018\u201c]/.test(text.slice(line.start, stray.start))) {
+    return lineFault(stray, 'Curly quotes do not hold the words of a value together', 'Use straight quotes.');
+  }
+
   const spacedEquals = /(?<=\w)(?:[ \t]+=[ \t]*|=[ \t]+)(?=\S)/.exec(line.text);
   if (!spacedEquals) {
     const advice = 'Put a value with spaces in quotes, and each host on its own line.';

@@ -11,7 +11,6 @@ import {
   type Rule,
   type Source,
 } from '../../core';
-import { readAnsibleCfg } from './ansible-cfg';
 import { mentionsInInventory, mentionsInVars } from './binder/mentions';
 import { bareTestsIn, templatesOf } from './binder/values';
 import { scriptsBeside } from './blind-spots';
@@ -31,20 +30,27 @@ import { mentionsBeyondIndex, planGroupRename } from './rename';
 import { connectionRules } from './rules/connection';
 import { groupRules } from './rules/groups';
 import { hostRules } from './rules/hosts';
-import { missingInventory } from './rules/missing-inventory';
+import { configurationRules, readerNotEnabled } from './rules/configuration';
+import { strayVarsFolder } from './rules/stray-vars';
+import { pastedCharacter } from './rules/pasted';
 import { precedenceRules } from './rules/precedence';
+import { retypingRules } from './rules/retyped';
 import { unreadVarsFile } from './rules/unread';
 import { valueRules } from './rules/values';
 import { shapeRules } from './rules/shape';
 import { syntaxRules } from './rules/syntax';
 import { templateRules } from './rules/templates';
 import { whenLoaded } from './rules/vars-files';
-import { filesNamedBy } from './inventories';
+import { asConfigured, varsSettingsIn } from './inventories';
+import { readAnsibleCfg, type AnsibleCfg } from './configuration/ansible-cfg';
+import { CONFIG_NAME, filesNamedBy } from './configuration/configs';
+import { varsFileUnder } from './configuration/reading';
+import { namesVarsPluginFolder } from './configuration/unmodelled';
 import { sourcesAt } from './source-files';
 import { readVarsFile } from './vars-file';
-import { isLikelyVarsName, isVarsPath, ownerOf } from './vars-paths';
+import { isLikelyVarsName, isVarsPath, ownerOf, varsPathOf } from './vars-paths';
 
-export { faultsOfInventory, loadAsAnsible } from './command';
+export { loadAsAnsible } from './command';
 export { explainHost } from './explain';
 export { graphLines, hostListing, listing } from './listing';
 export { generatedConfigAt } from './preview';
@@ -63,6 +69,7 @@ const VARIABLE_RULES: readonly Rule<HoldsVariables>[] = [
   ...templateRules,
   ...connectionRules,
   ...valueRules,
+  ...retypingRules,
   ...precedenceRules,
   ...installerRules,
 ];
@@ -103,9 +110,10 @@ export const inventoryFormat: Format = defineFormat<InventoryFile>({
   likelyName: isLikelyInventoryName,
   gaps: inventoryGaps,
   read: readInventoryFile,
+  inProject: asConfigured,
   installer,
   isIni: ({ syntax }) => syntax === 'ini',
-  rules: [...VARIABLE_RULES, ...shapeRules, ...groupRules, ...hostRules],
+  rules: [...VARIABLE_RULES, ...shapeRules, ...groupRules, ...hostRules, pastedCharacter, readerNotEnabled],
   feedsMesh: true,
   note: (file, offset, project) => memberNote(file, offset, project) ?? variableNote(file, offset, project),
   outline: inventoryOutline,
@@ -142,7 +150,12 @@ export const varsFormat: Format = defineFormat({
   exampleFile: 'hosts.ini',
   recognise: ({ path }) => isVarsPath(path),
   read: readVarsFile,
-  rules: [...VARIABLE_RULES.map(whenLoaded), unreadVarsFile],
+  inProject(file, project) {
+    const folder = varsPathOf(file.source.path)?.base;
+    const mayChange = folder !== undefined && file.duplicates.length > 0;
+    return mayChange ? varsFileUnder(varsSettingsIn(project, folder), file) : file;
+  },
+  rules: [...VARIABLE_RULES.map(whenLoaded), unreadVarsFile, strayVarsFolder],
   feedsMesh: true,
   note: variableNote,
   outline: ({ assignments }) => variableOutline(assignments),
@@ -164,15 +177,22 @@ export const varsFormat: Format = defineFormat({
   },
 });
 
+function blindSpotsOfConfig(config: AnsibleCfg, project: Project): Exports['blindSpots'][] {
+  const opaque = sourcesAt(project, filesNamedBy(project, config)).filter(isOpaque);
+  const spots = opaque.map(({ path }) => hidingEverything(path));
+  const runsVarsPlugins = config.settings.otherVarsPlugins.length > 0 || namesVarsPluginFolder(config.given);
+  return runsVarsPlugins ? [...spots, { path: config.source.path, hides: 'variables' }] : spots;
+}
+
 export const ansibleCfgFormat: Format = defineFormat({
   kind: 'ansible-cfg',
   title: 'ansible.cfg',
   isIni: () => true,
   role: 'owner',
   exampleFile: 'hosts.ini',
-  recognise: ({ path }) => basename(path) === 'ansible.cfg',
+  recognise: ({ path }) => basename(path) === CONFIG_NAME,
   read: readAnsibleCfg,
-  rules: [missingInventory],
+  rules: configurationRules,
   gaps: ansibleCfgGaps,
   exports: {
     // Ansible does read a README there, but nobody means it as an inventory.
@@ -180,9 +200,6 @@ export const ansibleCfgFormat: Format = defineFormat({
       filesNamedBy(project, config)
         .filter((path) => !/^(?:README|LICENSE)/.test(basename(path)))
         .map((path) => ({ path, kind: 'inventory', is: true })),
-    blindSpots: (config, project) =>
-      sourcesAt(project, filesNamedBy(project, config))
-        .filter(isOpaque)
-        .map(({ path }) => hidingEverything(path)),
+    blindSpots: blindSpotsOfConfig,
   },
 });

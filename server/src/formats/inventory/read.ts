@@ -1,5 +1,5 @@
 import { basename } from 'pathe';
-import { cached, gather, loadAnsible, type Source } from '../../core';
+import { cached, gather, loadAnsible, quote, type Source } from '../../core';
 import { firstContentLine, lineText, span, type Loaded } from '../../syntax';
 import { extensionOf, firstLineOf, looksLikeYaml, YAML_EXTENSIONS } from './file-types';
 import { hostOverflow } from './hosts-step';
@@ -23,20 +23,24 @@ export const readInventoryFile: (source: Source) => InventoryFile = cached((sour
 );
 
 /** Ansible tries its YAML reader first, if the extension allows, and its INI reader if that fails. */
-export const readAsAnsible: (source: Source) => InventoryFile = cached((source) => {
+export const readAsAnsible: (source: Source) => InventoryFile = cached((source) =>
+  readWithExtensions(source, YAML_EXTENSIONS),
+);
+
+export function readWithExtensions(source: Source, yamlExtensions: readonly string[]): InventoryFile {
   const opaqueKind = opaqueKindOf(source);
   if (opaqueKind) return opaqueFile(source, opaqueKind);
 
   const reader: ReaderState = { source, steps: [], faults: [], listed: 0, texts: new Map() };
-  const yaml = loadIfYaml(source);
+  const yaml = yamlExtensions.includes(extensionOf(source.path)) ? loadIfYaml(source) : undefined;
   if (yaml) return readYamlFile(reader, yaml);
 
   const isMisnamedYaml = looksLikeYaml(source) && /^\s+(?:hosts|children|vars):/m.test(source.text);
-  if (isMisnamedYaml) return refuseMisnamedYaml(reader);
+  if (isMisnamedYaml) return refuseMisnamedYaml(reader, yamlExtensions);
 
   readIni(reader);
   return finish(reader, 'ini');
-});
+}
 
 function emptyFile(source: Source, syntax: InventoryFile['syntax']): InventoryFile {
   return {
@@ -53,13 +57,12 @@ function emptyFile(source: Source, syntax: InventoryFile['syntax']): InventoryFi
   };
 }
 
-function opaqueFile(source: Source, opaqueKind: OpaqueKind): InventoryFile {
+export function opaqueFile(source: Source, opaqueKind: OpaqueKind): InventoryFile {
   return { ...emptyFile(source, 'opaque'), opaqueKind };
 }
 
 /** The file as YAML, if Ansible reads it so, or if it is meant to be YAML and does not parse. */
 function loadIfYaml(source: Source): Loaded | undefined {
-  if (!YAML_EXTENSIONS.includes(extensionOf(source.path))) return undefined;
   if (looksLikeYaml(source)) return loadAnsible(source);
 
   const mayBeYaml = !firstLineOf(source).startsWith('[') && /:\s/.test(source.text);
@@ -81,13 +84,15 @@ function readYamlFile(reader: ReaderState, { value, problems, duplicates, broken
   return finish(reader, 'yaml', { problems, duplicates, schemaFaults });
 }
 
-function refuseMisnamedYaml(reader: ReaderState): InventoryFile {
+function refuseMisnamedYaml(reader: ReaderState, yamlExtensions: readonly string[]): InventoryFile {
   const { path, text } = reader.source;
-  const rename = { from: path, to: path.replace(/\.[^./]*$/, '.yml') };
+  const extension = yamlExtensions.find((each) => each.startsWith('.')) ?? '';
+  const rename = { from: path, to: path.replace(/\.[^./]*$/, () => extension) };
+  const advice = extension ? `Rename it to end in ${quote(extension)}.` : 'Drop its extension.';
   fail(reader, {
     rule: yamlInIniFile,
     at: firstContentLine(text),
-    message: `This is YAML, but Ansible reads a ${extensionOf(path)} file as INI, and fails. Rename it to end in ".yml".`,
+    message: `This is YAML, but Ansible reads a ${extensionOf(path)} file as INI, and fails. ${advice}`,
     fixes: [{ title: `Rename to ${basename(rename.to)}`, safe: false, edits: [], rename }],
   });
   return finish(reader, 'ini', { broken: true });

@@ -1,7 +1,7 @@
 import { join } from 'pathe';
 import type { Project, Source } from '../../core';
 import { LIMITS } from '../../syntax';
-import { namesRead, type IgnoredNames } from './ignored-names';
+import { namesRead, type IgnoredNames } from './configuration/ignored-names';
 
 /** The files at these paths, without those that cannot be opened. */
 export const sourcesAt = (project: Project, paths: readonly string[]): Source[] =>

@@ -1,19 +1,36 @@
-import { extname, join } from 'pathe';
-import { cached, defineQuery, gather, type DirectoryEntry, type Project, type Query } from '../../core';
-import { byCodePoint, entriesOf, LIMITS, mapValue, type Value } from '../../syntax';
+import { cached, gather, uniqueBy, type Project } from '../../core';
+import { byCodePoint, entriesOf, mapValue, type Value } from '../../syntax';
 import { withAncestors, type Group, type Host, type Inventory } from './build';
 import type { Assignment } from './model';
-import { YAML_EXTENSIONS } from './file-types';
+import type { AnsibleSettings, PrecedenceStep } from './configuration/settings';
 import { sourcesAt } from './source-files';
 import { readVarsFile, type VarsFile } from './vars-file';
+import { varsPaths } from './vars-lookup';
 
-/** An inventory, with the folders whose `group_vars` and `host_vars` apply to it, weakest first. */
-export interface LoadedInventory {
+/** The folders whose `group_vars` and `host_vars` apply to an inventory. */
+export interface VarsFolders {
+  /** Those of the inventory's sources, weakest first. */
+  readonly sourceFolders: readonly string[];
+  readonly playbookFolder: string | undefined;
+  /** All of them, each once, weakest first. */
+  readonly folders: readonly string[];
+}
+
+export function varsFolders(sourceFolders: readonly string[], playbookFolder: string | undefined): VarsFolders {
+  const all = playbookFolder === undefined ? sourceFolders : [...sourceFolders, playbookFolder];
+  return { sourceFolders, playbookFolder, folders: lastOfEach(all, (folder) => folder) };
+}
+
+/** What Ansible loads twice counts where it is loaded last. */
+function lastOfEach<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
+  return uniqueBy(items.toReversed(), keyOf).reverse();
+}
+
+/** An inventory, with all that decides which variables its hosts get. */
+export interface LoadedInventory extends VarsFolders {
   readonly project: Project;
   readonly inventory: Inventory;
-  readonly folders: readonly string[];
-  /** Ansible runs with `hash_behaviour = merge`. */
-  readonly mergesMappings: boolean;
+  readonly settings: AnsibleSettings;
   /** Groups that a playbook puts a host in. */
   readonly moreGroups?: (host: Host) => readonly Group[];
 }
@@ -26,44 +43,37 @@ export interface Layer {
   readonly file?: VarsFile;
 }
 
-const entriesByName: Query<ReadonlyMap<string, DirectoryEntry>> = defineQuery({
-  compute: (project, folder) => new Map(project.list(folder)?.map((entry) => [entry.name, entry])),
-});
-
-/** Of `NAME`, `NAME.yml`, `NAME.yaml` and `NAME.json`, only the first that exists is read. */
-export function varsEntry(project: Project, folder: string, name: string): DirectoryEntry | undefined {
-  const entries = project.ask(entriesByName, folder);
-  if (entries.size === 0) return undefined;
-  return YAML_EXTENSIONS.map((extension) => entries.get(name + extension)).find((entry) => entry !== undefined);
-}
-
-export function isReadInFolder({ name, isDirectory }: Pick<DirectoryEntry, 'name' | 'isDirectory'>): boolean {
-  if (name.startsWith('.') || name.endsWith('~')) return false;
-  return isDirectory ? extname(name) === '' : YAML_EXTENSIONS.includes(extname(name));
-}
-
-function filesOf(project: Project, folder: string, entry: DirectoryEntry, depth = 0): string[] {
-  const path = join(folder, entry.name);
-  if (!entry.isDirectory) return [path];
-  const entries = depth < LIMITS.linkDepth ? (project.list(path) ?? []) : [];
-  return entries.filter(isReadInFolder).flatMap((each) => filesOf(project, path, each, depth + 1));
-}
-
-export function varsPaths(project: Project, folder: string, name: string): string[] {
-  const entry = varsEntry(project, folder, name);
-  return entry ? filesOf(project, folder, entry) : [];
-}
-
 function fileLayers(
-  { project, folders }: LoadedInventory,
+  { project, settings }: LoadedInventory,
+  folders: readonly string[],
   kind: 'group_vars' | 'host_vars',
   owners: readonly (Group | Host)[],
 ): Layer[] {
   const layersOf = (folder: string, owner: Group | Host): Layer[] =>
-    sourcesAt(project, varsPaths(project, `${folder}/${kind}`, owner.name))
+    sourcesAt(project, varsPaths(project, `${folder}/${kind}`, owner.name, settings.varsExtensions))
       .map(readVarsFile)
       .map((file) => ({ owner, file, assignments: file.assignments }));
   return gather(folders, (folder) => gather(owners, (owner) => layersOf(folder, owner)));
+}
+
+/** What the members of some groups inherit, weakest first, in the order of the `precedence` setting. */
+function groupLayers(loaded: LoadedInventory, ranked: readonly Group[]): Layer[] {
+  const { inventory, settings, sourceFolders, playbookFolder } = loaded;
+  const root = inventory.groups.get('all');
+  const all = root ? [root] : [];
+  const playbookFolders = playbookFolder === undefined ? [] : [playbookFolder];
+  const inline = (owners: readonly Group[]): Layer[] =>
+    owners.map((owner) => ({ owner, assignments: owner.variables }));
+  const steps: Record<PrecedenceStep, () => Layer[]> = {
+    all_inventory: () => inline(all),
+    groups_inventory: () => inline(ranked),
+    all_plugins_inventory: () => fileLayers(loaded, sourceFolders, 'group_vars', all),
+    all_plugins_play: () => fileLayers(loaded, playbookFolders, 'group_vars', all),
+    groups_plugins_inventory: () => fileLayers(loaded, sourceFolders, 'group_vars', ranked),
+    groups_plugins_play: () => fileLayers(loaded, playbookFolders, 'group_vars', ranked),
+  };
+  const layers = gather(settings.precedence, (step) => steps[step]());
+  return lastOfEach(layers, ({ file, owner }) => file ?? owner);
 }
 
 /** A group's depth is the length of the longest path to it from `all`. */
@@ -105,26 +115,19 @@ export interface Layering {
 /** It caches the vars files that it reads, so each computation needs its own. */
 export function layering(loaded: LoadedInventory): Layering {
   const known = new Map<string, readonly Layer[]>();
-  const root = loaded.inventory.groups.get('all');
-  const all = root ? [root] : [];
   // Most hosts share their list of groups with others, and then not even its key need be made.
   const ofGroups = cached((direct: readonly Group[]): readonly Layer[] => {
     const key = direct.map(({ name }) => name).join(' ');
     const old = known.get(key);
     if (old) return old;
-    const ranked = rankedGroups(loaded.inventory, direct);
-    const layers = [
-      ...[...all, ...ranked].map((owner) => ({ owner, assignments: owner.variables })),
-      ...fileLayers(loaded, 'group_vars', all),
-      ...fileLayers(loaded, 'group_vars', ranked),
-    ];
+    const layers = groupLayers(loaded, rankedGroups(loaded.inventory, direct));
     known.set(key, layers);
     return layers;
   });
   const hasHostVars = loaded.folders.some((folder) => loaded.project.list(`${folder}/host_vars`));
   const ofHost = (host: Host): Layer[] => {
     const groups = loaded.moreGroups ? host.groups.concat(loaded.moreGroups(host)) : host.groups;
-    const fromFiles = hasHostVars ? fileLayers(loaded, 'host_vars', [host]) : [];
+    const fromFiles = hasHostVars ? fileLayers(loaded, loaded.folders, 'host_vars', [host]) : [];
     return ofGroups(groups).concat({ owner: host, assignments: host.variables }, fromFiles);
   };
   return { ofGroups, ofHost };
@@ -152,11 +155,11 @@ function deepMerge(weak: Value, strong: Value): Value {
 }
 
 /** The assignment that wins for each name. */
-export function winners({ mergesMappings }: LoadedInventory, layers: readonly Layer[]): Map<string, Assignment> {
+export function winners({ settings }: LoadedInventory, layers: readonly Layer[]): Map<string, Assignment> {
   const result = new Map<string, Assignment>();
   for (const { assignments } of layers) {
     for (const assignment of assignments) {
-      const under = mergesMappings ? result.get(assignment.name) : undefined;
+      const under = settings.mergesMappings ? result.get(assignment.name) : undefined;
       result.set(
         assignment.name,
         under ? { ...assignment, value: deepMerge(under.value, assignment.value) } : assignment,

@@ -118,7 +118,7 @@ export class InstallerInventory {
     const layers = this.layersOf(host);
     const layer = layers.findLast(({ assignments }) => byName(assignments).has(name));
     const strongest = layer && byName(layer.assignments).get(name);
-    const isMerged = this.loaded.mergesMappings && strongest?.value.type === 'map';
+    const isMerged = this.loaded.settings.mergesMappings && strongest?.value.type === 'map';
     return isMerged ? winners(this.loaded, layers).get(name) : strongest;
   }
 

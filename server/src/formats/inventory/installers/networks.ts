@@ -24,3 +24,29 @@ export function parseNetwork(text: string): Network | undefined {
   const holds = (address: string): boolean => isIP(address) !== 0 && block.check(address, familyOf(address));
   return { text, member, prefix: sign === '/' ? Number(rest) : undefined, holds };
 }
+
+/** The block as it must be written, if its address is not its first: `10.96.0.0/16` for `10.96.4.0/16`. */
+export function withoutHostBits({ member, prefix }: Network): string | undefined {
+  if (prefix === undefined) return undefined;
+  const isV6 = familyOf(member) === 'ipv6';
+  const width = isV6 ? 16 : 8;
+  const parts = isV6 ? hextetsOf(member) : member.split('.').map(Number);
+  const masked = parts.map((part, index) => {
+    const hostBits = Math.min(width, Math.max(0, (index + 1) * width - prefix));
+    return (part >> hostBits) << hostBits;
+  });
+  if (masked.every((part, index) => part === parts[index])) return undefined;
+  const address = isV6 ? shortIpv6(masked.map((part) => part.toString(16)).join(':')) : masked.join('.');
+  return `${address}/${prefix}`;
+}
+
+/** A URL spells each IPv6 address in one way, with no dotted part. */
+const shortIpv6 = (address: string): string => new URL(`http://[${address.replace(/%.*/, '')}]`).hostname.slice(1, -1);
+
+function hextetsOf(address: string): number[] {
+  const [head = [], tail = []] = shortIpv6(address)
+    .split('::')
+    .map((half) => half.split(':').filter(Boolean));
+  const zeros = Array<string>(8 - head.length - tail.length).fill('0');
+  return [...head, ...zeros, ...tail].map((part) => Number.parseInt(part, 16));
+}

@@ -1,5 +1,6 @@
 import { extname, relative } from 'pathe';
 import {
+  definitionsOf,
   groupBy,
   isVendored,
   namesOf,
@@ -16,10 +17,11 @@ import {
   type Tree,
   type TreeEntry,
 } from '../../../core';
-import { lineAt, overlaps, span } from '../../../syntax';
+import { lineAt, overlaps, slice, span } from '../../../syntax';
 import { bind } from '../binder/bind';
 import { mentionsIn } from '../binder/mentions';
 import { installersOfFile } from '../installers';
+import { validGroupName } from '../configuration/reading';
 import { indirectUses, type Search } from './indirect';
 import { groupVarsOf, linkRefusal, movesOf } from './moves';
 import { occurrencesOf } from './occurrences';
@@ -88,6 +90,10 @@ function installerThatNames(project: Project, group: string): string | undefined
 function fixedNameRefusal(project: Project, { name, source }: Mention): string | undefined {
   if (IMPLICIT_GROUPS.includes(name)) return `Ansible itself makes the group ${quote(name)}.`;
   if (isVendored(project, source.path)) return 'This file was installed from elsewhere, and is not changed.';
+  const isRespelt = definitionsOf(project, 'groups', name).some(
+    ({ source: { text }, at }) => !slice(text, at).includes(name) && validGroupName(slice(text, at)).includes(name),
+  );
+  if (isRespelt) return `"force_valid_group_names" makes ${quote(name)} of another spelling. Write that name first.`;
   const installer = installerThatNames(project, name);
   return installer && `${quote(name)} has a fixed meaning for ${installer}.`;
 }

@@ -11,6 +11,8 @@ import {
 } from '../../../core';
 import { LIMITS } from '../../../syntax';
 import { YAML_EXTENSIONS } from '../file-types';
+import { varsSettingsIn } from '../inventories';
+import { withDot } from '../vars-lookup';
 
 /** A path with the project's links followed. */
 export function realPath(project: Project, path: string, depth = 0): string {
@@ -36,10 +38,13 @@ function groupVarsFolders(project: Project, tree: readonly TreeEntry[]): string[
 
 /** The files and folders that hold a group's variables. */
 export function groupVarsOf(project: Project, tree: readonly TreeEntry[], group: string): string[] {
-  const names = YAML_EXTENSIONS.map((extension) => group + extension);
-  return groupVarsFolders(project, tree).flatMap((folder) =>
-    (project.list(folder) ?? []).filter(({ name }) => names.includes(name)).map(({ name }) => join(folder, name)),
-  );
+  return groupVarsFolders(project, tree).flatMap((folder) => {
+    const { varsExtensions } = varsSettingsIn(project, dirname(folder));
+    const names = [...YAML_EXTENSIONS, ...varsExtensions].map((extension) => group + withDot(extension));
+    return (project.list(folder) ?? [])
+      .filter(({ name }) => names.includes(name))
+      .map(({ name }) => join(folder, name));
+  });
 }
 
 export function movesOf(project: Project, tree: readonly TreeEntry[], name: string, next: string): Move[] {

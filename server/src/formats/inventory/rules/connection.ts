@@ -87,7 +87,7 @@ function mayApplyAt({ line, source, at }: Assignment, offset: number): boolean {
   return !between.includes('\n');
 }
 
-const badAddress = defineRule<HoldsVariables>({
+export const badAddress: Rule<HoldsVariables> = defineRule({
   id: 'inventory/bad-address',
   severity: 'error',
   reason:
@@ -139,7 +139,7 @@ function pluginFault(text: string, assignment: Assignment): ValueFault | undefin
   };
 }
 
-const badValue = defineRule<HoldsVariables>({
+export const badValue: Rule<HoldsVariables> = defineRule({
   id: 'inventory/bad-connection-value',
   severity: 'error',
   reason:

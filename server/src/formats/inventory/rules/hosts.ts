@@ -65,7 +65,7 @@ function adviceForName({ names, group }: HostsStep, isYaml: boolean): string | u
 const withoutValue = (pattern: string): string =>
   pattern.replace(/([=:] ?).*/s, (all, sign: string) => (/^:\w+$/.test(all) ? all : `${sign}…`));
 
-const bogusHost = defineRule<InventoryFile>({
+export const bogusHost: Rule<InventoryFile> = defineRule({
   id: 'inventory/bogus-host',
   severity: 'warning',
   reason:

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'pathe';
 import { changeTo, defineRule, fix, nearMiss, quote, type Finding, type Project, type Rule } from '../../../core';
-import type { AnsibleCfg, InventoryPath } from '../ansible-cfg';
+import type { AnsibleCfg, InventoryPath } from '../configuration/ansible-cfg';
 
 const namesIn = (project: Project, folder: string): string[] => (project.list(folder) ?? []).map(({ name }) => name);
 

@@ -1,9 +1,10 @@
-import { defineRule, groupBy, quote, sameJson, type Finding, type Rule } from '../../../core';
+import { defineRule, groupBy, quote, sameItems, sameJson, type Finding, type Rule } from '../../../core';
 import { toJson } from '../../../syntax';
 import type { Group, Inventory } from '../build';
 import { assignmentsByName, type Assignment, type HoldsVariables } from '../model';
 import { varsPathOf } from '../vars-paths';
 import { inventoriesOfFile } from '../inventories';
+import { PRECEDENCE_STEPS } from '../configuration/settings';
 import { compareRank, layering, type LoadedInventory, type Setting } from '../variables';
 
 const misplacedPriority = defineRule<HoldsVariables>({
@@ -34,8 +35,16 @@ function expectedOrder(inventory: Inventory, loser: Group, winner: Group): numbe
   return compareRank(inventory, loser, winner);
 }
 
+/** The folder that holds a setting's `group_vars`. The inventory's own lines have none. */
+const folderOfLayer = ({ layer }: Setting): string | undefined =>
+  layer.file && varsPathOf(layer.file.source.path)?.base;
+
 /** The message for a value that loses in a way that surprises people. */
-function surpriseMessage({ inventory }: LoadedInventory, loser: Setting, winner: Setting): string | undefined {
+function surpriseMessage(
+  { inventory, settings }: LoadedInventory,
+  loser: Setting,
+  winner: Setting,
+): string | undefined {
   if (sameJson(toJson(loser.assignment.value), toJson(winner.assignment.value))) return undefined;
   const weak = loser.layer.owner as Group;
   const strong = winner.layer.owner as Group;
@@ -43,10 +52,13 @@ function surpriseMessage({ inventory }: LoadedInventory, loser: Setting, winner:
   const order = expectedOrder(inventory, weak, strong);
 
   const losesToVarsFile = !loser.layer.file && winner.layer.file !== undefined;
-  if (losesToVarsFile && order > 0) {
+  // Who sets an order of their own is not surprised by it.
+  const hasDefaultOrder = sameItems(settings.precedence, PRECEDENCE_STEPS);
+  if (losesToVarsFile && order > 0 && hasDefaultOrder) {
     return `${name} is also set in group_vars for ${quote(strong.name)}, which wins over every group's variables in this file.`;
   }
-  if (!losesToVarsFile && order === 0) {
+  const areInOneStep = folderOfLayer(loser) === folderOfLayer(winner);
+  if (areInOneStep && order === 0) {
     return `For hosts in both ${quote(weak.name)} and ${quote(strong.name)}, ${name} comes from ${quote(strong.name)}, only because that name sorts later. "ansible_group_priority" can decide it.`;
   }
   return undefined;
@@ -77,7 +89,7 @@ const overridden = defineRule<HoldsVariables>({
     if (assignments.length === 0 || varsPathOf(source.path)?.kind === 'host') return [];
     const findings = new Map<Assignment, Finding>();
     for (const loaded of inventoriesOfFile(project, source.path)) {
-      if (loaded.mergesMappings) continue;
+      if (loaded.settings.mergesMappings) continue;
       for (const { loser, winner } of contestsIn(loaded)) {
         if (loser.assignment.source !== source) continue;
         const message = surpriseMessage(loaded, loser, winner);

@@ -21,6 +21,7 @@ import { matchesWildcard } from '../binder/patterns';
 import { templatesOf, type TemplatedValue } from '../binder/values';
 import { hidesHosts, hidesVariables, varsFilesAround } from '../blind-spots';
 import type { HoldsVariables } from '../model';
+import { ansibleSettingsFor } from '../configuration/configs';
 
 const MAGIC =
   `hostvars groups group_names inventory_hostname inventory_hostname_short inventory_dir inventory_file playbook_dir
@@ -218,11 +219,14 @@ const brokenTemplate = defineRule<HoldsVariables>({
     'Ansible renders every string with `{{`, `{%` or `{#` as Jinja, and fails on one that is none. Mark text for another tool, such as a Go template, as `!unsafe`.',
   bad: `${WITH_HOSTS}log_format: "{{ .Name }}"\n`,
   good: `${WITH_HOSTS}log_format: !unsafe "{{ .Name }}"\n`,
-  *check(file) {
+  *check(file, project) {
+    const { hasJinjaExtensions } = ansibleSettingsFor(project, file.source.path);
     for (const value of templatesOf(file)) {
       const { assignment, template, place } = value;
       const { problem } = template;
       if (!problem) continue;
+      // An extension brings statements of its own.
+      if (hasJinjaExtensions && value.passage.text.includes('{%')) continue;
       const escape = assignment.line ? '{% raw %}' : '!unsafe';
       yield {
         at: isSecretName(assignment.name) ? assignment.at : place(problem.at),

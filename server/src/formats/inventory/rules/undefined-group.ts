@@ -15,10 +15,10 @@ import {
 import { lineStart } from '../../../syntax';
 import { scriptsBeside } from '../blind-spots';
 import { withAncestors, type Group, type LinkFault } from '../build';
-import { IGNORED_BY_DEFAULT } from '../ignored-names';
 import { CANNOT_READ, type InventoryFile } from '../model';
 import { installerOf } from '../installers';
 import { filesOf, inventoryOf, isInventoryPath } from '../inventories';
+import { validGroupName } from '../configuration/reading';
 import { sourceFiles } from '../source-files';
 import type { LoadedInventory } from '../variables';
 
@@ -32,12 +32,13 @@ const declares = ({ steps }: InventoryFile, name: string): boolean =>
 
 /** The files that are read before this one, or would be if its folder were given to Ansible. */
 function filesBefore({ source }: InventoryFile, project: Project): InventoryFile[] {
-  const { files } = inventoryOf(project, source.path).inventory;
+  const { inventory, settings } = inventoryOf(project, source.path);
+  const { files } = inventory;
   if (files.length > 1) {
     const index = files.findIndex((file) => file.source === source);
     return files.slice(0, index);
   }
-  const inFolder = sourceFiles(project, dirname(source.path), IGNORED_BY_DEFAULT, Infinity) ?? [];
+  const inFolder = sourceFiles(project, dirname(source.path), settings.ignored, Infinity) ?? [];
   const scripts = scriptsBeside(project, source.path);
   const earlier = inFolder
     .filter((path) => path < source.path)
@@ -82,6 +83,14 @@ function explainUndefined(file: InventoryFile, fault: UndefinedName, project: Pr
       message: `The group ${quote(name)} is declared only in ${basename(later.source.path)}, which is read later, so ${CANNOT_READ}. Rename the files to change their order, or add an empty [${name}] here.`,
       related: [{ ...later, message: 'Declared here' }],
       fixes: declareFix(file, fault),
+    };
+  }
+  const valid = validGroupName(name);
+  if (loaded.settings.makesGroupNamesValid && loaded.inventory.groups.get(valid)?.place) {
+    return {
+      at,
+      message: `"force_valid_group_names" changes ${quote(name)} to ${quote(valid)} in a header, but not here, so ${CANNOT_READ}. Write ${valid}.`,
+      fixes: changeTo(at, valid),
     };
   }
   if (type === 'undefined-child' && loaded.inventory.hosts.has(name)) {

@@ -1,4 +1,4 @@
-import { join } from 'pathe';
+import { basename, extname, join } from 'pathe';
 import {
   defineRule,
   namesOf,
@@ -16,8 +16,11 @@ import { YAML_EXTENSIONS } from '../file-types';
 import type { HoldsVariables } from '../model';
 import { installersOfFile } from '../installers';
 import { varsPathOf, type VarsPath } from '../vars-paths';
-import { inventoriesUsing } from '../inventories';
-import { varsEntry, type LoadedInventory } from '../variables';
+import { inventoriesUsing, varsSettingsIn } from '../inventories';
+import { validGroupName } from '../configuration/reading';
+import type { AnsibleSettings } from '../configuration/settings';
+import type { LoadedInventory } from '../variables';
+import { varsEntry, withDot } from '../vars-lookup';
 import { isKnown } from './templates';
 
 /** The host that a file is named after by its short name or its address. */
@@ -36,24 +39,32 @@ interface VarsEntry extends VarsPath {
   /** The entry without its extension. */
   readonly name: string;
   readonly extension: string;
+  /** Those that Ansible is set to read. */
+  readonly readExtensions: readonly string[];
 }
 
 type Explanation = Omit<Finding, 'at'>;
 
-function entryOf(parts: VarsPath): VarsEntry {
+const MISTAKEN_EXTENSIONS = ['.ini', '.cfg', '.conf', '.toml'];
+
+function entryOf(parts: VarsPath, { varsExtensions }: AnsibleSettings): VarsEntry {
   const { base, kind, entry, below } = parts;
-  const isFolder = below !== undefined;
-  const extension = isFolder ? '' : (/(?<=.)\.(?:ya?ml|json|ini|cfg|conf|toml)$/.exec(entry)?.[0] ?? '');
+  const readExtensions = varsExtensions.map(withDot);
+  const known = [...readExtensions, ...YAML_EXTENSIONS, ...MISTAKEN_EXTENSIONS];
+  const ending = known.find((each) => each !== '' && each !== entry && entry.endsWith(each));
+  const extension = below === undefined ? (ending ?? '') : '';
   const name = entry.slice(0, entry.length - extension.length);
-  return { ...parts, folder: `${base}/${kind}_vars`, name, extension };
+  return { ...parts, folder: `${base}/${kind}_vars`, name, extension, readExtensions };
 }
 
-const hasYamlExtension = ({ extension }: VarsEntry): boolean => YAML_EXTENSIONS.includes(extension);
+const hasReadExtension = ({ extension, readExtensions }: VarsEntry): boolean => readExtensions.includes(extension);
+
+const usualExtension = ({ readExtensions }: VarsEntry): string => readExtensions.find((each) => each !== '') ?? '';
 
 function renameFix(vars: VarsEntry, meant: string, project: Project): Fix[] {
-  const { folder, entry, extension } = vars;
-  if (varsEntry(project, folder, meant)) return [];
-  const to = meant + (hasYamlExtension(vars) ? extension : '.yml');
+  const { folder, entry, extension, readExtensions } = vars;
+  if (varsEntry(project, folder, meant, readExtensions)) return [];
+  const to = meant + (hasReadExtension(vars) ? extension : usualExtension(vars));
   const rename = { from: join(folder, entry), to: join(folder, to) };
   return [{ title: `Rename to ${to}`, safe: false, edits: [], rename }];
 }
@@ -75,14 +86,22 @@ function whyUnread(vars: VarsEntry, path: string, project: Project): Explanation
 
 /** Why Ansible does not read a file that is named after a real group or host, if it does not. */
 function whyPassedOver(vars: VarsEntry, project: Project): Explanation | undefined {
-  const { folder, entry, name } = vars;
-  if (!hasYamlExtension(vars)) {
+  const { folder, entry, name, below, readExtensions } = vars;
+  const fileName = basename(below ?? entry);
+  const isYaml = YAML_EXTENSIONS.includes(extname(fileName));
+  if (isYaml && !readExtensions.includes(extname(fileName)) && fileName !== name) {
     return {
-      message: `Ansible reads only YAML and JSON here, so it never opens ${quote(entry)}. Write it as ${name}.yml.`,
+      message: `"yaml_valid_extensions" does not list ${quote(extname(fileName))}, so Ansible never opens ${quote(fileName)}. Add it there, or rename the file.`,
+      fixes: below === undefined ? renameFix(vars, name, project) : [],
+    };
+  }
+  if (!hasReadExtension(vars)) {
+    return {
+      message: `Ansible reads only YAML and JSON here, so it never opens ${quote(entry)}. Write it as ${name}${usualExtension(vars)}.`,
       fixes: renameFix(vars, name, project),
     };
   }
-  const first = varsEntry(project, folder, name);
+  const first = varsEntry(project, folder, name, readExtensions);
   if (!first || first.name === entry) return undefined;
   const shown = first.isDirectory ? `${first.name}/` : first.name;
   return {
@@ -97,6 +116,16 @@ function explainUnknownName(
   project: Project,
 ): Explanation {
   const { kind, name } = vars;
+  const valid = validGroupName(name);
+  const isRenamed = ({ settings, inventory }: LoadedInventory): boolean =>
+    settings.makesGroupNamesValid && inventory.groups.has(valid);
+  if (kind === 'group' && inventories.some(isRenamed)) {
+    return {
+      message: `"force_valid_group_names" changes the group ${quote(name)} to ${quote(valid)}, so Ansible never reads this file. Give it that name.`,
+      fixes: renameFix(vars, valid, project),
+    };
+  }
+
   const members = inventories.flatMap(({ inventory }) => [...inventory[`${kind}s`].keys()]);
   let meant = nearMiss(name, [...members, ...installerGroups]);
   if (kind === 'host') meant ??= hostCalled(project, name, members);
@@ -135,7 +164,10 @@ export const unreadVarsFile: Rule<HoldsVariables> = defineRule({
   *check({ source }, project) {
     const parts = varsPathOf(source.path);
     if (!parts) return;
-    const explanation = whyUnread(entryOf(parts), source.path, project);
+    const settings = varsSettingsIn(project, parts.base);
+    // Another plugin may read files by any name. Where Ansible reads none at all, ansible.cfg has the finding.
+    if (settings.otherVarsPlugins.length > 0 || settings.varsExtensions.length === 0) return;
+    const explanation = whyUnread(entryOf(parts, settings), source.path, project);
     if (explanation && !isNamedByPlaybook(parts, project)) yield { ...explanation, at: firstContentLine(source.text) };
   },
 });

@@ -3,15 +3,13 @@ import {
   defineRule,
   definitionsOf,
   fix,
-  gather,
   insert,
   isSecretName,
   quote,
-  quoteFix,
   type Finding,
   type Rule,
 } from '../../../core';
-import { entriesOf, lineStart, listOf, slice, span, stringOf, textOf, type Span, type Value } from '../../../syntax';
+import { lineStart, slice, span, stringOf, type Span } from '../../../syntax';
 import { assignmentsNamed, type Assignment, type HoldsVariables } from '../model';
 import { varsPathOf } from '../vars-paths';
 import { holdsComment, setTo, valuePlace, withTemplatesUnknown } from '../values';
@@ -82,49 +80,6 @@ export const falseString: Rule<HoldsVariables> = defineRule({
   },
 });
 
-/** What a number was probably meant as, if it was not meant as that number. */
-function meantKind(name: string, text: string, isIni: boolean): 'version' | 'base-60' | 'mode' | undefined {
-  if (/^\d+\.\d+0$/.test(text) && /version|release|(?<![a-z])tags?(?![a-z])/i.test(name)) return 'version';
-  const isMacAddress = /^\d+(?::\d+){5}$/.test(text);
-  const isPortPair = /^\d+:\d+$/.test(text) && /(?<![a-z])ports?(?![a-z])/i.test(name);
-  if (isMacAddress || isPortPair) return 'base-60';
-  return !isIni && /^0[0-7]{3,4}$/.test(text) ? 'mode' : undefined;
-}
-
-function* misreadNumbers(name: string, value: Value, line: Assignment['line']): Generator<Finding> {
-  // The parts of an INI value have no place of their own.
-  if (!line) {
-    for (const item of listOf(value)) yield* misreadNumbers(name, item, line);
-    for (const entry of entriesOf(value)) yield* misreadNumbers(entry.name, entry.value, line);
-  }
-  const at = value.node;
-  if (value.type !== 'number' || !at || isSecretName(name)) return;
-  const text = textOf(at) ?? '';
-  const kind = meantKind(name, text, line !== undefined);
-  if (!kind) return;
-
-  const number = value.float && Number.isInteger(value.value) ? value.value.toFixed(1) : String(value.value);
-  const problem = `${text} is read as the number ${number}.`;
-  if (line === 'host') {
-    const fixes = fix('Put the value in quotes', false, { at, text: `'"${text}"'` });
-    yield { at, message: `${problem} Put it in quotes, twice on a host line.`, fixes };
-  } else {
-    const severity = kind === 'mode' ? 'hint' : undefined;
-    yield { at, severity, message: `${problem} Put it in quotes.`, fixes: quoteFix(at, false) };
-  }
-}
-
-const retypedNumber = defineRule<HoldsVariables>({
-  id: 'inventory/read-as-number',
-  severity: 'warning',
-  reason:
-    'The version `1.30` becomes 1.3, and YAML reads an all-digit MAC address or a port pair such as `22:22` in base 60. A mode such as `0644` becomes 420, which most modules take, so that is a hint.',
-  bad: vars('kube_version=1.30'),
-  good: vars('kube_version="1.30"'),
-  check: ({ assignments }) =>
-    gather(assignments, ({ name, value, line }) => (value.type === 'string' ? [] : misreadNumbers(name, value, line))),
-});
-
 /** Only these names need a look: one lower-case word, as each reserved name is, and whatever is no identifier. */
 const MAY_BE_BAD = /^[a-z]*$|^\d|\W/;
 const RESERVED = /^(?:name|port|tags|hosts|roles|tasks|serial|become|action|when)$/;
@@ -151,7 +106,7 @@ function nameFinding({ name, at, source }: Assignment): Finding | undefined {
   return { at, message: `${problem}, and Ansible is to refuse it. ${advice}`, fixes };
 }
 
-const badName = defineRule<HoldsVariables>({
+export const badName: Rule<HoldsVariables> = defineRule({
   id: 'inventory/variable-name',
   severity: 'warning',
   reason:
@@ -185,10 +140,4 @@ const clearPassword = defineRule<HoldsVariables>({
       })),
 });
 
-export const valueRules: readonly Rule<HoldsVariables>[] = [
-  commentInValue,
-  falseString,
-  retypedNumber,
-  badName,
-  clearPassword,
-];
+export const valueRules: readonly Rule<HoldsVariables>[] = [commentInValue, falseString, badName, clearPassword];

@@ -1,18 +1,23 @@
 import { basename, extname } from 'pathe';
 import type { Project, Rule, Source } from '../../../core';
+import { YAML_EXTENSIONS } from '../file-types';
+import { varsSettingsIn } from '../inventories';
 import type { HoldsVariables } from '../model';
-import { isReadInFolder } from '../variables';
+import { isReadInFolder, withDot } from '../vars-lookup';
 import { varsPathOf } from '../vars-paths';
 import { isKnown } from './templates';
 
 /** Whether Ansible opens a vars file. It is unknown where the group or host may still appear at run time. */
 export function loadingOf({ path }: Source, project: Project): 'loaded' | 'never' | 'unknown' {
   const parts = varsPathOf(path);
+  if (!parts) return 'loaded';
+  const { varsExtensions } = varsSettingsIn(project, parts.base);
   // A YAML extension shows that the file is meant to be loaded.
-  if (!parts || /\.(?:ya?ml|json)$/.test(path)) return 'loaded';
+  const extension = extname(path);
+  if (extension !== '' && [...YAML_EXTENSIONS, ...varsExtensions.map(withDot)].includes(extension)) return 'loaded';
 
   const isInFolder = parts.below !== undefined;
-  const isReadThere = extname(path) === '' && isReadInFolder({ name: basename(path), isDirectory: false });
+  const isReadThere = isReadInFolder({ name: basename(path), isDirectory: false }, varsExtensions);
   if (isInFolder && !isReadThere) return 'never';
   return isKnown(project, `${parts.kind}s`, parts.entry) ? 'loaded' : 'unknown';
 }

@@ -1,10 +1,10 @@
 import { isIPv4 } from 'node:net';
 import { quote } from '../../../../core';
 import type { Host } from '../../build';
-import { holdsComment } from '../../values';
+import { holdsComment, setTo } from '../../values';
 import { defineInstallerRule, type InstallerRule, type PlacedFinding } from '../installer';
 import type { InstallerInventory } from '../installer-inventory';
-import { parseNetwork, type Network } from '../networks';
+import { parseNetwork, withoutHostBits, type Network } from '../networks';
 import { CLUSTER, example, severityIfAssertsOff } from './host-rules';
 
 const PODS = 'kube_pods_subnet';
@@ -39,9 +39,20 @@ function* rangeFaults(
   if (text === undefined) return;
   if (!network) {
     if (holdsComment(text)) return;
+    const example = variable.endsWith('_ipv6') ? 'fd85:ee78::1000/116' : '10.233.0.0/18';
     yield {
       ...inventory.placeOfVariable(host, variable),
-      message: `${quote(variable)} must be a block such as 10.233.0.0/18, not ${quote(text)}, or the install fails.`,
+      message: `${quote(variable)} must be a block such as ${example}, not ${quote(text)}, or the install fails.`,
+    };
+    return;
+  }
+  const first = withoutHostBits(network);
+  if (first) {
+    const assignment = inventory.variable(host, variable);
+    yield {
+      ...inventory.placeOfVariable(host, variable),
+      message: `${text} is an address inside a block, and not the block itself, so kubespray stops. Write ${first}.`,
+      fixes: assignment ? setTo(assignment, first) : [],
     };
     return;
   }
@@ -101,17 +112,27 @@ function* capacityFaults(
   };
 }
 
+/** `ipv6_stack` defaults to the switch that it replaced. */
+function usesIpv6(inventory: InstallerInventory, host: Host): boolean {
+  const byOldName = inventory.flag(host, 'enable_dual_stack_networks', false);
+  return inventory.flag(host, 'ipv6_stack', byOldName === true) === true;
+}
+
 export const networks: InstallerRule = defineInstallerRule({
   id: 'inventory/kubespray-network',
   severity: 'error',
   reason:
-    'The pod and service ranges must be CIDR blocks that do not overlap. Except with Calico, the pod range must have a slice for each node, and a slice room for `kubelet_max_pods`. A host inside either range is a warning.',
+    'The pod and service ranges must be CIDR blocks that start at their first address, and do not overlap. Except with Calico, the pod range must have a slice for each node, and a slice room for `kubelet_max_pods`. A host inside either range is a warning.',
   bad: example('[all:vars]\nkube_pods_subnet=10.233.0.0/16'),
   good: example('[all:vars]\nkube_pods_subnet=10.234.0.0/16'),
   *check(inventory) {
     const hosts = inventory.hosts(...CLUSTER);
     const rangeOf = rangeReader(inventory);
     for (const host of hosts) {
+      if (usesIpv6(inventory, host)) {
+        yield* rangeFaults(inventory, host, rangeOf(host, `${PODS}_ipv6`, 'fd85:ee78:d8a6:8607::1:0000/112'));
+        yield* rangeFaults(inventory, host, rangeOf(host, `${SERVICES}_ipv6`, 'fd85:ee78:d8a6:8607::1000/116'));
+      }
       if (!inventory.flag(host, 'ipv4_stack', true)) continue;
       const pods = rangeOf(host, PODS, '10.233.64.0/18');
       const services = rangeOf(host, SERVICES, '10.233.0.0/18');

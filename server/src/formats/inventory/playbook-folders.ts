@@ -1,0 +1,84 @@
+import { dirname } from 'pathe';
+import {
+  bestBy,
+  cached,
+  defineQuery,
+  foldersAbove,
+  isVendored,
+  loadAnsible,
+  sameItems,
+  type Project,
+  type Query,
+  type Source,
+} from '../../core';
+import { entriesOf, listOf } from '../../syntax';
+
+const PLAY_KEY = /^(?:hosts|(?:ansible\.builtin\.)?import_playbook)$/;
+
+const isPlaybook = cached((source: Source): boolean => {
+  // These two tests spare nearly all other files a parse.
+  if (!/\b(?:hosts|import_playbook)["']?\s*:/.test(source.text)) return false;
+  if (!/^ {0,4}[-[]/m.test(source.text)) return false;
+  return listOf(loadAnsible(source).value).some((item) => entriesOf(item).some(({ name }) => PLAY_KEY.test(name)));
+});
+
+const holdsPlaybook: Query<boolean> = defineQuery({
+  compute(project, folder) {
+    const yamlFiles = (project.list(folder) ?? []).filter(({ name }) => /\.ya?ml$/.test(name));
+    return yamlFiles.some(({ name }) => {
+      const source = project.file(`${folder}/${name}`);
+      return source !== undefined && isPlaybook(source);
+    });
+  },
+});
+
+export const isPlaybookFolder = (project: Project, folder: string): boolean => project.ask(holdsPlaybook, folder);
+
+const indexedSubfolders: Query<ReadonlyMap<string, ReadonlySet<string>>> = defineQuery({
+  compute(project) {
+    const subfolders = new Map<string, Set<string>>();
+    for (const own of new Set(project.paths().map((path) => dirname(path)))) {
+      for (const folder of foldersAbove(`${own}/file`, project.root)) {
+        const parent = dirname(folder);
+        subfolders.set(parent, (subfolders.get(parent) ?? new Set<string>()).add(folder));
+      }
+    }
+    return subfolders;
+  },
+});
+
+const isRole = (project: Project, folder: string): boolean =>
+  project.list(`${folder}/tasks`)?.some(({ name }) => /^main\.ya?ml$/.test(name)) ?? false;
+
+const uppermostPlaybookFolders: Query<readonly string[]> = defineQuery({
+  compute(project, folder): readonly string[] {
+    if (isPlaybookFolder(project, folder)) return [folder];
+    const subfolders = [...(project.ask(indexedSubfolders).get(folder) ?? [])];
+    // The playbooks in a role only test it.
+    const own = subfolders.filter((each) => !isRole(project, each) && !isVendored(project, `${each}/file`));
+    const found = own.flatMap((each) => project.ask(uppermostPlaybookFolders, each));
+    return bestBy(found, (each) => -each.split('/').length);
+  },
+  same: sameItems,
+});
+
+/** Of the folders with playbooks in and below a folder, those that lie least deep. */
+export const playbookFoldersIn = (project: Project, folder: string): readonly string[] =>
+  project.ask(uppermostPlaybookFolders, folder);
+
+export const hasVarsFolders = (project: Project, folder: string): boolean =>
+  project.list(folder)?.some(({ name }) => name === 'group_vars' || name === 'host_vars') ?? false;
+
+/**
+ * The folder of the playbooks that are run with the inventory in a folder, whose vars files Ansible loads too.
+ * There is none where the nearest playbooks lie in several folders, since each then has variables of its own.
+ */
+export function playbookFolderFor(project: Project, inventoryFolder: string): string | undefined {
+  for (const folder of foldersAbove(`${inventoryFolder}/file`, project.root)) {
+    const [first, second] = playbookFoldersIn(project, folder);
+    if (first !== undefined) return second === undefined ? first : undefined;
+    // Vars files with no playbook near them serve one that the project lacks, or their whole folder is the source.
+    if (folder !== inventoryFolder && hasVarsFolders(project, folder)) return folder;
+  }
+  return undefined;
+}

@@ -102,7 +102,7 @@ describe('the index', () => {
     diagnosticsOf(new Workspace(disk, ROOT));
     expect(
       read.mock.calls
-        .flat()
+        .map(([path]) => path)
         .map(relative)
         .filter((path) => path !== '.meshwright.yml'),
     ).toEqual(['ansible.cfg']);

@@ -92,7 +92,7 @@ export async function openTargets(args: readonly string[]): Promise<Target[]> {
 
 function diskWithStdin(root: string, input: Uint8Array | undefined): Disk {
   const disk = nodeDisk(root);
-  return { ...disk, read: (path) => (input && isStdin(path) ? input : disk.read(path)) };
+  return { ...disk, read: (path, firstBytes) => (input && isStdin(path) ? input : disk.read(path, firstBytes)) };
 }
 
 /** A workspace indexes each file that is open, even one that git ignores. */

@@ -1,8 +1,8 @@
 import type { Node, Value } from '../syntax';
 import type { Mention } from './names';
 import type { NodeFacts } from './node-facts';
-import { groupBy, sameSet } from './lists';
-import { defineQuery, type Project, type Query } from './project';
+
+import type { Project } from './project';
 import type { Place, Source } from './source';
 
 /** A place that defines a name. */
@@ -57,17 +57,18 @@ export interface Exports {
 export type Topic = keyof Exports;
 export type SymbolKind = { [T in Topic]: Exports[T] extends Definition ? T : never }[Topic];
 
-const byName: Query<ReadonlyMap<string, readonly Definition[]>> = defineQuery({
-  compute: (project, kind) => groupBy(project.all(kind as SymbolKind), ({ name }) => name),
-});
+/** A rule that asks about one name is rechecked only when the answer for that name changes. */
+export interface Names {
+  /** Whether any file defines the name, or the one at `path`. */
+  has(name: string, path?: string): boolean;
+  definitionsOf(name: string): readonly Definition[];
+  /** Those that may be a typing slip away from a word. */
+  near(word: string): string[];
+  /** To ask this makes a rule depend on every name. */
+  all(): ReadonlySet<string>;
+}
 
-const names: Query<ReadonlySet<string>> = defineQuery({
-  compute: (project, kind) => new Set(project.all(kind as SymbolKind).map(({ name }) => name)),
-  same: sameSet,
-});
-
-/** Changes only when a name comes or goes, not when a definition moves. */
-export const namesOf = (project: Project, kind: SymbolKind): ReadonlySet<string> => project.ask(names, kind);
+export const namesOf = (project: Project, kind: SymbolKind): ReadonlySet<string> => project.names(kind).all();
 
 export const definitionsOf = (project: Project, kind: SymbolKind, name: string): readonly Definition[] =>
-  project.ask(byName, kind).get(name) ?? [];
+  project.names(kind).definitionsOf(name);

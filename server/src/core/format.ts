@@ -99,12 +99,14 @@ export interface Document {
 /** A format with its model's type hidden, so that all fit in one list. */
 export interface Format extends FormatBase {
   readonly rules: readonly RuleInfo[];
+  readonly topics: readonly Topic[];
   open(source: Source): Document;
 }
 
 export function defineFormat<Model>(definition: FormatDefinition<Model>): Format {
   const format: Format = {
     ...definition,
+    topics: Object.keys(definition.exports ?? {}) as Topic[],
     open: cached((source): Document => {
       const model = definition.read(source);
       const modelIn = (project: Project): Model => definition.inProject?.(model, project) ?? model;

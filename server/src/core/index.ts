@@ -14,6 +14,7 @@ export * from './list-edits';
 export * from './lists';
 export * from './meshes';
 export * from './names';
+export * from './near-names';
 export * from './node-facts';
 export * from './obstacles';
 export * from './offers';

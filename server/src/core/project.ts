@@ -1,5 +1,5 @@
 import type { Pairing } from '../protocol';
-import type { Exports, Topic } from './exports';
+import type { Exports, Names, SymbolKind, Topic } from './exports';
 import type { Document } from './format';
 import { sameItems } from './lists';
 import type { Settings } from './settings';
@@ -24,19 +24,37 @@ export interface Query<Result> {
 
 export const defineQuery = <Result>(query: Query<Result>): Query<Result> => query;
 
+/** Gives each of some files its keys. Neither function may throw. */
+export interface IndexDefinition {
+  files(project: Project): readonly string[];
+  keysOf(project: Project, path: string): Iterable<string>;
+}
+
+/** Which files have a key. Whoever asks is rechecked only when that changes, however often the files do. */
+export interface Index {
+  /** Whether any file has the key, or the one at `path`. */
+  has(key: string, path?: string): boolean;
+  filesWith(key: string): string[];
+  keys(): Iterable<string>;
+  /** The keys that may be a typing slip away from a word. */
+  keysNear(word: string): string[];
+}
+
 /** All that a rule may know beyond its own file. Each question is recorded as a dependency, misses too. */
 export interface Project {
   readonly root: string;
   /** Nothing for a file that is missing, unreadable, a private key or outside the project. */
   file(path: string): Source | undefined;
+  /** A file if it passes a test, which sees only its `firstBytes` where those are given. No other is kept in memory. */
+  fileIf(path: string, isWanted: (file: Source) => boolean, firstBytes?: number): Source | undefined;
   /** A folder's entries in the order of their names, ignored ones too. Nothing if it is no folder. */
   list(path: string): readonly DirectoryEntry[] | undefined;
   /** The indexed files: those that are not ignored, and those that are open. */
   paths(): readonly string[];
   /** The same, with those that git ignores. It costs a walk through every folder. */
   pathsWithIgnored(): readonly string[];
-  /** Those of the indexed files that some format reads. */
-  recognised(): readonly string[];
+  /** Those of the indexed files that hold a document of one format. */
+  filesOfKind(kind: string): readonly string[];
   /** What a file was recognised as, with the documents embedded in it. */
   documents(path: string): readonly Document[];
   /** What a document's own rules find, silenced or not. Node facts are built on this, so no rule may ask for it. */
@@ -45,16 +63,19 @@ export interface Project {
   isSilenced(found: Found): boolean;
   /** What all indexed documents export under a topic. */
   all<T extends Topic>(topic: T): readonly Exports[T][];
+  /** The names of one kind that the indexed documents define. */
+  names(kind: SymbolKind): Names;
   settings(path: string): Settings;
   /** What live servers said, for the folders that the user paired with one. */
   pairings(): readonly Pairing[];
   ask<Result>(query: Query<Result>, key?: string): Result;
+  index(definition: IndexDefinition): Index;
 }
 
 const sourcesByKind: Query<readonly Source[]> = {
   compute: (project, kind) =>
     project
-      .recognised()
+      .filesOfKind(kind)
       .flatMap((path) =>
         project.documents(path).flatMap(({ format, source }) => (format.kind === kind ? [source] : [])),
       ),

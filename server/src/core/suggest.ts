@@ -52,7 +52,7 @@ export function nearMiss(word: string, candidates: Iterable<string>): string | u
   });
 }
 
-function editsOfATypo(nameLength: number): number {
+export function editsOfATypo(nameLength: number): number {
   if (nameLength >= 12) return 2;
   return nameLength >= 5 ? 1 : 0;
 }

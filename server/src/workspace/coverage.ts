@@ -52,9 +52,9 @@ export function coverageOf(
   project: Project,
   path: string,
   found: readonly Found[],
-  why: Unreadable | undefined,
+  whyUnreadable: () => Unreadable | undefined,
 ): Coverage {
-  const gaps = gapsOf(project, path, found, why);
+  const gaps = gapsOf(project, path, found, whyUnreadable);
   const isSkipped = gaps.some(({ isWholeFile }) => isWholeFile);
   const { items: installers } = attempt(project, path, 'finding its installer', () =>
     project.documents(path).flatMap((document) => document.installer(project) ?? []),
@@ -66,12 +66,12 @@ export function gapsOf(
   project: Project,
   path: string,
   found: readonly Found[],
-  why: Unreadable | undefined,
+  whyUnreadable: () => Unreadable | undefined,
 ): FileGap[] {
   const documents = project.documents(path);
   const feedsMesh = documents.length === 0 || documents.some(({ format }) => format.feedsMesh);
   const all = [...documentGaps(project, path).items, ...found.flatMap((each) => engineGaps(each, feedsMesh))];
-  if (documents.length === 0 && all.length === 0) return unreadGaps(project, path, why);
+  if (documents.length === 0 && all.length === 0) return unreadGaps(project, path, whyUnreadable);
   return uniqueBy(all, ({ at, reason }) => `${at.start} ${reason}`).sort((a, b) => a.at.start - b.at.start);
 }
 
@@ -83,9 +83,11 @@ function engineGaps({ rule, source, finding }: Found, feedsMesh: boolean): FileG
 }
 
 /** The gap of a file that is read as nothing, though its name is that of one of ours. */
-function unreadGaps(project: Project, path: string, why: Unreadable | undefined): FileGap[] {
+function unreadGaps(project: Project, path: string, whyUnreadable: () => Unreadable | undefined): FileGap[] {
   const format = likelyFormatOf(path);
-  if (!format || why === 'missing' || project.settings(path).ignored) return [];
+  if (!format || project.settings(path).ignored) return [];
+  const why = whyUnreadable();
+  if (why === 'missing') return [];
   const mayHideMesh = format.feedsMesh === true;
   if (why) return [wholeFileGap(path, WHY_UNREADABLE[why], mayHideMesh)];
 

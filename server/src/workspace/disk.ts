@@ -1,4 +1,14 @@
-import { readdirSync, readFileSync, readlinkSync, realpathSync, statSync, type Dirent } from 'node:fs';
+import {
+  closeSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  statSync,
+  type Dirent,
+} from 'node:fs';
 import { sep } from 'node:path';
 import { normalize } from 'pathe';
 import { isPrivateKey, isWithin, type DirectoryEntry } from '../core';
@@ -16,7 +26,8 @@ export const WHY_UNREADABLE: Record<Unreadable, string> = {
 
 /** All that the engine asks of a file system. Paths are absolute, with `/`. */
 export interface Disk {
-  read(path: string): Uint8Array | Unreadable;
+  /** With `firstBytes`, it may leave out the rest. */
+  read(path: string, firstBytes?: number): Uint8Array | Unreadable;
   /** Returns nothing if the path is not a folder, or lies outside the project. */
   list(path: string): DirectoryEntry[] | 'denied' | undefined;
 }
@@ -36,7 +47,7 @@ export function nodeDisk(boundary?: string): Disk {
     return !isWithin(realBoundary, path);
   };
   return {
-    read(path) {
+    read(path, firstBytes = Infinity) {
       try {
         const real = realPath(path);
         if (isPrivateKey(path) || isPrivateKey(real)) return 'private-key';
@@ -44,7 +55,8 @@ export function nodeDisk(boundary?: string): Disk {
         const stats = statSync(real);
         // Reading a pipe or a device would never end.
         if (!stats.isFile()) return 'missing';
-        return stats.size > LIMITS.fileBytes ? 'too-large' : readFileSync(real);
+        if (stats.size > LIMITS.fileBytes) return 'too-large';
+        return stats.size > firstBytes ? readStart(real, firstBytes) : readFileSync(real);
       } catch (error) {
         return meansAbsent(error) ? 'missing' : 'denied';
       }
@@ -58,6 +70,16 @@ export function nodeDisk(boundary?: string): Disk {
       }
     },
   };
+}
+
+function readStart(path: string, length: number): Uint8Array {
+  const bytes = new Uint8Array(length);
+  const file = openSync(path, 'r');
+  try {
+    return bytes.subarray(0, readSync(file, bytes));
+  } finally {
+    closeSync(file);
+  }
 }
 
 function toEntry(folder: string, entry: Dirent): DirectoryEntry {

@@ -1,46 +1,138 @@
-import { gather, sameItems, type Exports, type Found, type Project, type Query, type Topic } from '../core';
+import {
+  cached,
+  gather,
+  groupBy,
+  sameItems,
+  sameSet,
+  type Definition,
+  type Exports,
+  type Found,
+  type Index,
+  type IndexDefinition,
+  type Names,
+  type Project,
+  type Query,
+  type SymbolKind,
+  type Topic,
+} from '../core';
 import { attempt, crashesOf, sameAttempt, type Attempt } from './attempt';
+import { FORMATS } from './registry';
 
 type Exported = Exports[Topic];
 
-/** Collects what documents export, one topic at a time and only on demand. */
-export class ExportIndex {
-  private readonly ofFile = new Map<Topic, Query<Attempt<Exported>>>();
-  /** The topics that each file has ever failed to export. Asking every file for every topic would cost too much. */
-  private readonly failed = new Map<string, Set<Topic>>();
+/** The one key of a file that exports anything under a topic. */
+const ANYTHING = '';
+
+const byName = cached((definitions: readonly Definition[]) => groupBy(definitions, ({ name }) => name));
+
+/** What the documents export under one topic. It is collected only on demand. */
+class TopicExports {
+  /** The files that have ever failed to export it. */
+  readonly failed = new Set<string>();
+  /** There is one index for each format, so that a name which a vars file has needs no playbook to be parsed. */
+  private readonly nameIndexes: readonly IndexDefinition[];
+  private readonly exporterIndexes: readonly IndexDefinition[];
+
+  private readonly ofFile: Query<Attempt<Exported>> = {
+    compute: (project, path) => {
+      const result = attempt(project, path, `collecting its ${this.topic}`, () =>
+        gather(project.documents(path), (document) => document.exported(this.topic, project)),
+      );
+      if (result.crash) this.failed.add(path);
+      return result;
+    },
+    same: sameAttempt,
+  };
 
   private readonly ofAll: Query<readonly Exported[]> = {
-    compute: (project, topic) => gather(project.recognised(), (path) => this.of(project, path, topic as Topic).items),
+    compute: () => gather(this.filesWith(this.exporterIndexes, ANYTHING), (path) => this.in(path).items),
     same: sameItems,
   };
 
-  all<T extends Topic>(project: Project, topic: T): readonly Exports[T][] {
-    return project.ask(this.ofAll, topic) as readonly Exports[T][];
+  private readonly ofName: Query<readonly Definition[]> = {
+    compute: (_, name) =>
+      gather(this.filesWith(this.nameIndexes, name), (path) => byName(this.definitionsIn(path)).get(name) ?? []),
+    same: sameItems,
+  };
+
+  private readonly allNames: Query<ReadonlySet<string>> = {
+    compute: () => new Set(gather(this.indexesOfNames(), (index) => index.keys())),
+    same: sameSet,
+  };
+
+  readonly names: Names = {
+    has: (name, path) => this.indexesOfNames().some((index) => index.has(name, path)),
+    definitionsOf: (name) => this.project.ask(this.ofName, name),
+    near: (word) => this.indexesOfNames().flatMap((index) => index.keysNear(word)),
+    all: () => this.project.ask(this.allNames),
+  };
+
+  constructor(
+    private readonly project: Project,
+    private readonly topic: Topic,
+  ) {
+    const indexesBy = (keysOf: (path: string) => Iterable<string>): IndexDefinition[] =>
+      FORMATS.filter(({ topics }) => topics.includes(topic)).map(({ kind }) => ({
+        files: () => project.filesOfKind(kind),
+        keysOf: (_, path) => keysOf(path),
+      }));
+    this.nameIndexes = indexesBy((path) => this.definitionsIn(path).map(({ name }) => name));
+    this.exporterIndexes = indexesBy((path) => (this.in(path).items.length > 0 ? [ANYTHING] : []));
+  }
+
+  all(): readonly Exported[] {
+    return this.project.ask(this.ofAll);
+  }
+
+  in(path: string): Attempt<Exported> {
+    return this.project.ask(this.ofFile, path);
+  }
+
+  private definitionsIn(path: string): readonly Definition[] {
+    return this.in(path).items as readonly Definition[];
+  }
+
+  private indexesOfNames(): Index[] {
+    return this.nameIndexes.map((definition) => this.project.index(definition));
+  }
+
+  private filesWith(indexes: readonly IndexDefinition[], key: string): string[] {
+    const paths = gather(indexes, (definition) => this.project.index(definition).filesWith(key));
+    return [...new Set(paths)].sort();
+  }
+}
+
+/** What documents tell the rest of the project. */
+export class ProjectExports {
+  private readonly topics = new Map<Topic, TopicExports>();
+
+  constructor(private readonly project: Project) {}
+
+  all<T extends Topic>(topic: T): readonly Exports[T][] {
+    return this.of(topic).all() as readonly Exports[T][];
+  }
+
+  names(kind: SymbolKind): Names {
+    return this.of(kind).names;
   }
 
   /** The files that may have a crash to report, which another file's check can have uncovered. */
   failedPaths(): string[] {
-    return [...this.failed.keys()];
+    return [...new Set(gather(this.topics.values(), ({ failed }) => failed))];
   }
 
-  crashesIn(project: Project, path: string): Found[] {
-    return crashesOf([...(this.failed.get(path) ?? [])].map((topic) => this.of(project, path, topic)));
+  /** Only the topics that have failed are asked for, since to ask every file for every topic would cost too much. */
+  crashesIn(path: string): Found[] {
+    const attempts: Attempt<Exported>[] = [];
+    for (const topic of this.topics.values()) {
+      if (topic.failed.has(path)) attempts.push(topic.in(path));
+    }
+    return crashesOf(attempts);
   }
 
-  private of(project: Project, path: string, topic: Topic): Attempt<Exported> {
-    const query = this.ofFile.get(topic) ?? {
-      compute: (_, file) => this.collect(project, file, topic),
-      same: sameAttempt,
-    };
-    this.ofFile.set(topic, query);
-    return project.ask(query, path);
-  }
-
-  private collect(project: Project, path: string, topic: Topic): Attempt<Exported> {
-    const result = attempt(project, path, `collecting its ${topic}`, () =>
-      gather(project.documents(path), (document) => document.exported(topic, project)),
-    );
-    if (result.crash) this.failed.set(path, (this.failed.get(path) ?? new Set<Topic>()).add(topic));
-    return result;
+  private of(topic: Topic): TopicExports {
+    const exports = this.topics.get(topic) ?? new TopicExports(this.project, topic);
+    this.topics.set(topic, exports);
+    return exports;
   }
 }

@@ -5,9 +5,13 @@ import { documentsOf, isBinary, kindOf, recognition } from './recognise';
 import { hasLikelyName } from './registry';
 
 /** The only finding for a file that is named like one of ours, but is too large or too complex to be recognised. */
-export function pastLimit(project: Project, path: string, why: Unreadable | undefined): Found | undefined {
+export function pastLimit(
+  project: Project,
+  path: string,
+  whyUnreadable: () => Unreadable | undefined,
+): Found | undefined {
   if (!hasLikelyName(path) || project.settings(path).ignored) return undefined;
-  if (why === 'too-large') {
+  if (whyUnreadable() === 'too-large') {
     const message = `This file is over ${LIMITS.fileBytes / 2 ** 20} MB, so it is not checked.`;
     const source: Source = { path, text: '', encoding: 'utf-8' };
     return { rule: fileTooLarge, source, finding: { at: span(0, 0), message } };

@@ -1,4 +1,5 @@
 import {
+  cached,
   defineQuery,
   gather,
   groupBy,
@@ -8,17 +9,22 @@ import {
   type Claim,
   type Document,
   type Format,
+  type IndexDefinition,
   type Project,
   type Query,
   type Source,
 } from '../core';
-import { FORMATS } from './registry';
+import { FORMATS, hasLikelyName } from './registry';
 import { isCandidate } from './scan';
 import { scalarAt } from '../syntax';
 import { attempt, sameAttempt, type Attempt } from './attempt';
 
 /** Such a file may hold a key too. It is opened only where a configuration names it as a certificate. */
 const CERTIFICATE = /\.(?:pem|crt|cer|p12|pfx|der)$/i;
+/** What is ours may stand anywhere in such a file, as one resource does in a bundle of manifests. */
+const READ_WHOLE = /\.(?:ya?ml|json|j2)$/i;
+/** Any other file shows what it is at its start, so the rest of a table or a dump is never read. */
+const SAMPLE_BYTES = 32 * 1024;
 const MODELINE = /^[ \t]*[#;][ \t]*meshwright:[ \t]*kind[ \t=]+([\w-]+)/gm;
 
 /** How a file came to be read as it is. */
@@ -74,40 +80,53 @@ const unclaimed: Query<Recognition> = defineQuery({
     if (settings.ignored) return NOTHING;
     const mayBeOurs = isCandidate(path) && !CERTIFICATE.test(path);
     if (!mayBeOurs && !settings.kind) return NOTHING;
-    const file = project.file(path);
-    if (!file || isBinary(file)) return NOTHING;
-
-    const { by, kind: chosen } = chosenKind(file, settings.kind);
-    if (chosen === 'none') return { by, formats: [] };
-    const owner = formatOf(chosen) ?? OWNERS.find((format) => format.recognise(file, project));
-    const contexts = CONTEXTS.filter((format) => format !== owner && format.recognise(file, project));
-    return { by, formats: owner ? [owner, ...contexts] : contexts };
+    const recognise = cached((file: Source) => recogniseFile(file, settings.kind, project));
+    const isOurs = (file: Source): boolean => recognise(file) !== NOTHING;
+    const isReadWhole = settings.kind !== undefined || READ_WHOLE.test(path) || hasLikelyName(path);
+    const file = project.fileIf(path, isOurs, isReadWhole ? undefined : SAMPLE_BYTES);
+    return file ? recognise(file) : NOTHING;
   },
   same: sameRecognition,
 });
 
+function recogniseFile(file: Source, configured: string | undefined, project: Project): Recognition {
+  if (isBinary(file)) return NOTHING;
+  const { by, kind: chosen } = chosenKind(file, configured);
+  if (chosen === 'none') return { by, formats: [] };
+  const owner = formatOf(chosen) ?? OWNERS.find((format) => format.recognise(file, project));
+  const contexts = CONTEXTS.filter((format) => format !== owner && format.recognise(file, project));
+  const formats = owner ? [owner, ...contexts] : contexts;
+  return formats.length > 0 ? { by, formats } : NOTHING;
+}
+
 export const claimsBy: Query<Attempt<Claim>> = defineQuery({
   compute: (project, path) =>
     attempt(project, path, 'reading this file', () => {
-      const documents = open(project, path, project.ask(unclaimed, path));
+      const documents = open(project, path, project.ask(unclaimed, path).formats);
       return gather(documents, (document) => document.exported('claims', project));
     }),
   same: (a, b) => a.crash === b.crash && sameJson(a.items, b.items),
 });
 
-const claims: Query<ReadonlyMap<string, readonly Claim[]>> = defineQuery({
-  compute(project) {
-    const all = gather(project.paths(), (path) => project.ask(claimsBy, path).items);
-    return groupBy(all, ({ path }) => path);
-  },
-});
+/** For each path, the files that say what it is. */
+const claimants: IndexDefinition = {
+  files: (project) => project.paths(),
+  keysOf: (project, path) => project.ask(claimsBy, path).items.map((claim) => claim.path),
+};
+
+const byClaimedPath = cached((claims: readonly Claim[]) => groupBy(claims, ({ path }) => path));
+
+function claimsOn(project: Project, path: string): Claim[] {
+  const claimsOf = (claimant: string): readonly Claim[] => project.ask(claimsBy, claimant).items;
+  return gather(project.index(claimants).filesWith(path), (each) => byClaimedPath(claimsOf(each)).get(path) ?? []);
+}
 
 export const recognition: Query<Recognition> = defineQuery({
   compute(project, path) {
     const own = project.ask(unclaimed, path);
     if (own.by !== 'content' || project.settings(path).ignored) return own;
-    const fileClaims = project.ask(claims).get(path);
-    if (!fileClaims) return own;
+    const fileClaims = claimsOn(project, path);
+    if (fileClaims.length === 0) return own;
 
     const claimed = formatOf(fileClaims.find(({ is }) => is)?.kind);
     if (claimed) {
@@ -122,11 +141,11 @@ export const recognition: Query<Recognition> = defineQuery({
 
 export const documentsOf: Query<Attempt<Document>> = defineQuery({
   compute: (project, path) =>
-    attempt(project, path, 'reading this file', () => open(project, path, project.ask(recognition, path))),
+    attempt(project, path, 'reading this file', () => open(project, path, project.ask(recognition, path).formats)),
   same: sameAttempt,
 });
 
-function open(project: Project, path: string, { formats }: Recognition): Document[] {
+function open(project: Project, path: string, formats: readonly Format[]): Document[] {
   if (formats.length === 0) return [];
   const file = project.file(path);
   return file ? formats.flatMap((format) => withEmbedded(format, file)) : [];
@@ -138,6 +157,16 @@ function withEmbedded(format: Format | undefined, source: Source): Document[] {
   const inner = document.embedded.flatMap((each) => withEmbedded(formatOf(each.kind), each.source));
   return [document, ...inner];
 }
+
+const kinds: IndexDefinition = {
+  files: (project) => project.paths(),
+  keysOf: (project, path) => project.documents(path).map(({ format }) => format.kind),
+};
+
+export const filesOfKind: Query<readonly string[]> = defineQuery({
+  compute: (project, kind) => project.index(kinds).filesWith(kind),
+  same: sameItems,
+});
 
 /** What a file is checked as. One that is read only for its names has no kind. */
 export function kindOf(project: Project, path: string): string | undefined {

@@ -1,29 +1,33 @@
-import { batch, computed, signal, type ReadonlySignal } from '@preact/signals-core';
 import {
   DEFAULT_SETTINGS,
-  defineQuery,
   sameItems,
   type DirectoryEntry,
   type Document,
   type Exports,
   type Found,
+  type Index,
+  type IndexDefinition,
+  type Names,
   type Project,
   type Query,
   type Settings,
   type Source,
+  type SymbolKind,
   type Topic,
 } from '../core';
 import type { Pairing } from '../protocol';
 import { HUGE } from '../syntax';
 import { crashesOf } from './attempt';
+import { Answers } from './cache/answers';
+import { Cell, Graph } from './cache/graph';
 import { coverageOf, documentGaps, gapsOf, routeGaps, type Coverage, type FileGap } from './coverage';
 import { inOrder, report, toDiagnostic, type Diagnostic } from './diagnostics';
 import type { Disk, Unreadable } from './disk';
-import { ExportIndex } from './exports';
+import { ProjectExports } from './exports';
 import { Files } from './files';
 import { findingsIn, findingsOfFile } from './findings';
 import { pastLimit } from './limits';
-import { documentsOf } from './recognise';
+import { documentsOf, filesOfKind } from './recognise';
 import { allFilesBelow, filesBelow } from './scan';
 import { settingsOf } from './settings';
 import { isSilenced } from './silencing';
@@ -36,11 +40,6 @@ export interface WorkspaceOptions {
   readonly kind?: string | undefined;
 }
 
-const recognisedPaths: Query<readonly string[]> = defineQuery({
-  compute: (project) => project.paths().filter((path) => project.documents(path).length > 0),
-  same: sameItems,
-});
-
 const NO_FINDINGS: readonly Found[] = [];
 const NO_DIAGNOSTICS: readonly Diagnostic[] = [];
 
@@ -49,17 +48,19 @@ const NO_DIAGNOSTICS: readonly Diagnostic[] = [];
  * questions that it asked, so after a change only the answers that depended on it are computed again.
  */
 export class Workspace implements Project {
+  private readonly graph = new Graph();
   private readonly files: Files;
-  private readonly answers = new Map<Query<unknown>, Map<string, ReadonlySignal<unknown>>>();
-  private readonly paired = signal<readonly Pairing[]>([]);
+  private answers = new Answers(this.graph, this);
+  private paired: readonly Pairing[] = [];
+  private readonly pairingsCell = new Cell();
   private readonly fixed: Settings | undefined;
-  private readonly index: Query<readonly string[]>;
-  private readonly exports = new ExportIndex();
+  private readonly indexed: Query<readonly string[]>;
+  private readonly exports = new ProjectExports(this);
   private readonly seesAllFiles: boolean;
 
   private readonly found: Query<readonly Found[]> = {
     compute: (_, path) => {
-      const limit = pastLimit(this, path, this.whyUnreadable(path));
+      const limit = pastLimit(this, path, () => this.whyUnreadable(path));
       const found = limit ? [limit] : [...findingsOfFile(this, path), ...crashesOf([documentGaps(this, path)])];
       return found.length === 0 ? NO_FINDINGS : found;
     },
@@ -75,8 +76,8 @@ export class Workspace implements Project {
     { scan = true, kind }: WorkspaceOptions = {},
   ) {
     this.fixed = kind === undefined ? undefined : { ...DEFAULT_SETTINGS, kind };
-    this.files = new Files(disk, root);
-    this.index = {
+    this.files = new Files(this.graph, disk, root);
+    this.indexed = {
       compute: () => [...new Set([...(scan ? this.ask(filesBelow, root) : []), ...this.files.open()])].sort(),
       same: sameItems,
     };
@@ -86,27 +87,36 @@ export class Workspace implements Project {
   /** Unsaved text for a file, or `undefined` to go back to the disk. */
   setText(path: string, text: string | undefined): void {
     // An answer is held until its successor is ready, and two versions of a huge file do not fit in memory.
-    if (text !== undefined && text.length > HUGE && text !== this.file(path)?.text) this.answers.clear();
-    batch(() => this.files.setText(path, text));
+    if (text !== undefined && text.length > HUGE && text !== this.file(path)?.text) this.forgetAnswers();
+    this.files.setText(path, text);
   }
 
   /** A file or folder was created, changed or deleted on disk. */
   changed(path: string): void {
-    batch(() => this.files.changed(path));
+    this.files.changed(path);
+  }
+
+  /** Frees what is cached about files that are gone. It walks the whole cache, so it is for when some have gone. */
+  sweep(): void {
+    this.graph.catchUp();
+    this.answers.sweep();
+    this.files.sweep();
   }
 
   pair(pairings: readonly Pairing[]): void {
-    this.paired.value = pairings;
+    this.paired = pairings;
+    this.pairingsCell.markChanged();
   }
 
   pairings(): readonly Pairing[] {
-    return this.paired.value;
+    this.graph.dependOn(this.pairingsCell);
+    return this.paired;
   }
 
   /** The same array for as long as nothing that the file's rules asked about has changed. */
   diagnostics(path: string): readonly Diagnostic[] {
     const reported = this.ask(this.reported, path);
-    const crashes = this.exports.crashesIn(this, path);
+    const crashes = this.exports.crashesIn(path);
     return crashes.length === 0 ? reported : inOrder([...reported, ...report(this, crashes)]);
   }
 
@@ -116,15 +126,15 @@ export class Workspace implements Project {
   }
 
   coverage(path: string): Coverage {
-    const found = [...this.ask(this.found, path), ...this.exports.crashesIn(this, path)];
-    const coverage = coverageOf(this, path, found, this.whyUnreadable(path));
+    const found = [...this.ask(this.found, path), ...this.exports.crashesIn(path)];
+    const coverage = coverageOf(this, path, found, () => this.whyUnreadable(path));
     return { ...coverage, gaps: [...coverage.gaps, ...routeGaps(this, path)] };
   }
 
   /** The gaps of a file that can hide nodes or links. It runs no rule, so it costs less than `coverage`. */
   meshGaps(path: string): FileGap[] {
-    const crashes = [...crashesOf([this.ask(documentsOf, path)]), ...this.exports.crashesIn(this, path)];
-    return gapsOf(this, path, crashes, this.whyUnreadable(path)).filter(({ hidesMesh }) => hidesMesh);
+    const crashes = [...crashesOf([this.ask(documentsOf, path)]), ...this.exports.crashesIn(path)];
+    return gapsOf(this, path, crashes, () => this.whyUnreadable(path)).filter(({ hidesMesh }) => hidesMesh);
   }
 
   /** Why `file` gives nothing. */
@@ -143,21 +153,30 @@ export class Workspace implements Project {
     return typeof content === 'string' ? undefined : content;
   }
 
+  fileIf(path: string, isWanted: (file: Source) => boolean, firstBytes?: number): Source | undefined {
+    return this.files.contentIf(path, isWanted, firstBytes);
+  }
+
   list(path: string): readonly DirectoryEntry[] | undefined {
     const listing = this.files.list(path);
     return listing === 'denied' ? undefined : listing;
   }
 
   paths(): readonly string[] {
-    return this.ask(this.index);
+    return this.ask(this.indexed);
   }
 
   pathsWithIgnored(): readonly string[] {
     return this.seesAllFiles ? this.ask(allFilesBelow, this.root) : this.paths();
   }
 
+  /** Those of the indexed files that some format reads. */
   recognised(): readonly string[] {
-    return this.ask(recognisedPaths);
+    return this.paths().filter((path) => this.documents(path).length > 0);
+  }
+
+  filesOfKind(kind: string): readonly string[] {
+    return this.ask(filesOfKind, kind);
   }
 
   documents(path: string): readonly Document[] {
@@ -173,7 +192,11 @@ export class Workspace implements Project {
   }
 
   all<T extends Topic>(topic: T): readonly Exports[T][] {
-    return this.exports.all(this, topic);
+    return this.exports.all(topic);
+  }
+
+  names(kind: SymbolKind): Names {
+    return this.exports.names(kind);
   }
 
   settings(path: string): Settings {
@@ -181,20 +204,17 @@ export class Workspace implements Project {
   }
 
   ask<Result>(query: Query<Result>, key = ''): Result {
-    let byKey = this.answers.get(query);
-    if (!byKey) this.answers.set(query, (byKey = new Map<string, ReadonlySignal<unknown>>()));
-    let answer = byKey.get(key);
-    if (!answer) byKey.set(key, (answer = this.watch(query, key)));
-    return answer.value as Result;
+    return this.answers.ask(query, key);
   }
 
-  private watch<Result>(query: Query<Result>, key: string): ReadonlySignal<Result> {
-    let last: { result: Result } | undefined;
-    return computed(() => {
-      const result = query.compute(this, key);
-      if (!last || !query.same?.(last.result, result)) last = { result };
-      return last.result;
-    });
+  index(definition: IndexDefinition): Index {
+    return this.answers.index(definition);
+  }
+
+  private forgetAnswers(): void {
+    this.files.forgetReaders();
+    this.pairingsCell.readers = undefined;
+    this.answers = new Answers(this.graph, this);
   }
 
   private report(path: string, found: readonly Found[]): readonly Diagnostic[] {

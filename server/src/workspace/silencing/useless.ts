@@ -30,9 +30,10 @@ export function uselessComments(
   found: readonly Found[],
   isAllSeen: () => boolean,
 ): Found[] {
+  if (project.documents(path).length === 0) return [];
   const source = project.file(path);
   const directives = project.ask(directivesOf, path);
-  if (!source || directives.length === 0 || project.documents(path).length === 0) return [];
+  if (!source || directives.length === 0) return [];
   const used = new Set(found.flatMap((each) => silencersOf(project, each)));
   const useless = directives.flatMap((directive) =>
     faultsOf(source, directive, used.has(directive), isAllSeen).map((fault) => ({ directive, fault })),

@@ -9,6 +9,7 @@ import {
   type Definition,
   type Project,
   type Source,
+  type Task,
 } from '../../../core';
 import { entriesOf, get, listOf, stringOf, type MapValue, type Value } from '../../../syntax';
 import { assignmentsOf } from '../read-yaml';
@@ -16,9 +17,13 @@ import { sourcesAt } from '../source-files';
 import { asWildcard, matchesWildcard } from './patterns';
 import type { AnsibleFile } from './playbook';
 
+/** A file whose text lacks a key need not be parsed to be searched for it. */
+const tasksThatMayHave = (file: AnsibleFile, key: string): readonly Task[] =>
+  file.source.text.includes(key) ? file.tasks : [];
+
 /** The options of each use of a built-in module. */
-function usesOf({ tasks }: AnsibleFile, module: string): { action: Value; options: MapValue }[] {
-  return tasks.flatMap(({ value }) =>
+function usesOf(file: AnsibleFile, module: string): { action: Value; options: MapValue }[] {
+  return tasksThatMayHave(file, module).flatMap(({ value }) =>
     ['', 'ansible.builtin.', 'ansible.legacy.'].flatMap((prefix) => {
       const action = get(value, prefix + module);
       return action ? [{ action, options: optionsOf(value, action) }] : [];
@@ -55,9 +60,9 @@ function includedVarsPaths(file: AnsibleFile): string[] {
 }
 
 /** `vars_files` is one path or a list, in which an item may be a list of alternatives. */
-function varsFilesPaths({ tasks }: AnsibleFile): string[] {
+function varsFilesPaths(file: AnsibleFile): string[] {
   const withItems = (value: Value): Value[] => (value.type === 'list' ? [...value.items] : [value]);
-  return tasks
+  return tasksThatMayHave(file, 'vars_files')
     .flatMap(({ value }) => get(value, 'vars_files') ?? [])
     .flatMap(withItems)
     .flatMap(withItems)

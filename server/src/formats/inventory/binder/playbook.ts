@@ -45,11 +45,10 @@ export function isAnsibleFile(file: Source): boolean {
   // Most YAML files are mappings, and need not be parsed to be turned down.
   const firstSign = text.charAt(firstContentLine(text).start);
   if (firstSign !== '-' && firstSign !== '[') return false;
+  if (roleOf(path) !== undefined && ROLE_TASKS.test(path)) return true;
   const items = listOf(loadAnsible(file).value);
   if (items.some(isTaskOrPlay)) return true;
-  const hasNamedItems = items.some((item) => entryOf(item, 'name') !== undefined);
-  const isInRole = roleOf(path) !== undefined && ROLE_TASKS.test(path);
-  return (isInRole && items.length > 0) || (hasNamedItems && isTemplate(text));
+  return isTemplate(text) && items.some((item) => entryOf(item, 'name') !== undefined);
 }
 
 export const readTemplateFile: (source: Source) => AnsibleFile = cached((source) => ({
@@ -58,8 +57,18 @@ export const readTemplateFile: (source: Source) => AnsibleFile = cached((source)
   tasks: [],
 }));
 
+const tasksIn = cached((source: Source) => tasksOf(loadAnsible(source).value));
+
+/** A repository has thousands of these files, and most checks need none, so each is parsed only when it is looked into. */
 export const readAnsibleFile: (source: Source) => AnsibleFile = cached((source) => {
   if (source.path.endsWith('.j2') || isEncrypted(source)) return readTemplateFile(source);
-  const root = loadAnsible(source).value;
-  return { source, root, tasks: tasksOf(root) };
+  return {
+    source,
+    get root() {
+      return loadAnsible(source).value;
+    },
+    get tasks() {
+      return tasksIn(source);
+    },
+  };
 });

@@ -1,0 +1,79 @@
+import type { Index, IndexDefinition, Project, Query } from '../../core';
+import { FileIndex } from './file-index';
+import { Answer, type Cell, type Computation, type Graph } from './graph';
+
+/** One query for one key. */
+class Question<Result> implements Computation<Result> {
+  /** Something other than a query has asked it, so it is kept though no answer reads it. */
+  isAskedFromOutside = false;
+
+  constructor(
+    private readonly project: Project,
+    readonly query: Query<Result>,
+    readonly key: string,
+  ) {}
+
+  compute(): Result {
+    return this.query.compute(this.project, this.key);
+  }
+
+  same(previous: Result, next: Result): boolean {
+    return this.query.same?.(previous, next) ?? false;
+  }
+}
+
+/** The cached answers and indexes of one project. */
+export class Answers {
+  private readonly byQuery = new Map<Query<unknown>, Map<string, Answer>>();
+  private readonly indexes = new Map<IndexDefinition, FileIndex>();
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly project: Project,
+  ) {}
+
+  ask<Result>(query: Query<Result>, key: string): Result {
+    this.graph.catchUp();
+    const answer = this.answerTo(query, key);
+    if (!this.graph.isRecording) (answer.computation as Question<Result>).isAskedFromOutside = true;
+    return this.graph.read(answer);
+  }
+
+  index(definition: IndexDefinition): Index {
+    const index = this.indexes.get(definition) ?? new FileIndex(this.graph, this.project, definition);
+    this.indexes.set(definition, index);
+    return index;
+  }
+
+  /** Forgets the answers that nothing needs, such as those about a deleted file. */
+  sweep(): void {
+    for (const byKey of this.byQuery.values()) {
+      for (const answer of byKey.values()) this.dropIfUnused(answer);
+    }
+    for (const index of this.indexes.values()) index.sweep();
+  }
+
+  private dropIfUnused(cell: Cell): void {
+    if (!(cell instanceof Answer) || !(cell.computation instanceof Question) || cell.readers?.size) return;
+    const { query, key, isAskedFromOutside } = cell.computation;
+    if (isAskedFromOutside && cell.state === 'fresh') return;
+    const { sources } = cell;
+    cell.forgetSources();
+    this.byQuery.get(query)?.delete(key);
+    for (const source of sources) this.dropIfUnused(source);
+  }
+
+  private answerTo<Result>(query: Query<Result>, key: string): Answer<Result> {
+    let byKey = this.byQuery.get(query);
+    if (!byKey) {
+      byKey = new Map();
+      this.byQuery.set(query, byKey);
+    }
+    let answer = byKey.get(key);
+    if (!answer) {
+      answer = new Answer(new Question(this.project, query, key));
+      byKey.set(key, answer);
+    }
+    return answer as Answer<Result>;
+  }
+}

@@ -13,8 +13,8 @@ export interface EditScenario {
   readonly key: string;
 }
 
-const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
-const address = (index: number): string => `10.${(index >> 16) & 255}.${(index >> 8) & 255}.${index & 255}`;
+export const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
+export const address = (index: number): string => `10.${(index >> 16) & 255}.${(index >> 8) & 255}.${index & 255}`;
 const host = (index: number): string => `web${index}.example.com`;
 
 const groupsOf = (hosts: number, size: number): number[][] =>

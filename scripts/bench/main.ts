@@ -1,19 +1,30 @@
 // Prints each measure as a ratio to a peer of the same run. The method is in docs/speed.md.
-import { mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { build } from 'esbuild';
+
 import { condaTool, npmTool } from '../lib/tools';
 import {
   iniInventory,
   inventoryScenario,
   mesh,
   meshScenario,
+  range,
   yamlInventory,
   type Files,
   type EditScenario,
 } from './inputs';
 import { folderWith, measureCommands, measureEdits, measureStart, OURS } from './measures';
+
+import {
+  bundled,
+  CHECK,
+  cpuOfNewVariable,
+  cpuToFirstDiagnostics,
+  heapAroundVisit,
+  measureUsage,
+} from './repository-measures';
+import { brownfield, SHAPES, type Shape } from './shapes';
 
 const scratch = mkdtempSync(join(tmpdir(), 'meshwright-bench-'));
 const yls = (): string => join(npmTool('yaml-language-server', '2.0.0'), 'bin/yaml-language-server');
@@ -37,16 +48,13 @@ function row(name: string, measured: readonly (number | undefined)[], unit: stri
 }
 
 async function start(): Promise<void> {
-  const floor = join(scratch, 'floor.cjs');
-  await build({
-    entryPoints: ['scripts/bench/floor.ts'],
-    bundle: true,
-    minify: true,
-    platform: 'node',
-    outfile: floor,
-  });
-  const [ours, empty, peer] = await measureStart(scratch, [OURS, floor, yls()]);
+  // The .vsix has no code cache of the build's, since VS Code has another V8.
+  const packaged = join(scratch, 'packaged');
+  cpSync('dist', packaged, { recursive: true, filter: (path) => !path.endsWith('.cache') });
+  const servers = [OURS, bundled(scratch, 'floor'), yls(), join(packaged, 'server.js')];
+  const [ours, empty, peer, uncached] = await measureStart(scratch, servers);
   row('CPU to first diagnostics, against the floor', [ours?.cpuMs, empty?.cpuMs], 'ms', [2, 1.5]);
+  row('… with no code cache, as the `.vsix` first starts', [uncached?.cpuMs, empty?.cpuMs], 'ms');
   row('… yls, against the floor', [peer?.cpuMs, empty?.cpuMs], 'ms');
   row('Memory then, against the floor', [ours?.megabytes, empty?.megabytes], 'MB', [1.5, 1.25]);
   row('… yls, against the floor', [peer?.megabytes, empty?.megabytes], 'MB');
@@ -74,7 +82,54 @@ function growth(what: string, size: number, make: (size: number) => Files): void
   row(name, measureCommands(check(size * 10), check(size)), 'ms', [12, 10]);
 }
 
+async function repository(): Promise<void> {
+  const made = brownfield(100);
+  const cwd = folderWith(scratch, made.files);
+  const [ours, parse] = measureUsage(scratch, { args: CHECK, cwd }, { args: [bundled(scratch, 'parse-all')], cwd });
+  row('`check` of 2,500 files, against one parse of their YAML', [ours?.cpuMs, parse?.cpuMs], 'ms', [2, 1]);
+  const edit = await cpuOfNewVariable(cwd, made);
+  row('… a new variable in `group_vars/all.yml`, against that parse', [edit, parse?.cpuMs], 'ms', [0.06, 0.02]);
+  const withTemplates = Object.keys(made.files).find((path) => path.endsWith('_staging.yml')) ?? '';
+  const first = await cpuToFirstDiagnostics(cwd, made.files, withTemplates);
+  row('… start to the first diagnostics of a vars file, against that parse', [first, parse?.cpuMs], 'ms', [0.6, 0.2]);
+}
+
+async function shapeGrowth({ unit, size, make, hasManyFiles }: Shape): Promise<void> {
+  const sizes = [size * 10, size].map(make).map((made) => ({ made, cwd: folderWith(scratch, made.files) }));
+  const checks = measureUsage(scratch, ...sizes.map(({ cwd }) => ({ args: CHECK, cwd })));
+  const name = `\`check\`, ${(size * 10).toLocaleString('en')} ${unit}, against ${size}`;
+  row(
+    name,
+    checks.map(({ cpuMs }) => cpuMs),
+    'ms',
+    [12, 10],
+  );
+  if (!hasManyFiles) return;
+  const edits: number[] = [];
+  for (const { made, cwd } of sizes) edits.push(await cpuOfNewVariable(cwd, made));
+  row('… a new variable', edits, 'ms', [4, 1.5]);
+}
+
+async function memory(): Promise<void> {
+  const node = mesh(50);
+  const table = '2026-01-01,web1.example.com,ok,0.25\n'.repeat(2 ** 20 / 3.6);
+  const tables = Object.fromEntries(range(50).map((index) => [`data/${index}.csv`, table]));
+  const checks = [{ ...node, ...tables }, node].map((files) => ({ args: CHECK, cwd: folderWith(scratch, files) }));
+  const peaks = measureUsage(scratch, ...checks).map(({ megabytes }) => megabytes);
+  row('Memory of `check` beside 500 MB of CSV, against without', peaks, 'MB', [1.2, 1.05]);
+
+  const staying = brownfield(2).files;
+  const visitors = Object.entries(brownfield(202).files).filter(([path]) => !(path in staying));
+  const heaps = await heapAroundVisit(scratch, folderWith(scratch, staying), Object.fromEntries(visitors));
+  row('Heap after 5,000 files have come and gone, against before', heaps, 'MB', [1.5, 1.1]);
+}
+
 const MEASURES: Readonly<Record<string, () => Promise<void> | void>> = {
+  repository,
+  async shapes() {
+    for (const shape of SHAPES) await shapeGrowth(shape);
+  },
+  memory,
   start,
   'one-group': () => edits('Edit, 10,000 hosts in one YAML group', inventoryScenario(10_000, 10_000), [0.05, 0.01]),
   groups: () => edits('Edit, 10,000 hosts in groups of 100', inventoryScenario(10_000, 100), [0.2, 0.04]),

@@ -11,12 +11,13 @@ import { POD_SPEC, type Files, type EditScenario } from './inputs';
 export const OURS = 'dist/server.js';
 
 const STARTS = 15;
-const EDITS = 21;
-const RUNS = 5;
+export const EDITS = 21;
+export const RUNS = 5;
 /** The pause between edits keeps the work that is left over from one out of the time of the next. */
-const PAUSE_MS = 100;
+export const PAUSE_MS = 100;
 
-const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
+export const median = (values: readonly number[]): number =>
+  values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 
 export function folderWith(scratch: string, files: Files): string {
   const folder = mkdtempSync(join(scratch, 'files-'));
@@ -45,7 +46,7 @@ export async function measureStart(
     for (const { script, cpu, memory } of samples) {
       const server = await startServer(script, folder);
       await Promise.all([
-        server.published(uri, ({ diagnostics }) => script !== OURS || diagnostics.length > 0),
+        server.published(uri, ({ diagnostics }) => !script.endsWith('/server.js') || diagnostics.length > 0),
         server.open(uri, POD_SPEC),
       ]);
       const { cpuMs, megabytes } = server.usage();

@@ -11,7 +11,13 @@ import {
   type PublishDiagnosticsParams,
 } from 'vscode-languageserver/node';
 
+export interface Usage {
+  readonly cpuMs: number;
+  readonly megabytes: number;
+}
+
 export interface Server {
+  readonly pid: number;
   readonly connection: ProtocolConnection;
   /** Opens a YAML document, as version 1. */
   open(uri: string, text: string): Promise<void>;
@@ -19,7 +25,7 @@ export interface Server {
   published(uri: string, test?: (params: PublishDiagnosticsParams) => boolean): Promise<void>;
   /** Waits until Meshwright says that every file of the workspace has been checked. */
   checked(): Promise<unknown>;
-  usage(): { cpuMs: number; megabytes: number };
+  usage(): Usage;
   stop(): Promise<unknown>;
 }
 
@@ -34,9 +40,14 @@ const SETTINGS: Readonly<Record<string, object>> = {
 const TIMEOUT_MS = 120_000;
 
 /** Starts a language server on a folder, as an editor does. */
-export async function startServer(script: string, folder: string, nodeFlags: readonly string[] = []): Promise<Server> {
+export async function startServer(
+  script: string,
+  folder: string,
+  nodeFlags: readonly string[] = [],
+  variables: NodeJS.ProcessEnv = {},
+): Promise<Server> {
   const child = spawn(process.execPath, [...nodeFlags, script, '--stdio'], {
-    env: PLAIN_ENVIRONMENT,
+    env: { ...PLAIN_ENVIRONMENT, ...variables },
     stdio: ['pipe', 'pipe', 'inherit'],
   });
   const connection = createProtocolConnection(
@@ -61,6 +72,7 @@ export async function startServer(script: string, folder: string, nodeFlags: rea
   await connection.sendNotification('initialized', {});
   const withTimeout = (): { signal: AbortSignal } => ({ signal: AbortSignal.timeout(TIMEOUT_MS) });
   return {
+    pid: child.pid ?? 0,
     connection,
     open(file, text) {
       const textDocument = { uri: file, languageId: 'yaml', version: 1, text };
@@ -82,7 +94,7 @@ export async function startServer(script: string, folder: string, nodeFlags: rea
   };
 }
 
-function usageOf(pid: number): { cpuMs: number; megabytes: number } {
+function usageOf(pid: number): Usage {
   // Each thread counts its time in nanoseconds, while the process's own count is in steps of 10 ms.
   let nanoseconds = 0;
   for (const thread of readdirSync(`/proc/${pid}/task`)) {

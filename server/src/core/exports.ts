@@ -59,8 +59,7 @@ export type SymbolKind = { [T in Topic]: Exports[T] extends Definition ? T : nev
 
 /** A rule that asks about one name is rechecked only when the answer for that name changes. */
 export interface Names {
-  /** Whether any file defines the name, or the one at `path`. */
-  has(name: string, path?: string): boolean;
+  has(name: string): boolean;
   definitionsOf(name: string): readonly Definition[];
   /** Those that may be a typing slip away from a word. */
   near(word: string): string[];

@@ -24,9 +24,9 @@ export interface Query<Result> {
 
 export const defineQuery = <Result>(query: Query<Result>): Query<Result> => query;
 
-/** Gives each of some files its keys. Neither function may throw. */
+/** Gives each of some files its keys. There is one index for each scope that is asked for. */
 export interface IndexDefinition {
-  files(project: Project): readonly string[];
+  files(project: Project, scope: string): readonly string[];
   keysOf(project: Project, path: string): Iterable<string>;
 }
 
@@ -34,6 +34,8 @@ export interface IndexDefinition {
 export interface Index {
   /** Whether any file has the key, or the one at `path`. */
   has(key: string, path?: string): boolean;
+  /** How many files have it. */
+  count(key: string): number;
   filesWith(key: string): string[];
   keys(): Iterable<string>;
   /** The keys that may be a typing slip away from a word. */
@@ -69,7 +71,7 @@ export interface Project {
   /** What live servers said, for the folders that the user paired with one. */
   pairings(): readonly Pairing[];
   ask<Result>(query: Query<Result>, key?: string): Result;
-  index(definition: IndexDefinition): Index;
+  index(definition: IndexDefinition, scope?: string): Index;
 }
 
 const sourcesByKind: Query<readonly Source[]> = {

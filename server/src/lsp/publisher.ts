@@ -62,6 +62,7 @@ export class Publisher {
     for (const workspace of this.projects.all()) {
       for (const path of workspace.crashedPaths()) this.publish(path, workspace.diagnostics(path));
     }
+    for (const workspace of this.projects.all()) workspace.sweep();
     // A file that was deleted or closed loses its findings.
     for (const path of this.shown.keys()) {
       if (!seen.has(path)) this.publish(path, []);

@@ -61,7 +61,7 @@ class TopicExports {
   };
 
   readonly names: Names = {
-    has: (name, path) => this.indexesOfNames().some((index) => index.has(name, path)),
+    has: (name) => this.indexesOfNames().some((index) => index.has(name)),
     definitionsOf: (name) => this.project.ask(this.ofName, name),
     near: (word) => this.indexesOfNames().flatMap((index) => index.keysNear(word)),
     all: () => this.project.ask(this.allNames),

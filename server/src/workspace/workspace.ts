@@ -57,6 +57,7 @@ export class Workspace implements Project {
   private readonly indexed: Query<readonly string[]>;
   private readonly exports = new ProjectExports(this);
   private readonly seesAllFiles: boolean;
+  private pathsAtSweep: readonly string[] = [];
 
   private readonly found: Query<readonly Found[]> = {
     compute: (_, path) => {
@@ -96,9 +97,12 @@ export class Workspace implements Project {
     this.files.changed(path);
   }
 
-  /** Frees what is cached about files that are gone. It walks the whole cache, so it is for when some have gone. */
+  /** Frees what is cached about files that are gone. It walks the whole cache, so it acts only if some have gone. */
   sweep(): void {
-    this.graph.catchUp();
+    const paths = this.paths();
+    const before = this.pathsAtSweep;
+    this.pathsAtSweep = paths;
+    if (paths === before || new Set([...paths, ...before]).size === paths.length) return;
     this.answers.sweep();
     this.files.sweep();
   }
@@ -207,8 +211,8 @@ export class Workspace implements Project {
     return this.answers.ask(query, key);
   }
 
-  index(definition: IndexDefinition): Index {
-    return this.answers.index(definition);
+  index(definition: IndexDefinition, scope = ''): Index {
+    return this.answers.index(definition, scope);
   }
 
   private forgetAnswers(): void {

@@ -1,11 +1,9 @@
 import { dirname, join } from 'pathe';
-import { defineQuery, sameItems, sameJson, type Project, type Query } from '../../core';
+import { defineQuery, sameJson, type Project, type Query } from '../../core';
 import { isOpaque } from './opaque';
 import { hasInventoryName } from './recognise';
-import { ansibleSettingsFor } from './configuration/configs';
+
 import { sourcesAt } from './source-files';
-import { readVarsFile, type VarsFile } from './vars-file';
-import { varsPaths } from './vars-lookup';
 
 const summary: Query<{ variables: boolean; hosts: boolean }> = defineQuery({
   compute(project) {
@@ -31,23 +29,4 @@ export function scriptsBeside(project: Project, path: string): string[] {
   return sourcesAt(project, programs)
     .filter(isOpaque)
     .map((script) => script.path);
-}
-
-const varsBelow: Query<readonly VarsFile[]> = defineQuery({
-  compute(project, folder) {
-    const { varsExtensions } = ansibleSettingsFor(project, folder);
-    const paths = (project.list(folder) ?? []).flatMap(({ name }) => varsPaths(project, folder, name, varsExtensions));
-    return sourcesAt(project, paths).map(readVarsFile);
-  },
-  same: sameItems,
-});
-
-export const varsFilesIn = (project: Project, folder: string): VarsFile[] =>
-  ['group_vars', 'host_vars'].flatMap((name) => project.ask(varsBelow, join(folder, name)));
-
-/** Every vars file in and above a file's folder. Secrets often lie in one that git ignores, which the index lacks. */
-export function varsFilesAround(project: Project, path: string): VarsFile[] {
-  const folder = dirname(path);
-  const own = varsFilesIn(project, folder);
-  return folder.length > project.root.length ? [...own, ...varsFilesAround(project, folder)] : own;
 }

@@ -5,6 +5,7 @@ import type { Assignment } from './model';
 import type { AnsibleSettings, PrecedenceStep } from './configuration/settings';
 import { sourcesAt } from './source-files';
 import { readVarsFile, type VarsFile } from './vars-file';
+import { varsIndexOf } from './vars-index';
 import { varsPaths } from './vars-lookup';
 
 /** The folders whose `group_vars` and `host_vars` apply to an inventory. */
@@ -33,6 +34,8 @@ export interface LoadedInventory extends VarsFolders {
   readonly settings: AnsibleSettings;
   /** Groups that a playbook puts a host in. */
   readonly moreGroups?: (host: Host) => readonly Group[];
+  /** Where it is given, only the vars files that set one of these variables are read. */
+  readonly onlyVariables?: readonly string[];
 }
 
 /** The variables that one file gives one group or host. */
@@ -44,15 +47,19 @@ export interface Layer {
 }
 
 function fileLayers(
-  { project, settings }: LoadedInventory,
+  { project, settings, onlyVariables }: LoadedInventory,
   folders: readonly string[],
   kind: 'group_vars' | 'host_vars',
   owners: readonly (Group | Host)[],
 ): Layer[] {
-  const layersOf = (folder: string, owner: Group | Host): Layer[] =>
-    sourcesAt(project, varsPaths(project, `${folder}/${kind}`, owner.name, settings.varsExtensions))
+  const layersOf = (folder: string, owner: Group | Host): Layer[] => {
+    const isWanted = (path: string): boolean =>
+      onlyVariables?.some((name) => varsIndexOf(project, folder).has(name, path)) ?? true;
+    const paths = varsPaths(project, `${folder}/${kind}`, owner.name, settings.varsExtensions).filter(isWanted);
+    return sourcesAt(project, paths)
       .map(readVarsFile)
       .map((file) => ({ owner, file, assignments: file.assignments }));
+  };
   return gather(folders, (folder) => gather(owners, (owner) => layersOf(folder, owner)));
 }
 

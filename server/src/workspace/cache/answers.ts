@@ -25,7 +25,7 @@ class Question<Result> implements Computation<Result> {
 /** The cached answers and indexes of one project. */
 export class Answers {
   private readonly byQuery = new Map<Query<unknown>, Map<string, Answer>>();
-  private readonly indexes = new Map<IndexDefinition, FileIndex>();
+  private readonly indexes = new Map<IndexDefinition, Map<string, FileIndex>>();
 
   constructor(
     private readonly graph: Graph,
@@ -39,9 +39,10 @@ export class Answers {
     return this.graph.read(answer);
   }
 
-  index(definition: IndexDefinition): Index {
-    const index = this.indexes.get(definition) ?? new FileIndex(this.graph, this.project, definition);
-    this.indexes.set(definition, index);
+  index(definition: IndexDefinition, scope: string): Index {
+    const byScope = mapIn(this.indexes, definition);
+    const index = byScope.get(scope) ?? new FileIndex(this.graph, this.project, definition, scope);
+    byScope.set(scope, index);
     return index;
   }
 
@@ -50,7 +51,9 @@ export class Answers {
     for (const byKey of this.byQuery.values()) {
       for (const answer of byKey.values()) this.dropIfUnused(answer);
     }
-    for (const index of this.indexes.values()) index.sweep();
+    for (const byScope of this.indexes.values()) {
+      for (const index of byScope.values()) index.sweep();
+    }
   }
 
   private dropIfUnused(cell: Cell): void {
@@ -64,11 +67,7 @@ export class Answers {
   }
 
   private answerTo<Result>(query: Query<Result>, key: string): Answer<Result> {
-    let byKey = this.byQuery.get(query);
-    if (!byKey) {
-      byKey = new Map();
-      this.byQuery.set(query, byKey);
-    }
+    const byKey = mapIn(this.byQuery, query);
     let answer = byKey.get(key);
     if (!answer) {
       answer = new Answer(new Question(this.project, query, key));
@@ -76,4 +75,12 @@ export class Answers {
     }
     return answer as Answer<Result>;
   }
+}
+
+function mapIn<Key, Value>(maps: Map<Key, Map<string, Value>>, key: Key): Map<string, Value> {
+  const known = maps.get(key);
+  if (known) return known;
+  const map = new Map<string, Value>();
+  maps.set(key, map);
+  return map;
 }

@@ -1,4 +1,5 @@
 import { NearNames, type Index, type IndexDefinition, type Project } from '../../core';
+import { attempt } from '../attempt';
 import { Answer, Cell, type Graph, type Update } from './graph';
 
 interface IndexedFile {
@@ -37,14 +38,23 @@ export class FileIndex implements Index, Update {
     private readonly graph: Graph,
     private readonly project: Project,
     private readonly definition: IndexDefinition,
+    scope: string,
   ) {
-    this.list = new Answer({ compute: () => definition.files(project), onOutdated: () => this.scheduleUpdate() });
+    this.list = new Answer({
+      compute: () => definition.files(project, scope),
+      onOutdated: () => this.scheduleUpdate(),
+    });
   }
 
   has(key: string, path?: string): boolean {
     const owners = this.ownersOf(key);
     if (path === undefined || owners === undefined) return owners !== undefined;
     return typeof owners === 'string' ? owners === path : owners.has(path);
+  }
+
+  count(key: string): number {
+    const owners = this.ownersOf(key);
+    return typeof owners === 'string' ? 1 : (owners?.size ?? 0);
   }
 
   filesWith(key: string): string[] {
@@ -129,10 +139,7 @@ export class FileIndex implements Index, Update {
 
   private watch(path: string): void {
     const watcher = new Answer({
-      compute: () => {
-        const keys = new Set(this.definition.keysOf(this.project, path));
-        return keys.size > 0 ? keys : NO_KEYS;
-      },
+      compute: () => this.keysOf(path),
       onOutdated: () => {
         this.outdated.add(path);
         this.scheduleUpdate();
@@ -140,6 +147,12 @@ export class FileIndex implements Index, Update {
     });
     this.files.set(path, { watcher, keys: NO_KEYS });
     this.outdated.add(path);
+  }
+
+  private keysOf(path: string): ReadonlySet<string> {
+    // The file's own check reads it too, and reports a crash. Here one must not stop the update of all other files.
+    const { items } = attempt(this.project, path, 'indexing it', () => [...this.definition.keysOf(this.project, path)]);
+    return items.length > 0 ? new Set(items) : NO_KEYS;
   }
 
   private setKeys(path: string, file: IndexedFile, keys: ReadonlySet<string>): void {

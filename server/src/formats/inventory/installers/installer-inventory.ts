@@ -1,9 +1,10 @@
 import { cached, definitionsOf, groupBy, roleOf, type Place, type Project, type Severity } from '../../../core';
 import { invalid, span, type Value } from '../../../syntax';
-import { varsFilesIn } from '../blind-spots';
+
 import { hostsOf, type Group, type Host } from '../build';
-import type { Assignment, HoldsVariables } from '../model';
+import type { Assignment } from '../model';
 import { truthOf, valuePlace, withTemplatesUnknown } from '../values';
+import { varsIndexOf } from '../vars-index';
 import { layering, winners, type Layer, type LoadedInventory } from '../variables';
 
 export const ADDRESS_NAMES: readonly string[] = ['ansible_host', 'ansible_ssh_host'];
@@ -23,7 +24,7 @@ export class InstallerInventory {
   private readonly layersOf: (host: Host) => readonly Layer[];
   private readonly playbookCache = new Map<string, Assignment | undefined>();
   private readonly hostCache = new Map<string, Host[]>();
-  private fileCache: HoldsVariables[] | undefined;
+
   private layerCache: Layer[] | undefined;
   private nameCache: Map<string, Assignment[]> | undefined;
   private hasHiddenFile: boolean | undefined;
@@ -88,10 +89,11 @@ export class InstallerInventory {
   /** Those of these variables that are set at any level. */
   setAmong(...names: readonly string[]): string[] {
     const { inventory, folders } = this.loaded;
-    this.fileCache ??= [...inventory.files, ...folders.flatMap((folder) => varsFilesIn(this.project, folder))];
-    const files = this.fileCache;
+
     // A look at the files' own names spares most inventories a walk over their hosts.
-    const isInAnyFile = (name: string): boolean => files.some(({ assignments }) => byName(assignments).has(name));
+    const isInAnyFile = (name: string): boolean =>
+      inventory.files.some(({ assignments }) => byName(assignments).has(name)) ||
+      folders.some((folder) => varsIndexOf(this.project, folder).has(name));
     return names.filter((name) => isInAnyFile(name) && this.assignments.has(name));
   }
 

@@ -2,6 +2,7 @@ import { changeTo, defineRule, nearMiss, quote, series, type Rule } from '../../
 import { hostsOf, type Group } from '../build';
 import { CANNOT_READ, type InventoryFile } from '../model';
 import { inventoryOf } from '../inventories';
+import { membersLike } from '../near-members';
 import { linkFaults, undefinedGroup } from './undefined-group';
 
 function cycleProblem(groups: readonly string[]): string {
@@ -44,7 +45,8 @@ function meantChild(groups: ReadonlyMap<string, Group>, name: string, parentName
   if (!child || !isBlank(child)) return undefined;
   const parent = groups.get(parentName);
   // A sibling is in the parent already, so an empty group beside it costs nothing.
-  const candidates = [...groups.values()].filter((other) => other !== parent && !parent?.children.has(other));
+  const similar = membersLike(groups, name).flatMap((each) => groups.get(each) ?? []);
+  const candidates = similar.filter((other) => other !== parent && !parent?.children.has(other));
   const names = candidates.map((candidate) => candidate.name);
   const meant = groups.get(nearMiss(name, names) ?? '');
   return hostsOf(meant).length > 0 ? meant : undefined;

@@ -1,11 +1,12 @@
-import { defineRule, groupBy, quote, sameItems, sameJson, type Finding, type Rule } from '../../../core';
+import { defineRule, quote, sameItems, sameJson, type Finding, type Rule } from '../../../core';
 import { toJson } from '../../../syntax';
 import type { Group, Inventory } from '../build';
+import { contestsLostBy } from '../contests';
 import { assignmentsByName, type Assignment, type HoldsVariables } from '../model';
 import { varsPathOf } from '../vars-paths';
 import { inventoriesOfFile } from '../inventories';
 import { PRECEDENCE_STEPS } from '../configuration/settings';
-import { compareRank, layering, type LoadedInventory, type Setting } from '../variables';
+import { compareRank, type LoadedInventory, type Setting } from '../variables';
 
 const misplacedPriority = defineRule<HoldsVariables>({
   id: 'inventory/priority-ignored',
@@ -64,20 +65,6 @@ function surpriseMessage(
   return undefined;
 }
 
-/** The two strongest settings of each group variable, once for each combination of groups that a host has. */
-function* contestsIn(loaded: LoadedInventory): Generator<{ loser: Setting; winner: Setting }> {
-  const { ofGroups } = layering(loaded);
-  const memberships = new Set<readonly Group[]>();
-  for (const { groups } of loaded.inventory.hosts.values()) memberships.add(groups);
-  for (const layers of new Set([...memberships].map(ofGroups))) {
-    const settings = layers.flatMap((layer) => layer.assignments.map((assignment) => ({ layer, assignment })));
-    for (const chain of groupBy(settings, ({ assignment }) => assignment.name).values()) {
-      const [loser, winner] = chain.slice(-2);
-      if (loser && winner) yield { loser, winner };
-    }
-  }
-}
-
 const overridden = defineRule<HoldsVariables>({
   id: 'inventory/overridden',
   severity: 'hint',
@@ -85,13 +72,13 @@ const overridden = defineRule<HoldsVariables>({
     'Two orders of precedence surprise people. Between groups of equal rank, the name that sorts last wins. And any `group_vars` file wins over group variables in the inventory file.',
   bad: '[hops]\nhop1\n\n[hops:vars]\nsite=dmz\n#- group_vars/all.yml\nsite: office\n',
   good: '[hops]\nhop1\n#- group_vars/hops.yml\nsite: dmz\n',
-  check({ source, assignments }, project) {
-    if (assignments.length === 0 || varsPathOf(source.path)?.kind === 'host') return [];
+  check(file, project) {
+    const { source, assignments } = file;
+    if (assignments.length === 0) return [];
     const findings = new Map<Assignment, Finding>();
     for (const loaded of inventoriesOfFile(project, source.path)) {
       if (loaded.settings.mergesMappings) continue;
-      for (const { loser, winner } of contestsIn(loaded)) {
-        if (loser.assignment.source !== source) continue;
+      for (const { loser, winner } of contestsLostBy(file, loaded)) {
         const message = surpriseMessage(loaded, loser, winner);
         if (!message) continue;
         const related = [

@@ -1,5 +1,6 @@
 import {
   changeTo,
+  defineQuery,
   defineRule,
   definitionsOf,
   fix,
@@ -8,19 +9,23 @@ import {
   namesOf,
   nearMiss,
   quote,
+  sameItems,
   series,
   type Definition,
   type Finding,
   type Fix,
   type Project,
+  type Query,
   type Related,
   type Rule,
+  type SymbolKind,
 } from '../../../core';
 import { entriesOf, slice, type NameUse, type Span, type Text } from '../../../syntax';
 import { matchesWildcard } from '../binder/patterns';
 import { templatesOf, type TemplatedValue } from '../binder/values';
-import { hidesHosts, hidesVariables, varsFilesAround } from '../blind-spots';
+import { hidesHosts, hidesVariables } from '../blind-spots';
 import type { HoldsVariables } from '../model';
+import { isEncryptedAround, isSetAround } from '../vars-index';
 import { ansibleSettingsFor } from '../configuration/configs';
 
 const MAGIC =
@@ -71,12 +76,12 @@ function slipFinding(
   project: Project,
 ): Finding | undefined {
   const { name } = use;
-  const nearby = varsFilesAround(project, file.source.path);
-  if (nearby.some(({ assignments }) => assignments.some((each) => each.name === name))) return undefined;
+  const { path } = file.source;
+  if (isSetAround(project, path, name)) return undefined;
 
   const at = template.place(use);
   const needed = quote(template.assignment.name);
-  const mayBeHidden = hidesVariables(project) || nearby.some(({ encrypted }) => encrypted);
+  const mayBeHidden = hidesVariables(project) || isEncryptedAround(project, path);
   const problem = mayBeHidden
     ? `No readable file defines ${quote(name)}, so a task that needs ${needed} may fail.`
     : `No file defines ${quote(name)}, so a task that needs ${needed} will fail.`;
@@ -101,13 +106,13 @@ const undefinedVariable = defineRule<HoldsVariables>({
     const guesses = new Map<string, string | undefined>();
     for (const found of unguardedUses(file)) {
       const { name } = found.use;
-      const known = namesOf(project, 'variables');
-      if (known.has(name) || MAGIC.includes(name) || JINJA.includes(name) || GIVEN.test(name)) continue;
+      const known = project.names('variables');
+      if (MAGIC.includes(name) || JINJA.includes(name) || GIVEN.test(name) || known.has(name)) continue;
 
       const holder = found.template.assignment.name;
       const key = `${name} ${holder}`;
       if (!guesses.has(key)) {
-        const candidates = [...known, ...MAGIC].filter((each) => each !== holder);
+        const candidates = [...known.near(name), ...MAGIC].filter((each) => each !== holder);
         guesses.set(key, nearMiss(name, candidates));
       }
       const meant = guesses.get(key);
@@ -155,11 +160,17 @@ const missingKey = defineRule<HoldsVariables>({
   },
 });
 
+/** The names of groups or hosts that playbooks make, and that have a templated part. */
+const wildcardNames: Query<readonly string[]> = defineQuery({
+  compute: (project, kind) => [...namesOf(project, kind as SymbolKind)].filter((name) => name.includes('*')),
+  same: sameItems,
+});
+
 /** Whether an inventory has this group or host, or a playbook may make it. */
 export function isKnown(project: Project, kind: 'groups' | 'hosts', name: string): boolean {
-  const names = namesOf(project, kind);
   const isImplicit = kind === 'groups' ? name === 'all' || name === 'ungrouped' : name === 'localhost';
-  return isImplicit || names.has(name) || [...names].some((each) => each.includes('*') && matchesWildcard(each, name));
+  if (isImplicit || project.names(kind).has(name)) return true;
+  return project.ask(wildcardNames, kind).some((each) => matchesWildcard(each, name));
 }
 
 const unknownMember = defineRule<HoldsVariables>({
@@ -174,7 +185,7 @@ const unknownMember = defineRule<HoldsVariables>({
       if (name !== 'groups' && name !== 'hostvars') continue;
       const kind = name === 'groups' ? 'group' : 'host';
       if (isKnown(project, `${kind}s`, key.text)) continue;
-      const meant = nearMiss(key.text, namesOf(project, `${kind}s`));
+      const meant = nearMiss(key.text, project.names(`${kind}s`).near(key.text));
       if (meant === undefined) continue;
       yield {
         at,

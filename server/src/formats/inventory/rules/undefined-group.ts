@@ -1,5 +1,6 @@
 import { basename, dirname } from 'pathe';
 import {
+  cached,
   changeTo,
   defineRule,
   didYouMean,
@@ -12,13 +13,14 @@ import {
   type Project,
   type Rule,
 } from '../../../core';
-import { lineStart } from '../../../syntax';
+import { lineStart, type Span } from '../../../syntax';
 import { scriptsBeside } from '../blind-spots';
 import { withAncestors, type Group, type LinkFault } from '../build';
 import { CANNOT_READ, type InventoryFile } from '../model';
 import { installerOf } from '../installers';
 import { filesOf, inventoryOf, isInventoryPath } from '../inventories';
 import { validGroupName } from '../configuration/reading';
+import { membersLike } from '../near-members';
 import { sourceFiles } from '../source-files';
 import type { LoadedInventory } from '../variables';
 
@@ -67,9 +69,21 @@ export const undefinedGroup: Rule<InventoryFile> = defineRule({
 
 type UndefinedName = Extract<LinkFault, { name: string }>;
 
+/** For each header and each child, by its offset: the header of the section that it is in. */
+const headersOf = cached(({ steps }: InventoryFile) => {
+  const headers = new Map<number, { readonly name: string; readonly at: Span }>();
+  let header: { readonly name: string; readonly at: Span } | undefined;
+  for (const step of steps) {
+    if (step.type === 'group') header = step;
+    if (header && (step.type === 'group' || step.type === 'child')) headers.set(step.at.start, header);
+  }
+  return headers;
+});
+
 /** The fix that adds an empty section for the group, above the section that uses it. */
-function declareFix({ source, steps }: InventoryFile, { name, at }: UndefinedName): Fix[] {
-  const header = steps.filter((step) => step.type === 'group').findLast((step) => step.at.start <= at.start)?.at ?? at;
+function declareFix(file: InventoryFile, { name, at }: UndefinedName): Fix[] {
+  const { source } = file;
+  const header = headersOf(file).get(at.start)?.at ?? at;
   return fix(`Declare the group ${quote(name)}`, false, insert(lineStart(source.text, header.start), `[${name}]\n\n`));
 }
 
@@ -106,17 +120,17 @@ function explainUnknownName(file: InventoryFile, fault: UndefinedName, loaded: L
   const { name, at } = fault;
   const { groups } = loaded.inventory;
   const problem = `No group is named ${quote(name)}, so ${CANNOT_READ}.`;
-  const link = file.steps.find((step) => step.type === 'child' && step.at.start === at.start);
-  const parent = link?.type === 'child' ? groups.get(link.parent) : undefined;
-  const candidates = possibleChildren(groups, parent);
+  const parentName = fault.type === 'undefined-child' ? headersOf(file).get(at.start)?.name : undefined;
+  const parent = parentName === undefined ? undefined : groups.get(parentName);
 
   const other = otherName(loaded, name);
   if (other !== undefined) {
     // To declare the group would end the error, and leave the hosts out for good.
     const renaming = `${problem} The installer renamed this group, and here it is called ${quote(other)}.`;
-    if (!candidates.includes(other)) return { at, message: `${renaming} Remove this line.` };
+    if (possibleChildren([other], groups, parent).length === 0) return { at, message: `${renaming} Remove this line.` };
     return { at, message: `${renaming} Write that name.`, fixes: changeTo(at, other) };
   }
+  const candidates = possibleChildren(membersLike(groups, name), groups, parent);
   const { advice, fixes } = didYouMean(name, at, candidates);
   // To declare a misspelt name would hide the slip.
   const isSlip = nearMiss(name, candidates) !== undefined;
@@ -127,11 +141,18 @@ function explainUnknownName(file: InventoryFile, fault: UndefinedName, loaded: L
   };
 }
 
-/** The declared groups that `parent` does not have yet, and that would not make a circle. */
-function possibleChildren(groups: ReadonlyMap<string, Group>, parent: Group | undefined): string[] {
+/** Those of some names that are declared groups, that `parent` does not have yet, and that would not make a circle. */
+function possibleChildren(
+  names: readonly string[],
+  groups: ReadonlyMap<string, Group>,
+  parent: Group | undefined,
+): string[] {
   const above = withAncestors(parent ? [parent] : []);
   const isPossible = (group: Group): boolean => !above.has(group) && !parent?.children.has(group);
-  return [...groups.values()].filter((group) => group.place && isPossible(group)).map(({ name }) => name);
+  return names
+    .flatMap((name) => groups.get(name) ?? [])
+    .filter((group) => group.place && isPossible(group))
+    .map(({ name }) => name);
 }
 
 /** The old or the new name of a group that the installer renamed, if the inventory declares that one. */

@@ -1,19 +1,30 @@
 import { basename, extname, join } from 'pathe';
 import {
+  cached,
+  defineQuery,
   defineRule,
+  gather,
+  groupBy,
   namesOf,
   nearMiss,
   quote,
+  sameItems,
   sourcesOfKind,
+  type Exports,
   type Finding,
   type Fix,
+  type IndexDefinition,
   type Project,
+  type Query,
   type Rule,
+  type Source,
 } from '../../../core';
 import { firstContentLine } from '../../../syntax';
 import { hidesHosts } from '../blind-spots';
 import { YAML_EXTENSIONS } from '../file-types';
-import type { HoldsVariables } from '../model';
+import type { Inventory } from '../build';
+import type { HoldsVariables, InventoryFile } from '../model';
+import { membersLike } from '../near-members';
 import { installersOfFile } from '../installers';
 import { varsPathOf, type VarsPath } from '../vars-paths';
 import { inventoriesUsing, varsSettingsIn } from '../inventories';
@@ -23,14 +34,34 @@ import type { LoadedInventory } from '../variables';
 import { varsEntry, withDot } from '../vars-lookup';
 import { isKnown } from './templates';
 
+const filesByAddress: IndexDefinition = {
+  files: (project) => [...project.filesOfKind('inventory'), ...project.filesOfKind('inventory-vars')],
+  keysOf: (project, path) => addressesIn(project, path).map(({ address }) => address),
+};
+
+function addressesIn(project: Project, path: string): Exports['hostAddresses'][] {
+  return project.documents(path).flatMap((document) => [...document.exported('hostAddresses', project)]);
+}
+
+/** The starts of a name that end before a dot: "a.b.c" has "a" and "a.b". */
+const shortFormsOf = (name: string): string[] => [...name.matchAll(/\./g)].map(({ index }) => name.slice(0, index));
+
+const hostsByShortForm = cached(({ hosts }: Inventory) => {
+  const forms = gather(hosts.keys(), (host) => shortFormsOf(host).map((form) => ({ form, host })));
+  return groupBy(forms, ({ form }) => form);
+});
+
 /** The host that a file is named after by its short name or its address. */
-function hostCalled(project: Project, name: string, hosts: readonly string[]): string | undefined {
-  const byAddress = project.all('hostAddresses').find(({ address, host }) => address === name && hosts.includes(host));
+function hostCalled(project: Project, name: string, inventories: readonly Inventory[]): string | undefined {
+  const isHost = (host: string): boolean => inventories.some(({ hosts }) => hosts.has(host));
+  const addresses = gather(project.index(filesByAddress).filesWith(name), (path) => addressesIn(project, path));
+  const byAddress = addresses.find(({ address, host }) => address === name && isHost(host));
   if (byAddress) return byAddress.host;
 
   const isCopy = /\.(?:example|sample|dist|template|old)$/.test(name);
-  const byShortName = hosts.filter((host) => host.startsWith(`${name}.`) || name.startsWith(`${host}.`));
-  return !isCopy && byShortName.length === 1 ? byShortName[0] : undefined;
+  const longer = gather(inventories, (inventory) => hostsByShortForm(inventory).get(name) ?? []);
+  const [only, other] = new Set([...longer.map(({ host }) => host), ...shortFormsOf(name).filter(isHost)]);
+  return isCopy || other !== undefined ? undefined : only;
 }
 
 /** A file or folder in `group_vars` or `host_vars`. */
@@ -126,9 +157,14 @@ function explainUnknownName(
     };
   }
 
-  const members = inventories.flatMap(({ inventory }) => [...inventory[`${kind}s`].keys()]);
+  const members = inventories.flatMap(({ inventory }) => membersLike(inventory[`${kind}s`], name));
   let meant = nearMiss(name, [...members, ...installerGroups]);
-  if (kind === 'host') meant ??= hostCalled(project, name, members);
+  if (kind === 'host')
+    meant ??= hostCalled(
+      project,
+      name,
+      inventories.map(({ inventory }) => inventory),
+    );
 
   if (meant === undefined || isCommentedOut(name, inventories)) {
     return {
@@ -143,16 +179,23 @@ function explainUnknownName(
   };
 }
 
+const wordsInComments = cached(({ source }: InventoryFile) => {
+  const comments = source.text.match(/^[ \t]*[#;].*/gm) ?? [];
+  return new Set(comments.flatMap((comment) => comment.split(/[^\w.-]+/)));
+});
+
 function isCommentedOut(name: string, inventories: readonly LoadedInventory[]): boolean {
-  return inventories
-    .flatMap(({ inventory }) => inventory.files)
-    .flatMap(({ source }) => source.text.match(/^\s*[#;].*/gm) ?? [])
-    .some((comment) => comment.split(/[^\w.-]+/).includes(name));
+  return inventories.some(({ inventory }) => inventory.files.some((file) => wordsInComments(file).has(name)));
 }
+
+const playbooksNamingVars: Query<readonly Source[]> = defineQuery({
+  compute: (project) => sourcesOfKind(project, 'ansible').filter(({ text }) => text.includes('_vars/')),
+  same: sameItems,
+});
 
 /** A playbook may load the file by its path, with `vars_files` or `include_vars`. */
 const isNamedByPlaybook = ({ kind, entry }: VarsPath, project: Project): boolean =>
-  sourcesOfKind(project, 'ansible').some(({ text }) => text.includes(`${kind}_vars/${entry}`));
+  project.ask(playbooksNamingVars).some(({ text }) => text.includes(`${kind}_vars/${entry}`));
 
 export const unreadVarsFile: Rule<HoldsVariables> = defineRule({
   id: 'inventory/vars-file-not-read',

@@ -46,11 +46,16 @@ export class Files implements Update {
   contentIf(path: string, isWanted: (file: Source) => boolean, firstBytes?: number): Source | undefined {
     const cell = this.readCell(path);
     const isAtHand = cell.content !== undefined || this.unsaved.has(path);
-    const sample = isAtHand ? this.content(path) : this.load(path, firstBytes);
-    if (typeof sample === 'string') cell.content = sample;
-    if (typeof sample === 'string' || !isWanted(sample)) return undefined;
-    if (firstBytes === undefined) cell.content = sample;
-    const whole = this.content(path);
+    const bytes = isAtHand ? undefined : this.bytesOf(path, firstBytes);
+    const sample = bytes === undefined ? this.content(path) : contentOf(path, bytes);
+    if (typeof sample === 'string') {
+      cell.content = sample;
+      return undefined;
+    }
+    if (!isWanted(sample)) return undefined;
+    const mayBeCut = bytes !== undefined && bytes.length === firstBytes;
+    const whole = mayBeCut ? this.load(path) : sample;
+    cell.content = whole;
     return typeof whole === 'string' ? undefined : whole;
   }
 
@@ -169,12 +174,15 @@ export class Files implements Update {
     cell.markChanged();
   }
 
-  private load(path: string, firstBytes?: number): Content {
+  private bytesOf(path: string, firstBytes?: number): Uint8Array | Unreadable {
     if (isPrivateKey(path)) return 'private-key';
-    const bytes = isWithin(this.root, path) ? this.disk.read(path, firstBytes) : 'outside';
-    const stored = typeof bytes === 'string' ? bytes : { path, ...decode(bytes) };
+    return isWithin(this.root, path) ? this.disk.read(path, firstBytes) : 'outside';
+  }
+
+  private load(path: string): Content {
+    const stored = contentOf(path, this.bytesOf(path));
     const text = this.unsaved.get(path);
-    if (text === undefined) return stored;
+    if (text === undefined || isPrivateKey(path)) return stored;
     // An editor hands over text alone, and will save it in the encoding that the file has now.
     const encoding = typeof stored === 'string' ? 'utf-8' : stored.encoding;
     return withText(path, text, encoding);
@@ -188,6 +196,10 @@ export class Files implements Update {
       .map((file) => ({ name: basename(file), isDirectory: false, isLink: false }));
     return stored && [...stored, ...unsavedOnly].sort((a, b) => byCodePoint(a.name, b.name));
   }
+}
+
+function contentOf(path: string, bytes: Uint8Array | Unreadable): Content {
+  return typeof bytes === 'string' ? bytes : { path, ...decode(bytes) };
 }
 
 function withText(path: string, text: string, encoding: Source['encoding']): Content {

@@ -1,5 +1,16 @@
-import type { Document, Format, Guide, Project, Source } from '../core';
+import {
+  embedString,
+  templatedYamlOf,
+  yamlHeldBy,
+  yamlOf,
+  type Document,
+  type Format,
+  type Guide,
+  type Project,
+  type Source,
+} from '../core';
 import { FORMATS } from '../workspace';
+import { locateScalar, schemaAt } from './schema-path';
 
 /** A position in one of the documents that hold it. */
 export interface Cursor {
@@ -7,7 +18,7 @@ export interface Cursor {
   readonly offset: number;
   readonly format: Format;
   readonly guide: Guide | undefined;
-  /** This is absent where only the file's name suggests the format. */
+  /** This is absent where only the file's name suggests the format, and in YAML that a string holds. */
   readonly document: Document | undefined;
 }
 
@@ -36,4 +47,30 @@ function cursorsByFileName(project: Project, path: string, offset: number): Curs
   const format = FORMATS.find((each) => each.likelyName?.(path));
   if (!format) return [];
   return [{ source, offset, format, document: undefined, guide: format.guide?.(source, project) }];
+}
+
+/** The cursors for completion and hover, which also reach into a string that holds YAML but is no document. */
+export function guidedCursorsAt(project: Project, path: string, fileOffset: number): Cursor[] {
+  return cursorsAt(project, path, fileOffset).flatMap((cursor) => {
+    const inner = cursorInString(cursor);
+    return inner ? [inner, cursor] : [cursor];
+  });
+}
+
+function cursorInString({ source, offset, format, guide }: Cursor): Cursor | undefined {
+  if (!guide || guide.ini) return undefined;
+  // The blank lines at the end of a block are no part of its scalar, so the search starts at the text before them.
+  const textEnd = source.text.slice(0, offset).trimEnd().length;
+  const yaml = guide.templates ? templatedYamlOf(source) : yamlOf(source);
+  const located = locateScalar(yaml, textEnd, guide.rootStart);
+  if (!located || located.mapping) return undefined;
+
+  const { scalar } = located;
+  const canHoldYaml = scalar.style === 'literal' || (scalar.style !== 'plain' && scalar.text !== '');
+  const schema = canHoldYaml ? yamlHeldBy(schemaAt(guide, located.path, located)) : undefined;
+  if (!schema) return undefined;
+  const inner = embedString(source, scalar);
+  const innerOffset = inner.embedding?.fromHost(offset);
+  if (innerOffset === undefined) return undefined;
+  return { source: inner, offset: innerOffset, format, document: undefined, guide: { schema, templates: true } };
 }

@@ -1,6 +1,6 @@
 import { inFile, propertyOf, templatedYamlOf, yamlOf, type Guide, type Note, type Place, type Project } from '../core';
 import { lineAt, slice, span } from '../syntax';
-import { cursorsAt, type Cursor } from './cursor';
+import { guidedCursorsAt, type Cursor } from './cursor';
 import { describe } from './describe';
 import { meshNote } from './mesh-notes';
 import { locateScalar, schemaAt, variablesSchema } from './schema-path';
@@ -19,7 +19,7 @@ export function hover(project: Project, path: string, offset: number): Hover | u
 }
 
 function documentNote(project: Project, path: string, offset: number): Hover | undefined {
-  for (const cursor of cursorsAt(project, path, offset)) {
+  for (const cursor of guidedCursorsAt(project, path, offset)) {
     const fromSchema = schemaNote(cursor);
     const fromFormat = cursor.document?.noteAt(cursor.offset, project);
     const at = (fromFormat ?? fromSchema)?.at;

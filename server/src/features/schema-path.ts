@@ -1,4 +1,4 @@
-import { propertyOf, schemaBelow, type Guide, type Schema } from '../core';
+import { podPartOf, propertyOf, schemaBelow, typesOf, type Guide, type Schema } from '../core';
 import { nodesAt, textOf, type Mapping, type Node, type Scalar, type YamlFile } from '../syntax';
 
 /** A scalar, with its place in the tree. */
@@ -40,8 +40,15 @@ export function schemaAt(guide: Guide, written: LocatedScalar['path'], { chain }
   let schema: Schema | undefined = guide.schema;
   for (const step of path) {
     schema = typeof step === 'number' ? schemaBelow(schema, step) : schemaOfKey(guide, schema, step);
+    schema = withPodKeys(schema);
   }
   return schema;
+}
+
+/** A mapping that is a part of a Pod has that part's keys. */
+function withPodKeys(schema: Schema | undefined): Schema | undefined {
+  const part = typesOf(schema).includes('object') ? podPartOf(schema) : undefined;
+  return part ? { ...schema, properties: part.properties, additionalProperties: part.additionalProperties } : schema;
 }
 
 function schemaOfKey({ foldsCase }: Guide, parent: Schema | undefined, key: string): Schema | undefined {

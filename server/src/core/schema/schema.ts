@@ -36,6 +36,8 @@ export interface Schema {
   readonly 'x-syntax'?: string;
   /** Its keys are Ansible variables, beside which users keep their secrets. */
   readonly 'x-variables'?: boolean;
+  /** The value is the part of a Pod at this path, where 0 is any item of a list. A string holds that part as YAML. */
+  readonly 'x-pod-part'?: readonly (string | 0)[];
   /** In receptor's schema, the field that an entry's one-line form sets. */
   readonly 'x-main'?: string;
   /** In receptor's schema, how often an entry may appear. */
@@ -100,4 +102,14 @@ export function schemaBelow(schema: Schema | undefined, step: string | number): 
   if (typeof step === 'number') return schema?.items;
   const others = schema?.additionalProperties;
   return propertyOf(schema, step) ?? (typeof others === 'object' ? others : undefined);
+}
+
+/** The described schema of the part of a Pod that a value is or holds. */
+export function podPartOf(schema: Schema | undefined): Schema | undefined {
+  return schema?.['x-pod-part']?.reduce<Schema | undefined>(schemaBelow, describedSchema('pod'));
+}
+
+/** The schema of the YAML that a string holds. */
+export function yamlHeldBy(schema: Schema | undefined): Schema | undefined {
+  return typesOf(schema).includes('string') ? podPartOf(schema) : undefined;
 }

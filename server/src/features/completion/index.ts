@@ -1,6 +1,6 @@
 import { CURSOR, inFile, uniqueBy, type Guide, type Offer, type Place, type Project, type Slot } from '../../core';
 import { lineEnd, lineStart, slice, span, type Span } from '../../syntax';
-import { cursorsAt, type Cursor } from '../cursor';
+import { guidedCursorsAt, type Cursor } from '../cursor';
 import { iniProposals } from './ini';
 import type { Proposal } from './proposals';
 import type { CompletionRequest } from './request';
@@ -20,7 +20,7 @@ const MAX_NAMES = 200;
 /** The proposals of the innermost document at an offset that has any. */
 export function complete(project: Project, path: string, offset: number): Completions {
   let isPartial = false;
-  for (const cursor of cursorsAt(project, path, offset)) {
+  for (const cursor of guidedCursorsAt(project, path, offset)) {
     if (!cursor.guide) continue;
     const found = completeAt(cursor, cursor.guide);
     isPartial ||= found.isPartial;

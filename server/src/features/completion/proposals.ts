@@ -1,4 +1,4 @@
-import { propertyOf, typesOf, type Offer, type Schema } from '../../core';
+import { propertyOf, typesOf, yamlHeldBy, type Offer, type Schema } from '../../core';
 import type { Span } from '../../syntax';
 import { choicesOf, choiceText, describe, typeText } from '../describe';
 
@@ -41,14 +41,20 @@ export function keyProposal(name: string, field: Schema, mapping: Schema): Omit<
 
 /** The colon after a key and, for a mapping or a list, its usual fields, each with a tab stop. */
 export function snippetAfterKey(schema: Schema, indent: string): string {
+  const held = yamlHeldBy(schema);
+  if (held) return `: |${usualLines(held, indent)}`;
   const [type] = typesOf(schema);
   if (type !== 'object' && type !== 'array') return ': ';
+  const isUsuallyEmpty = (schema.items ?? schema)['x-usual']?.length === 0;
+  return isUsuallyEmpty ? ':' : `:${usualLines(schema, indent)}`;
+}
+
+/** The lines below the key of a mapping or a list. */
+function usualLines(schema: Schema, indent: string): string {
   const item = schema.items ?? schema;
-  const isUsuallyEmpty = item['x-usual']?.length === 0;
-  if (isUsuallyEmpty) return ':';
   const fields = usualKeysOf(item).map((name, index) => `${name}: ${tabStop(index + 1, propertyOf(item, name))}`);
-  if (type === 'array') return `:\n${indent}  - ${fields.join(`\n${indent}    `)}`;
-  return `:\n${indent}  ${fields.join(`\n${indent}  `)}`;
+  if (typesOf(schema)[0] === 'array') return `\n${indent}  - ${fields.join(`\n${indent}    `)}`;
+  return `\n${indent}  ${fields.join(`\n${indent}  `)}`;
 }
 
 function usualKeysOf(schema: Schema): readonly string[] {

@@ -1,8 +1,7 @@
 import { anchor, embedString, hiddenValueGaps, quote, templateLogicIn, type Gap, type Project } from '../../core';
 import { entriesOf, get } from '../../syntax';
 import { appliedFormsOf, appliedResources, placeOfField, placeOfName } from './applied';
-import type { OperatorFile, Resource } from './model';
-import { podPathOf } from './rules/yaml-strings';
+import { podPathOf, type OperatorFile, type Resource } from './model';
 
 /** The fields whose final value a rule needs. The schema judges the other fields of a patch in the patch's own file. */
 const JUDGED_FIELDS = {
@@ -41,9 +40,9 @@ function templatedValueGaps({ kind, value }: Resource): Gap[] {
 }
 
 /** A string with an expression is a templated value already. This finds those that have only statements. */
-function* templatedStringGaps({ source, value: resource }: Resource): Generator<Gap> {
+function* templatedStringGaps({ source, kind, value: resource }: Resource): Generator<Gap> {
   for (const { name, value } of entriesOf(get(resource, 'spec'))) {
-    if (value.type !== 'string' || value.node?.kind !== 'scalar' || !podPathOf(name)) continue;
+    if (value.type !== 'string' || value.node?.kind !== 'scalar' || !podPathOf(kind, name)) continue;
     if (!templateLogicIn(embedString(source, value.node))) continue;
     yield { at: anchor(value), cause: 'template', reason: 'A templated value is not checked.' };
   }

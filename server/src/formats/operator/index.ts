@@ -1,6 +1,5 @@
 import {
   defineFormat,
-  describedSchema,
   embedNode,
   embedString,
   pastedText,
@@ -13,9 +12,10 @@ import { get, pythonLiteral, stringOf, type Value } from '../../syntax';
 import { hopsOf } from './facts';
 import { forEachApplied } from './applied';
 import { gapsOf } from './gaps';
+import { operatorGuide, POD_SPEC_SETTING } from './guide';
 import { readOperatorFile, type OperatorFile } from './model';
-import { mentionsIn, offersIn, outlineOf, planRename } from './names';
-import { isOperatorFile, kindOf, SCHEMAS } from './recognise';
+import { mentionsIn, outlineOf, planRename } from './names';
+import { isOperatorFile } from './recognise';
 import { ingressRules } from './rules/ingress';
 import { referenceRules } from './rules/references';
 import { schemaRules } from './rules/schema';
@@ -46,7 +46,7 @@ function podSpecIn(host: Source, value: Value | undefined): Source | undefined {
 
 const podSpecsOf = (file: OperatorFile): Embedded[] =>
   extraSettingsOf(file)
-    .filter((item) => stringOf(get(item, 'setting')) === 'DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE')
+    .filter((item) => stringOf(get(item, 'setting')) === POD_SPEC_SETTING)
     .flatMap((item) => podSpecIn(file.source, get(item, 'value')) ?? [])
     .map((source) => ({ kind: 'pod', source }));
 
@@ -70,14 +70,6 @@ export const operatorFormat: Format = defineFormat({
   gaps: gapsOf,
   outline: outlineOf,
   planRename,
-  guide: (_, project) => ({
-    offers: (slot) => offersIn(slot, project),
-    // One file can hold both kinds, so each document's kind picks its schema.
-    schema: {
-      properties: Object.fromEntries(Object.entries(SCHEMAS).map(([kind, name]) => [kind, describedSchema(name)])),
-    },
-    rebase: (path, root) => [kindOf(root) ?? '', ...path],
-    templates: true,
-  }),
+  guide: (_, project) => operatorGuide(project),
   exports: { nodes: hopsOf, mentions: mentionsIn },
 });

@@ -3,6 +3,7 @@ import {
   pasteDamageAt,
   pasteGaps,
   placesOfFaults,
+  propertyOf,
   syntaxGaps,
   templatedYamlOf,
   validate,
@@ -10,6 +11,7 @@ import {
   type Gap,
   type Lookalike,
   type PastedModel,
+  type Schema,
   type SchemaFault,
   type Source,
   type YamlModel,
@@ -87,3 +89,9 @@ export const readOperatorFile: (source: Source) => OperatorFile = cached((source
     unreadDocuments: documents.flatMap(({ gaps }) => gaps),
   };
 });
+
+/** Where in a Pod the operator pastes a field of a resource's `spec`. */
+export function podPathOf(kind: Kind, field: string): Schema['x-pod-part'] {
+  const spec = propertyOf(validatorFor(SCHEMAS[kind]).schema, 'spec');
+  return propertyOf(spec, field)?.['x-pod-part'];
+}

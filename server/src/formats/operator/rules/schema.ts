@@ -12,11 +12,10 @@ import {
   type Site,
   type UnknownKey,
 } from '../../../core';
-import { columnOf, lineEnd, textOf } from '../../../syntax';
+import { columnOf, lineEnd } from '../../../syntax';
 import { appliedFormsOf } from '../applied';
 import type { OperatorFile, Resource } from '../model';
 import { awx, ingress, ROUTE } from './examples';
-import { podPathOf } from './yaml-strings';
 
 const REFUSED = 'the cluster refuses the resource';
 const ELSEWHERE: Partial<Record<string, string>> = {
@@ -78,7 +77,7 @@ function notAString({ source }: Resource, site: Site): Finding | undefined {
   const key = entry?.key.node;
   const { node } = value;
   if (!key || (node?.kind !== 'mapping' && node?.kind !== 'sequence')) return undefined;
-  const takesYamlString = typesOf(schema)[0] === 'string' && podPathOf(textOf(key) ?? '') !== undefined;
+  const takesYamlString = typesOf(schema)[0] === 'string' && schema?.['x-pod-part'] !== undefined;
   if (!takesYamlString) return undefined;
   const isIndented = !node.flow && columnOf(source.text, node.start) > columnOf(source.text, key.start);
   const isBare = /^:\s*$/.test(source.text.slice(key.end, lineEnd(source.text, key.end)));

@@ -22,26 +22,11 @@ import {
   type Entry,
   type Value,
 } from '../../../syntax';
-import type { OperatorFile, Resource } from '../model';
+import { podPathOf, type OperatorFile, type Resource } from '../model';
 import { ingress, ROUTE } from './examples';
 
 /** A 0 is the first item of a list. */
 type Path = readonly (string | 0)[];
-
-/** Where in a Pod the operator pastes each field. */
-const POD_PATHS: readonly (readonly [RegExp, Path])[] = [
-  [/node_selector$|^postgres_selector$/, ['spec', 'nodeSelector']],
-  [/tolerations$/, ['spec', 'tolerations']],
-  [/topology_spread_constraints$/, ['spec', 'topologySpreadConstraints']],
-  [/^(?:web_|task_)?affinity$/, ['spec', 'affinity']],
-  [/annotations$/, ['metadata', 'annotations']],
-  [/^service_labels$/, ['metadata', 'labels']],
-  [/extra_volumes$/, ['spec', 'volumes']],
-  [/_extra_env$/, ['spec', 'containers', 0, 'env']],
-  [/_extra_volume_mounts$/, ['spec', 'containers', 0, 'volumeMounts']],
-];
-
-export const podPathOf = (field: string): Path | undefined => POD_PATHS.find(([pattern]) => pattern.test(field))?.[1];
 
 const EFFECT = 'the operator cannot create its objects';
 
@@ -93,9 +78,9 @@ export const badPodField: Rule<OperatorFile> = defineRule({
   },
 });
 
-function faultsInField({ source, schemaFaults }: Resource, entry: Entry): Finding[] {
+function faultsInField({ source, kind, schemaFaults }: Resource, entry: Entry): Finding[] {
   const { name, value } = entry;
-  const path = podPathOf(name);
+  const path = podPathOf(kind, name);
   if (!path) return [];
   const isReported = schemaFaults.some(
     (fault) => fault.site.value === value || (fault.type === 'unknown-key' && fault.entry === entry),

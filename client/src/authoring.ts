@@ -4,6 +4,7 @@ import type { GraphPlace } from '../../server/src/protocol';
 import { POD_SPEC_LANGUAGE } from './candidates';
 import { register } from './commands';
 import { Dialogue } from './dialogue';
+import { fixAll } from './fix-all';
 import { SHOW_LINKS, type LanguageServer } from './language-server';
 import { applyAndSave } from './saved-edits';
 import { currentFolder, Refusal, reveal } from './ui';
@@ -53,8 +54,7 @@ export const registerAuthoring = (extension: ExtensionContext, language: Languag
   ...register({
     new: (clicked) => writeNew(language, clicked),
     checkClipboard: () => checkClipboard(language),
-    fixAll: () =>
-      commands.executeCommand('editor.action.sourceAction', { kind: 'source.fixAll.meshwright', apply: 'first' }),
+    fixAll: () => fixAll(language),
     openExamples: () => openExamples(extension),
     reveal: (place) => reveal(place as GraphPlace),
   }),

@@ -1,7 +1,11 @@
-import { languages, type TextDocument } from 'vscode';
+import { relative } from 'node:path';
+import pLimit from 'p-limit';
+import { Disposable, languages, workspace, type TextDocument, type Uri, type WorkspaceFolder } from 'vscode';
 import type { PodSpecLanguage } from '../../server/src/protocol';
+import { holdsLikelyFile, isLikelyFile } from './likely-files';
 
 export const POD_SPEC_LANGUAGE: PodSpecLanguage = 'meshwright-pod-spec';
+export const INVENTORY_LANGUAGE = 'meshwright-inventory';
 
 const LANGUAGES = [
   'yaml',
@@ -13,7 +17,7 @@ const LANGUAGES = [
   'jinja',
   'jinja-yaml',
   'ansible-jinja',
-  'meshwright-inventory',
+  INVENTORY_LANGUAGE,
   POD_SPEC_LANGUAGE,
 ];
 
@@ -31,18 +35,38 @@ export const SELECTOR: { scheme: string; language?: string; pattern?: string }[]
   { scheme: 'meshwright-live' },
 ];
 
-/** Files whose presence is reason enough to start the server. package.json activates on the same. */
-export const CANDIDATE_FILES =
-  '**/{*receptor*.conf,*receptor*.yml,*receptor*.yaml,ansible.cfg,.meshwright.yml,hosts,hosts.ini,hosts.yml,hosts.yaml,inventory,inventory.ini,inventory.yml,inventory.yaml,group_vars/*,container-groups/*}';
-
-const LIKELY_PATH =
-  /receptor|container[-_]?group|pod[-_]?spec|inventor(?:y|ies)|\/hosts|(?:group|host)_vars\/|ansible\.cfg$|\.meshwright\.yml$/i;
-const LIKELY_TEXT =
-  /-(?:listener|peer)|control-service|local-only|work-(?:command|kubernetes|signing|verification)|\bworker\b|ansible[_.]|:(?:vars|children)\]|\bchildren:|\ball"?:|instance_group|controller_|pod_spec_override|meshwright:/i;
-
-/** Whether a document may be ours. The guess is cheap and generous, and spares most projects starting the server. */
-export function isCandidate(document: TextDocument): boolean {
+function isCandidate(document: TextDocument): boolean {
   if (languages.match(SELECTOR, document) === 0) return false;
-  if (document.languageId === POD_SPEC_LANGUAGE) return true;
-  return LIKELY_PATH.test(document.uri.path) || LIKELY_TEXT.test(document.getText());
+  return document.languageId === POD_SPEC_LANGUAGE || isLikelyFile(document.uri.path, document.getText());
+}
+
+/** Calls back when a file that may be ours is open or is in a folder of the workspace, now or later. */
+export function watchForCandidates(onFound: () => void): Disposable {
+  // A checkout reports thousands of files at once.
+  const inTurn = pLimit(1);
+  const considerOnDisk = (uri: Uri): void => {
+    const root = workspace.getWorkspaceFolder(uri)?.uri.fsPath;
+    if (root === undefined || uri.scheme !== 'file') return;
+    void inTurn(async () => {
+      if (await holdsLikelyFile(root, relative(root, uri.fsPath) || '.')) onFound();
+    });
+  };
+  const considerFolder = ({ uri }: WorkspaceFolder): void => considerOnDisk(uri);
+  const considerOpen = (document: TextDocument): void => {
+    if (isCandidate(document)) onFound();
+  };
+
+  // The caller gets its disposable before the first call back.
+  queueMicrotask(() => workspace.textDocuments.forEach(considerOpen));
+  workspace.workspaceFolders?.forEach(considerFolder);
+  const watcher = workspace.createFileSystemWatcher('**/*');
+  return Disposable.from(
+    watcher,
+    watcher.onDidCreate(considerOnDisk),
+    watcher.onDidChange(considerOnDisk),
+    workspace.onDidChangeWorkspaceFolders(({ added }) => added.forEach(considerFolder)),
+    workspace.onDidOpenTextDocument(considerOpen),
+    workspace.onDidChangeTextDocument(({ document }) => considerOpen(document)),
+    new Disposable(() => inTurn.clearQueue()),
+  );
 }

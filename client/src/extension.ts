@@ -1,6 +1,7 @@
 import type { ExtensionContext } from 'vscode';
 import { registerAuthoring } from './authoring';
 import { register } from './commands';
+import { colourInventories } from './inventory-colours';
 import { LanguageServer } from './language-server';
 import { registerLiveFeatures } from './live';
 import { createMeshView } from './mesh-view';
@@ -19,6 +20,7 @@ export function activate(context: ExtensionContext): void {
     ...registerAuthoring(context, server),
     ...registerRefactorings(server),
     ...registerStatus(server),
+    ...colourInventories(server),
     ...createMeshView(server),
     ...register({ showTopology: () => topology.show() }),
   );

@@ -1,19 +1,18 @@
 import { createRequire } from 'node:module';
 import {
   commands,
-  Disposable,
   EventEmitter,
   Uri,
   workspace,
   type Diagnostic,
+  type Disposable,
   type Event,
   type ExtensionContext,
-  type TextDocument,
 } from 'vscode';
 import type * as Clients from 'vscode-languageclient/node';
 import type { WorkspaceEdit } from 'vscode-languageserver-types';
 import type { Checked, Requests } from '../../server/src/protocol';
-import { CANDIDATE_FILES, isCandidate, SELECTOR } from './candidates';
+import { SELECTOR, watchForCandidates } from './candidates';
 import { Refusal } from './ui';
 
 export const SHOW_LINKS = 'meshwright.showLinks';
@@ -31,13 +30,7 @@ export class LanguageServer {
   readonly onDidRestart: Event<void> = this.restarts.event;
 
   constructor(private readonly context: ExtensionContext) {
-    const consider = (document: TextDocument): void => {
-      if (isCandidate(document)) void this.client();
-    };
-    this.watching = Disposable.from(
-      workspace.onDidOpenTextDocument(consider),
-      workspace.onDidChangeTextDocument(({ document }) => consider(document)),
-    );
+    this.watching = watchForCandidates(() => void this.client());
     context.subscriptions.push(
       this.watching,
       commands.registerCommand(OPEN_RULE, (rule: string) =>
@@ -47,10 +40,6 @@ export class LanguageServer {
         ),
       ),
     );
-    workspace.textDocuments.forEach(consider);
-    void workspace.findFiles(CANDIDATE_FILES, '**/node_modules/**', 1).then((found) => {
-      if (found.length > 0) void this.client();
-    });
   }
 
   get isStarted(): boolean {

@@ -53,10 +53,7 @@ describe('from an empty folder', () => {
     await editor.answer('Its host name', 'exec1.example.com');
     await editor.pick('It dials');
     await editor.pickMany('hop1.example.com:27199');
-    await editor.page
-      .locator('.codelens-decoration')
-      .filter({ hasText: /dialled.by.0,.dials.1/ })
-      .waitFor();
+    await editor.page.locator('.monaco-editor[data-uri$="exec1/receptor.conf"]').first().waitFor();
     const graph = async () => JSON.parse((await cli(['graph', '--format', 'json'], { cwd: editor.folder })).out);
     await expect
       .poll(async () => (await graph()).nodes.map(({ reachable }) => reachable), { timeout: 20_000 })
@@ -67,16 +64,14 @@ describe('from an empty folder', () => {
     await editor.screenshot('new-mesh');
   });
 
-  test('a peer leads to its listener, and a lens to its peers', async () => {
+  test('a peer leads to its listener, and an inlay hint to its peers', async () => {
     const lines = readFileSync(join(editor.folder, 'nodes/exec1/receptor.conf'), 'utf8').split('\n');
     await editor.goToLine(lines.findIndex((line) => line.includes('address:')) + 1, 16);
     await editor.hover('The link forms');
     await editor.page.keyboard.press('Escape');
     await editor.command('Go to Definition');
-    await editor.page
-      .locator('.codelens-decoration a')
-      .filter({ hasText: /dialled.by.2/ })
-      .click();
+    const hint = editor.lines.getByText(/dialled.by.2.nodes/);
+    await hint.click({ modifiers: ['Control'] });
     await editor.page.locator('.peekview-widget').filter({ hasText: 'exec1' }).waitFor();
     await editor.page.keyboard.press('Escape');
   });

@@ -7,8 +7,30 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { CLI, folderWith } from './folders';
 import { parseFixture, relative } from './workspace';
 
+/** What a full editor declares. `hasPreview` is whether it can ask the user to confirm single edits. */
+const fullCapabilities = (hasPreview: boolean): object => ({
+  workspace: {
+    workspaceEdit: { resourceOperations: ['create', 'rename'], ...(hasPreview && { changeAnnotationSupport: {} }) },
+  },
+  textDocument: {
+    completion: { completionItem: { snippetSupport: true, documentationFormat: ['markdown'] } },
+    hover: { contentFormat: ['markdown'] },
+    documentSymbol: { hierarchicalDocumentSymbolSupport: true },
+    codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: [] } }, isPreferredSupport: true },
+    rename: { prepareSupport: true },
+    publishDiagnostics: { relatedInformation: true, codeDescriptionSupport: true, tagSupport: { valueSet: [1] } },
+  },
+});
+
 /** `meshwright lsp --stdio` on a folder with a fixture's files. The file with the cursor is open. */
-export async function startServer(fixture: string, defaultPath?: string, { hasPreview = false } = {}) {
+export async function startServer(
+  fixture: string,
+  defaultPath?: string,
+  {
+    hasPreview = false,
+    capabilities = fullCapabilities(hasPreview),
+  }: { hasPreview?: boolean; capabilities?: object } = {},
+) {
   const { files, cursor } = parseFixture(fixture, defaultPath);
   const folder = folderWith(files);
   const child = spawn(process.execPath, [CLI, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
@@ -24,16 +46,11 @@ export async function startServer(fixture: string, defaultPath?: string, { hasPr
   connection.onNotification('textDocument/publishDiagnostics', (params) => void published.push(params));
   connection.listen();
   const uri = (path: string) => (path.includes(':') ? path : pathToFileURL(join(folder, path)).href);
-  const capabilities = {
-    workspace: {
-      workspaceEdit: { resourceOperations: ['create', 'rename'], ...(hasPreview && { changeAnnotationSupport: {} }) },
-    },
-    textDocument: { completion: { completionItem: { snippetSupport: true } } },
-  };
   // eslint-disable-next-line @typescript-eslint/no-explicit-any
   const request = (method: string, params): Promise<any> => connection.sendRequest(method, params);
   const notify = (method: string, params) => connection.sendNotification(method, params);
-  await request('initialize', { processId: null, workspaceFolders: [{ uri: uri(''), name: 'test' }], capabilities });
+  const workspaceFolders = [{ uri: uri(''), name: 'test' }];
+  const initialized = await request('initialize', { processId: null, workspaceFolders, capabilities });
   await notify('initialized', {});
 
   const documents = new Map<string, TextDocument>();
@@ -44,6 +61,8 @@ export async function startServer(fixture: string, defaultPath?: string, { hasPr
     request,
     notify,
     published,
+    connection,
+    offered: initialized.capabilities,
     open(path: string, text = files.get(path), languageId = 'plaintext') {
       documents.set(path, TextDocument.create(uri(path), languageId, 1, text));
       return notify('textDocument/didOpen', { textDocument: { uri: uri(path), languageId, version: 1, text } });

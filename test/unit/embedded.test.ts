@@ -35,7 +35,7 @@ describe.each(Object.entries(PLACES))('a pod spec in %s', (_, place) => {
       textDocument: { uri: server.uri('awx.yml') },
       position: { line: 0, character: 0 },
     });
-    expect(pod).toMatch(/name: worker.*nodeSelector: \{\}/s);
+    expect(pod.text).toMatch(/name: worker.*nodeSelector: \{\}/s);
   });
 });
 

@@ -104,7 +104,7 @@ all:
 `;
 
 test('the generated receptor.conf is that of the host at the cursor, and passes our own checks', async () => {
-  const text = at(generatedConfigAt, MESH);
+  const { text } = at(generatedConfigAt, MESH);
   expect(text).toContain('- tcp-peer:\n    address: hop1:2222\n    redial: true\n    tls: tls_client');
   expect(text).toContain('cert: /etc/receptor/tls/exec1.crt');
   expect(text).not.toContain('listener');
@@ -113,7 +113,8 @@ test('the generated receptor.conf is that of the host at the cursor, and passes 
   expect(diagnosticsOf(workspace).filter(isLoud)).toEqual([]);
   const server = await startServer(MESH);
   const position = { line: 3, character: 5 };
-  expect(
-    await server.request('meshwright/generatedConfig', { textDocument: { uri: server.uri('hosts.yml') }, position }),
-  ).toContain('- tcp-listener:\n    port: 2222');
+  const textDocument = { uri: server.uri('hosts.yml') };
+  expect((await server.request('meshwright/generatedConfig', { textDocument, position })).text).toContain(
+    '- tcp-listener:\n    port: 2222',
+  );
 });

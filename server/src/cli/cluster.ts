@@ -1,5 +1,5 @@
 import type { Source } from '../core';
-import { diagnoseIngress, diagnosePod, type Files } from '../diagnosis';
+import { diagnoseDamagedPod, diagnoseIngress, diagnosePod, type Files } from '../diagnosis';
 import { podToTry } from '../features';
 import { Cluster, kubeconfigFiles, listMeshIngresses, LiveError, observeIngress, observePod, withPod } from '../live';
 import type { Job, LiveSnapshot, Report } from '../protocol';
@@ -7,20 +7,21 @@ import { cwd } from './project';
 import { graphPlace } from './places';
 import { CannotRun, warn } from './terminal';
 
-export const openCluster = (context: string | undefined): Cluster => new Cluster(kubeconfigFiles(), context);
+const openCluster = (context: string | undefined): Cluster => new Cluster(kubeconfigFiles(), context);
 
 /** A command that is about AWX also asks a cluster only where the user has named one. */
 const isNamed = (context: string | undefined): boolean => context !== undefined || Boolean(process.env.KUBECONFIG);
 
 export async function tryPod(
-  cluster: Cluster,
+  context: string | undefined,
   source: Source,
   subject: string,
   hasCredential?: boolean,
 ): Promise<Report> {
   const tried = podToTry(source, subject);
+  if ('damaged' in tried) return diagnoseDamagedPod(subject, tried.damaged, graphPlace);
   if ('refusal' in tried) throw new CannotRun(tried.refusal);
-  return diagnosePod({ ...tried, hasCredential }, await observePod(cluster, tried.trial), graphPlace);
+  return diagnosePod({ ...tried, hasCredential }, await observePod(openCluster(context), tried.trial), graphPlace);
 }
 
 /** A cluster that is out of reach must not cost the answer that AWX can give. */
@@ -57,7 +58,7 @@ export async function checkInCluster(
     (group) => group.isContainerGroup && names.includes(group.name) && !typeOf(group.name),
   )) {
     const source: Source = { path: `${cwd()}/<pod spec of ${name}>`, text: podSpec, encoding: 'utf-8' };
-    reports.set(name, await tryPod(openCluster(context), source, `Container group ${name}`, hasCredential));
+    reports.set(name, await tryPod(context, source, `Container group ${name}`, hasCredential));
   }
   const hops = names.filter(
     (name) => (typeOf(name) ?? 'hop') === 'hop' && !snapshot.groups.some((group) => group.name === name),

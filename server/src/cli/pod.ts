@@ -27,12 +27,17 @@ async function podSpecIn(argument: string, group: string | undefined): Promise<S
 export async function pod(file: string, { group, dryRun, context, format }: PodOptions): Promise<number> {
   const source = await podSpecIn(file, group);
   if (dryRun) {
-    const { openCluster, tryPod } = await import('./cluster');
-    return printReports([await tryPod(openCluster(context), source, shownPath(source.path))], format);
+    const { tryPod } = await import('./cluster');
+    return printReports([await tryPod(context, source, shownPath(source.path))], format);
   }
   const launched = launchedPod(source);
-  if (!launched)
-    throw new CannotRun(`${shownPath(source.path)} has Jinja statements, so its pod is known only once it is rendered`);
+  if (!launched) {
+    throw new CannotRun(`${shownPath(source.path)} is a template, so its pod is known only once it is rendered`);
+  }
+  if (launched.damaged) {
+    warn(`${where(inFile(launched.damaged))}: This pod spec is damaged. ${launched.damaged.message}`);
+    return 1;
+  }
   if (format === 'json') printJson(launched.pod);
   else printData(launchedPodText(launched).trimEnd());
   if (!launched.ignored) return 0;

@@ -1,17 +1,26 @@
-import { inFile, type Source } from '../core';
+import { inFile, type Related, type Source } from '../core';
 import { referencesIn, type TriedPod } from '../diagnosis';
 import { launchedPod } from '../formats/pod';
 import type { Refused } from '../protocol';
 import { get, stringOf, visitValues, type Node, type Value } from '../syntax';
 import { rangeOf } from '../workspace';
 
+/** The pod spec is at fault, and not only unknown: a pasted character makes it mean something else. */
+export interface Damaged extends Refused {
+  readonly damaged: Related;
+}
+
 /** A pod spec as the pod that a cluster can be asked about. */
-export function podToTry(source: Source, subject: string): TriedPod | Refused {
+export function podToTry(source: Source, subject: string): TriedPod | Damaged | Refused {
   const launched = launchedPod(source);
   if (!launched) {
-    return { refusal: 'This pod spec has Jinja statements, so its pod is known only once it is rendered.' };
+    return { refusal: 'This pod spec is a template, so its pod is known only once it is rendered.' };
   }
-  const { pod, override, effective, ignored } = launched;
+  const { pod, override, effective, ignored, damaged } = launched;
+  if (damaged) {
+    const line = rangeOf(inFile(damaged)).start.line + 1;
+    return { damaged, refusal: `The pod spec is damaged at line ${line}, so it is not tried. ${damaged.message}` };
+  }
   const template = firstUnknownIn(effective);
   if (template) {
     const line = rangeOf(inFile({ source, at: template })).start.line + 1;

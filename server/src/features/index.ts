@@ -4,7 +4,7 @@ export * from './diff';
 export * from './file-links';
 export * from './fixing/fix-all';
 export * from './hover';
-export * from './lenses';
+export * from './link-hints';
 export * from './rule-page';
 export * from './pod-specs';
 export * from './previews';

@@ -1,28 +1,79 @@
-import { bestBy, inFile, type Project, type Source } from '../core';
+import { basename } from 'pathe';
+import { quote, series, type Project } from '../core';
+import { generatedConfigsIn } from '../formats/inventory';
 import { launchedPod, launchedPodText } from '../formats/pod';
+import type { Bookmark, Preview } from '../protocol';
+import { rangeOf } from '../workspace';
+import { bookmarkAt, follow } from './bookmarks';
+import { indexOfSpecAt, podSpecsIn, type PodSpecUse } from './pod-specs';
 
-export { generatedConfigAt } from '../formats/inventory';
-
-export function podSpecNear(project: Project, path: string, offset: number): Source | undefined {
-  const specs = project.documents(path).filter(({ format }) => format.kind === 'pod');
-  const [nearest] = bestBy(specs, ({ source }) => -distanceTo(source, offset));
-  return nearest?.source;
+/** The things in a file that a preview can be of. */
+interface Subjects {
+  readonly names: readonly string[];
+  indexAt(offset: number): number;
+  textOf(index: number): string;
 }
 
-/** How many characters lie between an offset and a document. A document that is the whole file holds every offset. */
-function distanceTo({ embedding }: Source, offset: number): number {
-  if (!embedding) return 0;
-  const { at } = inFile({ source: embedding.host, at: embedding.node });
-  return Math.max(0, at.start - offset, offset - at.end);
+/** The pod that AWX would launch for the group at an offset, or for the bookmarked one, as YAML. */
+export function effectivePodAt(
+  project: Project,
+  path: string,
+  offset: number,
+  bookmark?: Bookmark,
+): Preview | undefined {
+  const specs = podSpecsIn(project, path);
+  const subjects: Subjects = {
+    names: specs.map(({ groups }) => groups[0] ?? ''),
+    indexAt: (at) => indexOfSpecAt(specs, at),
+    textOf: (index) => (specs[index] ? podText(project, specs[index]) : ''),
+  };
+  return previewOf(subjects, offset, bookmark);
 }
 
-/** The pod that AWX would launch for the pod spec nearest to an offset, as YAML. */
-export function effectivePodAt(project: Project, path: string, offset: number): string | undefined {
-  const source = podSpecNear(project, path, offset);
-  if (!source) return undefined;
-  const launched = launchedPod(source);
-  if (!launched) return '# This pod spec has Jinja statements, so its pod is known only once it is rendered.\n';
+/** The receptor.conf that `ansible.receptor` would write for the host at an offset, or for the bookmarked one. */
+export function generatedConfigAt(
+  project: Project,
+  path: string,
+  offset: number,
+  bookmark?: Bookmark,
+): Preview | undefined {
+  const subjects = generatedConfigsIn(project, path);
+  return subjects && previewOf(subjects, offset, bookmark);
+}
+
+function previewOf(subjects: Subjects, offset: number, previous: Bookmark | undefined): Preview | undefined {
+  const { names } = subjects;
+  if (names.length === 0) return undefined;
+  if (!previous) {
+    const bookmark = bookmarkAt(names, subjects.indexAt(offset));
+    return { bookmark, text: subjects.textOf(bookmark.index) };
+  }
+  const bookmark = follow(previous, names);
+  if (bookmark) return { bookmark, text: subjects.textOf(bookmark.index) };
+  // The old bookmark is kept, so that Undo brings the preview back.
+  const name = previous.name === '' ? 'What was shown here' : quote(previous.name);
+  return { bookmark: previous, text: `# ${name} is no longer in the file, or a syntax error hides it.\n` };
+}
+
+function podText(project: Project, spec: PodSpecUse): string {
+  const title = `# ${titleOf(project, spec)}\n`;
+  const launched = launchedPod(spec.source);
+  if (!launched) return `${title}# This pod spec is a template, so its pod is known only once it is rendered.\n`;
   const pod = launchedPodText(launched);
-  if (!launched.ignored) return pod;
-  return `# AWX IGNORES this pod spec, and launches its default pod. ${launched.ignored.message}\n${pod}`;
+  if (!launched.ignored) return title + pod;
+  return `${title}# AWX IGNORES this pod spec, and launches its default pod. ${launched.ignored.message}\n${pod}`;
+}
+
+function titleOf(project: Project, { source, groups, place }: PodSpecUse): string {
+  const names = source.embedding || groups.length > 0 ? groups : groupsThatLoad(project, source.path);
+  if (names.length === 1) return `The pod of the container group ${series(names.map(quote), 'and')}`;
+  if (names.length > 1) return `The pod of the container groups ${series(names.map(quote), 'and')}`;
+  const file = quote(basename(source.path));
+  if (!source.embedding) return `The pod for ${file}`;
+  return `The pod for the pod spec at line ${rangeOf(place).start.line + 1} of ${file}`;
+}
+
+function groupsThatLoad(project: Project, path: string): string[] {
+  const groups = project.all('instanceGroups').filter(({ podSpec }) => podSpec === path);
+  return [...new Set(groups.map(({ name }) => name))];
 }

@@ -3,6 +3,8 @@ import { URI } from 'vscode-uri';
 import { distPath, groupBy, type Place } from '../core';
 import type { Completion, DoubtfulEdit, Renamed } from '../features';
 import { rangeOf, type Diagnostic, type FileEdit, type FileFix } from '../workspace';
+import type { Client } from './client';
+import { toMarkup } from './markup';
 import type { Projects } from './projects';
 
 const SEVERITIES = {
@@ -32,18 +34,18 @@ export const toLocation = (place: Place, projects: Projects): lsp.Location => ({
   range: rangeOf(place),
 });
 
-export function toDiagnostic(diagnostic: Diagnostic, projects: Projects): lsp.Diagnostic {
+export function toDiagnostic(diagnostic: Diagnostic, projects: Projects, client: Client): lsp.Diagnostic {
   const { rule, severity, message, related, unnecessary } = diagnostic;
   const converted: lsp.Diagnostic = {
     range: rangeOf(diagnostic),
     severity: SEVERITIES[severity],
     source: 'meshwright',
     code: rule,
-    codeDescription: { href: pageOf(rule) },
     message,
   };
-  if (unnecessary) converted.tags = [lsp.DiagnosticTag.Unnecessary];
-  if (related.length > 0) {
+  if (client.ruleLinks) converted.codeDescription = { href: pageOf(rule) };
+  if (client.dimming && unnecessary) converted.tags = [lsp.DiagnosticTag.Unnecessary];
+  if (client.relatedInformation && related.length > 0) {
     converted.relatedInformation = related.map((each) => ({
       location: toLocation(each, projects),
       message: each.message,
@@ -88,17 +90,21 @@ export function toWorkspaceEdit(changes: Changes, projects: Projects): lsp.Works
 /** A snippet as plain text: escapes are resolved, and each tab stop gives way to its placeholder. */
 const asPlainText = (snippet: string): string => snippet.replace(/\\(.)|\$\d+|\$\{\d+:((?:\\.|[^}])*)\}/g, '$1$2');
 
-export function toCompletionItem(completion: Completion, takesSnippets: boolean): lsp.CompletionItem {
+export function toCompletionItem(completion: Completion, client: Client): lsp.CompletionItem {
   const { label, kind, detail, documentation, snippet, rank } = completion;
   const item: lsp.CompletionItem = {
     label,
     detail,
     kind: COMPLETION_KINDS[kind],
     sortText: `${rank}${label}`,
-    insertTextMode: lsp.InsertTextMode.asIs,
-    insertTextFormat: takesSnippets ? lsp.InsertTextFormat.Snippet : lsp.InsertTextFormat.PlainText,
-    textEdit: lsp.TextEdit.replace(rangeOf(completion), takesSnippets ? snippet : asPlainText(snippet)),
+    insertTextFormat: client.snippets ? lsp.InsertTextFormat.Snippet : lsp.InsertTextFormat.PlainText,
+    textEdit: lsp.TextEdit.replace(rangeOf(completion), client.snippets ? snippet : asPlainText(snippet)),
   };
-  if (documentation) item.documentation = { kind: lsp.MarkupKind.Markdown, value: documentation };
+  if (client.unadjustedIndents) item.insertTextMode = lsp.InsertTextMode.asIs;
+  if (documentation) {
+    const markup = toMarkup(documentation, client.markdownInCompletion);
+    // The oldest editors take only a string here.
+    item.documentation = client.markdownInCompletion ? markup : markup.value;
+  }
   return item;
 }

@@ -1,60 +1,41 @@
 import * as lsp from 'vscode-languageserver/node';
-import { inFile, type NameKind, type Place, type Source } from '../core';
+import type { Place } from '../core';
 import {
   complete,
   definitions,
   fileLinks,
   hover,
-  lenses,
-  outline,
+  linkHints,
   nodeIdAt,
   prepareRename,
   references,
   refusalForDoubts,
   rename,
   renameNodeAt,
-  workspaceSymbols,
-  type PlacedOutlineItem,
 } from '../features';
 import type { Refused } from '../protocol';
-import { rangeOf, type Workspace } from '../workspace';
-import { codeActions, FIX_ALL } from './code-actions';
+import { span } from '../syntax';
+import { offsetOf, rangeOf, type Workspace } from '../workspace';
+import type { Client } from './client';
+import { codeActionProviders, serveCodeActions } from './code-actions';
 import { toCompletionItem, toLocation, toWorkspaceEdit } from './convert';
+import { toMarkup } from './markup';
 import type { Projects } from './projects';
 import type { Session } from './session';
+import { serveSymbols } from './symbols';
 
-export const PROVIDERS: lsp.ServerCapabilities = {
+/** What the server offers to an editor. */
+export const providersFor = (client: Client): lsp.ServerCapabilities => ({
   completionProvider: { triggerCharacters: ['[', '='] },
   hoverProvider: true,
   definitionProvider: true,
   referencesProvider: true,
-  renameProvider: { prepareProvider: true },
-  documentSymbolProvider: { label: 'Meshwright' },
+  renameProvider: client.prepareRename ? { prepareProvider: true } : true,
+  documentSymbolProvider: client.outlineLabel ? { label: 'Meshwright' } : true,
   workspaceSymbolProvider: true,
   documentLinkProvider: {},
-  codeLensProvider: {},
-  codeActionProvider: { codeActionKinds: [lsp.CodeActionKind.QuickFix, FIX_ALL] },
-};
-
-const SYMBOL_KINDS: Partial<Record<PlacedOutlineItem['kind'] | NameKind, lsp.SymbolKind>> = {
-  group: lsp.SymbolKind.Namespace,
-  'instance group': lsp.SymbolKind.Namespace,
-  member: lsp.SymbolKind.Field,
-  host: lsp.SymbolKind.Field,
-  node: lsp.SymbolKind.Class,
-  variable: lsp.SymbolKind.Variable,
-};
-
-const toSymbol = (
-  { name, detail, kind, at, whole, children }: PlacedOutlineItem,
-  source: Source,
-): lsp.DocumentSymbol => ({
-  name,
-  detail,
-  kind: SYMBOL_KINDS[kind] ?? lsp.SymbolKind.Object,
-  range: rangeOf({ source, at: whole }),
-  selectionRange: rangeOf({ source, at }),
-  children: children.map((child) => toSymbol(child, source)),
+  inlayHintProvider: true,
+  ...codeActionProviders(client),
 });
 
 const refuse = ({ refusal }: Refused): lsp.ResponseError =>
@@ -66,6 +47,7 @@ const toLocations = (places: readonly Place[] | undefined, projects: Projects): 
 /** Answers the protocol's own requests. */
 export function serveFeatures(session: Session): void {
   serveEditing(session);
+  serveCodeActions(session);
   serveNavigation(session);
   serveRename(session);
   serveSymbols(session);
@@ -77,17 +59,14 @@ function serveEditing(session: Session): void {
   connection.onCompletion((params) => {
     const found = session.at(params, ({ workspace, path }, offset) => complete(workspace, path, offset));
     if (!found) return undefined;
-    const takesSnippets = session.capabilities.textDocument?.completion?.completionItem?.snippetSupport ?? false;
-    const items = found.items.map((each) => toCompletionItem(each, takesSnippets));
+    const items = found.items.map((each) => toCompletionItem(each, session.client));
     return found.isPartial ? { isIncomplete: true, items } : items;
   });
 
   connection.onHover((params) => {
     const found = session.at(params, ({ workspace, path }, offset) => hover(workspace, path, offset));
-    return found && { range: rangeOf(found), contents: { kind: lsp.MarkupKind.Markdown, value: found.markdown } };
+    return found && { range: rangeOf(found), contents: toMarkup(found.markdown, session.client.markdownInHover) };
   });
-
-  connection.onCodeAction((params) => codeActions(session, params));
 }
 
 function serveNavigation(session: Session): void {
@@ -111,14 +90,19 @@ function serveNavigation(session: Session): void {
     return fileLinks(workspace, path).map((link) => ({ range: rangeOf(link), target: projects.uriOf(link.target) }));
   });
 
-  connection.onCodeLens(({ textDocument: { uri } }) => {
+  connection.languages.inlayHint.on(({ textDocument: { uri }, range }) => {
     const { workspace, path } = projects.locate(uri);
-    return lenses(workspace, path).map((lens) => {
-      const range = rangeOf(lens);
-      const ends = toLocations(lens.ends, projects);
-      // A lens with an empty command is shown as text that cannot be clicked.
-      const command = ends.length > 0 ? (session.linksCommand ?? '') : '';
-      return { range, command: { title: lens.title, command, arguments: [uri, range.start, ends] } };
+    const source = workspace.file(path);
+    if (!source) return [];
+    const shown = span(offsetOf(source, range.start), offsetOf(source, range.end));
+    return linkHints(workspace, source, shown).map((hint) => {
+      const position = rangeOf(hint).start;
+      const part: lsp.InlayHintLabelPart = { value: hint.label };
+      if (session.linksCommand !== undefined && hint.ends.length > 0) {
+        const ends = toLocations(hint.ends, projects);
+        part.command = lsp.Command.create('Show the links', session.linksCommand, uri, position, ends);
+      }
+      return { position, label: [part], tooltip: hint.detail, paddingLeft: true };
     });
   });
 }
@@ -144,11 +128,11 @@ function serveRename(session: Session): void {
         ? renameNodeAt(workspace, { path, offset }, params.newName)
         : rename(workspace, path, offset, params.newName);
       if ('refusal' in renamed) return refuse(renamed);
-      const editor = session.capabilities.workspace?.workspaceEdit;
-      if (renamed.moves.length > 0 && !editor?.resourceOperations?.includes('rename')) {
+      const { fileOperations, annotatedEdits } = session.client;
+      if (renamed.moves.length > 0 && !fileOperations.includes('rename')) {
         return refuse({ refusal: 'Its group_vars or host_vars must move, and this editor cannot rename files.' });
       }
-      if ('doubtful' in renamed && renamed.doubtful.length > 0 && !editor?.changeAnnotationSupport) {
+      if ('doubtful' in renamed && renamed.doubtful.length > 0 && !annotatedEdits) {
         return refuse(refusalForDoubts(workspace, renamed.doubtful));
       }
       if ('notes' in renamed && renamed.notes.length > 0) {
@@ -156,25 +140,5 @@ function serveRename(session: Session): void {
       }
       return toWorkspaceEdit(renamed, projects);
     }),
-  );
-}
-
-function serveSymbols({ connection, projects }: Session): void {
-  connection.onDocumentSymbol(({ textDocument }) => {
-    const { workspace, path } = projects.locate(textDocument.uri);
-    const source = workspace.file(path);
-    return source && outline(workspace, path).map((item) => toSymbol(item, source));
-  });
-
-  connection.onWorkspaceSymbol(({ query }) =>
-    projects
-      .all()
-      .flatMap((workspace) => workspaceSymbols(workspace, query))
-      .map((each) => ({
-        name: each.name,
-        containerName: each.kind,
-        kind: SYMBOL_KINDS[each.kind] ?? lsp.SymbolKind.Object,
-        location: toLocation(inFile(each), projects),
-      })),
   );
 }

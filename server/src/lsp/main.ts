@@ -5,7 +5,8 @@ import {
   type InitializeResult,
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
-import { PROVIDERS, serveFeatures } from './features';
+import { clientOf } from './client';
+import { providersFor, serveFeatures } from './features';
 import { serveRequests } from './requests';
 import { Session } from './session';
 
@@ -15,7 +16,7 @@ let folders: string[] = [];
 
 // eslint-disable-next-line @typescript-eslint/no-deprecated -- some editors send only rootUri
 connection.onInitialize(({ capabilities, workspaceFolders, rootUri, initializationOptions }): InitializeResult => {
-  session.capabilities = capabilities;
+  session.client = clientOf(capabilities);
   session.linksCommand = (initializationOptions as { linksCommand?: string } | null | undefined)?.linksCommand;
   if (workspaceFolders) folders = workspaceFolders.map(({ uri }) => uri);
   else if (rootUri) folders = [rootUri];
@@ -23,19 +24,19 @@ connection.onInitialize(({ capabilities, workspaceFolders, rootUri, initializati
     serverInfo: { name: 'meshwright', version },
     capabilities: {
       textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
-      ...PROVIDERS,
+      ...providersFor(session.client),
       workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
     },
   };
 });
 
 connection.onInitialized(() => {
-  const { workspace } = session.capabilities;
+  const { watchesFiles, workspaceFolders } = session.client;
   session.setFolders(folders);
-  if (workspace?.didChangeWatchedFiles?.dynamicRegistration) {
+  if (watchesFiles) {
     void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] });
   }
-  if (!workspace?.workspaceFolders) return;
+  if (!workspaceFolders) return;
   connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
     const kept = folders.filter((folder) => !removed.some(({ uri }) => uri === folder));
     folders = [...kept, ...added.map(({ uri }) => uri)];

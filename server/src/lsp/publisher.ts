@@ -1,7 +1,7 @@
-import type { Connection } from 'vscode-languageserver/node';
 import type { Diagnostic } from '../workspace';
 import { toDiagnostic } from './convert';
-import type { Location, Projects } from './projects';
+import type { Location } from './projects';
+import type { Session } from './session';
 
 const SLICE_MS = 20;
 
@@ -15,9 +15,7 @@ export class Publisher {
   private scheduled = false;
 
   constructor(
-    private readonly connection: Connection,
-    private readonly projects: Projects,
-    private readonly versions: ReadonlyMap<string, { readonly version: number }>,
+    private readonly session: Pick<Session, 'connection' | 'projects' | 'documents' | 'client'>,
     private readonly onCaughtUp: () => void,
   ) {}
 
@@ -42,24 +40,25 @@ export class Publisher {
   }
 
   private *steps(): Generator<void> {
+    const { projects, documents } = this.session;
     const seen = new Set<string>();
     const visit = (location: Location): void => {
       if (!seen.has(location.path)) this.publish(location.path, location.workspace.diagnostics(location.path));
       seen.add(location.path);
     };
-    for (const uri of [...this.unanswered, ...this.versions.keys()]) {
-      if (!this.versions.has(uri)) continue;
-      visit(this.projects.locate(uri));
+    for (const uri of [...this.unanswered, ...documents.keys()]) {
+      if (!documents.has(uri)) continue;
+      visit(projects.locate(uri));
       yield;
     }
-    for (const workspace of this.projects.all()) {
+    for (const workspace of projects.all()) {
       for (const path of workspace.paths()) {
         visit({ workspace, path });
         yield;
       }
     }
     // Checking one file can bring to light a crash in another, which may have been published already.
-    for (const workspace of this.projects.all()) {
+    for (const workspace of projects.all()) {
       for (const path of workspace.crashedPaths()) this.publish(path, workspace.diagnostics(path));
     }
     for (const workspace of this.projects.all()) workspace.sweep();
@@ -73,15 +72,16 @@ export class Publisher {
     const isSame = found.length === 0 ? !this.shown.has(path) : this.shown.get(path)?.deref() === found;
     // Most files are unchanged, and this spares making a URI for each.
     if (isSame && this.unanswered.size === 0) return;
-    const uri = this.projects.uriOf(path);
+    const { connection, projects, documents, client } = this.session;
+    const uri = projects.uriOf(path);
     const wasUnanswered = this.unanswered.delete(uri);
     if (isSame && !wasUnanswered) return;
     if (found.length > 0) this.shown.set(path, new WeakRef(found));
     else this.shown.delete(path);
     for (const { message, stack } of found) {
-      if (stack) this.connection.console.error([`${path}: ${message}`, ...stack].join('\n    '));
+      if (stack) connection.console.error([`${path}: ${message}`, ...stack].join('\n    '));
     }
-    const diagnostics = found.map((diagnostic) => toDiagnostic(diagnostic, this.projects));
-    void this.connection.sendDiagnostics({ uri, version: this.versions.get(uri)?.version, diagnostics });
+    const diagnostics = found.map((diagnostic) => toDiagnostic(diagnostic, projects, client));
+    void connection.sendDiagnostics({ uri, version: documents.get(uri)?.version, diagnostics });
   }
 }

@@ -93,9 +93,9 @@ export function serveRequests(session: Session): void {
   const { projects, connection, publisher } = session;
   const handlers: Handlers = {
     'meshwright/effectivePod': (at) =>
-      session.at(at, ({ workspace, path }, offset) => effectivePodAt(workspace, path, offset)) ?? null,
+      session.at(at, ({ workspace, path }, offset) => effectivePodAt(workspace, path, offset, at.bookmark)) ?? null,
     'meshwright/generatedConfig': (at) =>
-      session.at(at, ({ workspace, path }, offset) => generatedConfigAt(workspace, path, offset)) ?? null,
+      session.at(at, ({ workspace, path }, offset) => generatedConfigAt(workspace, path, offset, at.bookmark)) ?? null,
     'meshwright/graph': ({ folder, file }) =>
       graphOf(filesOf(projects, { folder }), file === undefined ? undefined : projects.locate(file).path),
     'meshwright/liveGraph': (live) => graphWithLive(filesOf(projects, live), live.snapshot),

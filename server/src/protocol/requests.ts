@@ -9,10 +9,10 @@ import type { HealthPlan, Report, ReportPlace } from './report';
 
 /** Our own requests to the language server, by method. Lines and characters count from 0, as in LSP. */
 export interface Requests {
-  /** The pod that AWX would launch for the pod spec at, or else nearest to, a position. `null` if the file has none. */
-  'meshwright/effectivePod': { params: At; result: string | null };
+  /** The pod that AWX would launch for the group at, or else nearest to, a position. `null` if the file has none. */
+  'meshwright/effectivePod': { params: PreviewAt; result: Preview | null };
   /** The receptor.conf that `ansible.receptor` would write for the host at a position. `null` in any other file. */
-  'meshwright/generatedConfig': { params: At; result: string | null };
+  'meshwright/generatedConfig': { params: PreviewAt; result: Preview | null };
   /** The meshes of a workspace folder, or only those that `file` is in. Both are URIs. */
   'meshwright/graph': {
     params: { readonly folder?: string | undefined; readonly file?: string | undefined };
@@ -75,11 +75,31 @@ export interface Requests {
 /** The server sends it, without parameters, once it has caught up with some change to the files. */
 export type Checked = 'meshwright/checked';
 
+/** Which of a file's groups or hosts a preview is of. It finds the same one again after any edit, even a rename. */
+export interface Bookmark {
+  readonly name: string;
+  /** Its place among the file's groups or hosts, and how many those were. */
+  readonly index: number;
+  readonly total: number;
+}
+
+/** The position counts only where there is no bookmark. */
+export type PreviewAt = At & { readonly bookmark?: Bookmark | undefined };
+
+export interface Preview {
+  readonly text: string;
+  /** To be sent with the next request. */
+  readonly bookmark: Bookmark;
+}
+
 /** The pod spec nearest to a position, or else the text of a document that need not be open. */
 export type PodSpecAt = At | { readonly uri: string; readonly text: string };
 
 /** The language of a document that is no file and is a pod spec, whatever it holds. */
 export type PodSpecLanguage = 'meshwright-pod-spec';
+
+/** The kind of the code action that applies all safe fixes of a file. */
+export type FixAllKind = 'source.fixAll.meshwright';
 
 export type RefactoringKind = 'renameNode' | 'retireNode' | 'changeCost' | 'changePort';
 

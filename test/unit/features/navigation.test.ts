@@ -213,13 +213,6 @@ test.each([
   expect(links[0].target).toBe(server.uri(target));
 });
 
-test('a lens counts both directions', async () => {
-  const server = await startServer(
-    hop('hop$01', '27199', '- tcp-peer: {address: "far:1"}\n') + worker('exec1') + worker('exec2', 'hop1:1'),
-  );
-  expect(await server.atCursor('codeLens')).toMatchObject([{ command: { title: 'dialled by 2, dials 1, 1 broken' } }]);
-});
-
 test('fix all applies only what is safe, and leaves the document as the editor has it', async () => {
   const text =
     '# a\r\n- tcp-peer: {address: "h:1", tls: nope}\r\n- tcp_listener:\r\n    port: 1\r\n- control-service:\r\n';

@@ -122,3 +122,14 @@ export function diagnosePod(tried: TriedPod, facts: PodFacts, locate: Files['loc
   }[verdict];
   return finish({ subject, verdict, summary, causes, notes }, locate);
 }
+
+/** The report on a pod spec that pasted characters have changed. No cluster is asked about a pod that nobody meant. */
+export function diagnoseDamagedPod(subject: string, damaged: Related, locate: Files['locate']): Report {
+  const cause: Draft = {
+    id: 'pod-spec-damaged',
+    title: `The pod spec is damaged, so it was not tried. ${damaged.message}`,
+    advice: ['Type the character again, as a plain one.'],
+    places: [{ ...damaged, message: 'The pasted character' }],
+  };
+  return finish({ subject, verdict: 'fault', summary: 'its jobs would not run as written', causes: [cause] }, locate);
+}

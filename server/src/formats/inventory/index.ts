@@ -53,7 +53,7 @@ import { isLikelyVarsName, isVarsPath, ownerOf, varsPathOf } from './vars-paths'
 export { loadAsAnsible } from './command';
 export { explainHost } from './explain';
 export { graphLines, hostListing, listing } from './listing';
-export { generatedConfigAt } from './preview';
+export { generatedConfigsIn } from './preview';
 export { hostUses } from './rename/hosts';
 export { realPath } from './rename/moves';
 export { playbookFormat } from './binder/format';

@@ -61,7 +61,7 @@ export class Publisher {
     for (const workspace of projects.all()) {
       for (const path of workspace.crashedPaths()) this.publish(path, workspace.diagnostics(path));
     }
-    for (const workspace of this.projects.all()) workspace.sweep();
+    for (const workspace of projects.all()) workspace.sweep();
     // A file that was deleted or closed loses its findings.
     for (const path of this.shown.keys()) {
       if (!seen.has(path)) this.publish(path, []);

@@ -126,8 +126,14 @@ export function varsSettingsIn(project: Project, folder: string): AnsibleSetting
   return ansibleSettingsFor(project, inventory ?? join(folder, 'group_vars'));
 }
 
+const inventoriesByFile: Query<readonly LoadedInventory[]> = defineQuery({
+  compute(project, path) {
+    const base = varsPathOf(path)?.base;
+    return base === undefined ? [inventoryOf(project, path)] : inventoriesUsing(project, base);
+  },
+  same: sameItems,
+});
+
 /** The inventories that an inventory file or a vars file is part of. */
-export function inventoriesOfFile(project: Project, path: string): LoadedInventory[] {
-  const base = varsPathOf(path)?.base;
-  return base === undefined ? [inventoryOf(project, path)] : inventoriesUsing(project, base);
-}
+export const inventoriesOfFile = (project: Project, path: string): readonly LoadedInventory[] =>
+  project.ask(inventoriesByFile, path);

@@ -1,6 +1,7 @@
 import {
   defineQuery,
   groupBy,
+  sameItems,
   type GroupFacts,
   type NodeFacts,
   type Project,
@@ -86,13 +87,21 @@ export function meshIn(
   return scopeOf(loaded) === source.path ? resultsOf(loaded) : NO_RESULTS;
 }
 
+/** Most files serve no installer, and each of the many rules then needs only this one answer. */
+const resultsByFile: Query<readonly InstallerResults[]> = defineQuery({
+  compute: (project, path) => inventoriesOfFile(project, path).filter(installerOf).map(resultsOf),
+  same: sameItems,
+});
+
 /** An installer's rule as a rule for one file, which reports the findings that lie in that file. */
 function forEachFile(rule: RuleInfo): Rule<HoldsVariables> {
   return {
     ...rule,
     check({ source }, project) {
-      const own = inventoriesOfFile(project, source.path)
-        .flatMap((loaded) => findingsOf(resultsOf(loaded).outcomes.get(rule)))
+      const results = project.ask(resultsByFile, source.path);
+      if (results.length === 0) return [];
+      const own = results
+        .flatMap(({ outcomes }) => findingsOf(outcomes.get(rule)))
         .filter((finding) => finding.source === source);
       // A fault in a group's variable is found once for each host.
       return new Map(own.map((finding) => [`${finding.at.start} ${finding.message}`, finding])).values();

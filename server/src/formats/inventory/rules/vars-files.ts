@@ -1,5 +1,5 @@
 import { basename, extname } from 'pathe';
-import type { Project, Rule, Source } from '../../../core';
+import { defineQuery, type Project, type Query, type Rule, type Source } from '../../../core';
 import { YAML_EXTENSIONS } from '../file-types';
 import { varsSettingsIn } from '../inventories';
 import type { HoldsVariables } from '../model';
@@ -7,8 +7,14 @@ import { isReadInFolder, withDot } from '../vars-lookup';
 import { varsPathOf } from '../vars-paths';
 import { isKnown } from './templates';
 
+type Loading = 'loaded' | 'never' | 'unknown';
+
 /** Whether Ansible opens a vars file. It is unknown where the group or host may still appear at run time. */
-export function loadingOf({ path }: Source, project: Project): 'loaded' | 'never' | 'unknown' {
+export const loadingOf = ({ path }: Source, project: Project): Loading => project.ask(loadingByPath, path);
+
+const loadingByPath: Query<Loading> = defineQuery({ compute: findLoading });
+
+function findLoading(project: Project, path: string): Loading {
   const parts = varsPathOf(path);
   if (!parts) return 'loaded';
   const { varsExtensions } = varsSettingsIn(project, parts.base);

@@ -1,6 +1,7 @@
 import { passedOverBelow, wholeFileGap, WHY_UNREADABLE, type Diagnostic } from '../workspace';
 import { fixFiles } from './fix';
 import { githubReport } from './output/github';
+import { withProgress } from './progress';
 import { filesOf, isStdin, openTargets, shownPath, unreadable } from './project';
 import { jsonReport, textReport, type CheckResult } from './output/report';
 import { sarifReport } from './output/sarif';
@@ -33,10 +34,11 @@ export async function check(paths: readonly string[], { format, fix, verbose = f
   const targets = await openTargets(paths);
   const owners = new Map(targets.flatMap((target) => filesOf(target).map((path) => [path, target.workspace] as const)));
   const files = [...owners].sort(([a], [b]) => (a < b ? -1 : 1));
+  withProgress('Reading', files, ([path, workspace]) => workspace.read(path));
   const areFixesWritten = fix ? await fixFiles(files) : true;
 
   // One file's check can uncover a crash in another, so all are checked before any result is taken.
-  for (const [path, workspace] of files) workspace.diagnostics(path);
+  withProgress('Checking', files, ([path, workspace]) => workspace.diagnostics(path));
   const coverages = files.map(([path, workspace]) => workspace.coverage(path));
   const unread = unreadPaths(targets);
   const gaps = [

@@ -5,13 +5,16 @@ import type { Session } from './session';
 
 const SLICE_MS = 20;
 
+/** After a `pause`, the requests that have arrived are served before the next step. */
+type Step = 'pause' | undefined;
+
 /** Keeps the editor's diagnostics current: edited files first, then the rest, in slices that let requests through. */
 export class Publisher {
   /** What the editor shows now, without empty lists. The references are weak, since a finding holds its file's text. */
   private readonly shown = new Map<string, WeakRef<readonly Diagnostic[]>>();
   /** The URIs whose latest version has had no answer yet. They get one even if it is empty or unchanged. */
   private readonly unanswered = new Set<string>();
-  private work: Iterator<unknown> | undefined;
+  private work: Iterator<Step> | undefined;
   private scheduled = false;
 
   constructor(
@@ -32,14 +35,14 @@ export class Publisher {
     setImmediate(() => {
       this.scheduled = false;
       const until = performance.now() + SLICE_MS;
-      let isDone = false;
-      while (!isDone && performance.now() < until) isDone = this.work?.next().done ?? true;
-      if (isDone) this.onCaughtUp();
-      else this.schedule();
+      let step = this.work?.next();
+      while (step?.done === false && step.value !== 'pause' && performance.now() < until) step = this.work?.next();
+      if (step?.done === false) this.schedule();
+      else this.onCaughtUp();
     });
   }
 
-  private *steps(): Generator<void> {
+  private *steps(): Generator<Step> {
     const { projects, documents } = this.session;
     const seen = new Set<string>();
     const visit = (location: Location): void => {
@@ -49,7 +52,8 @@ export class Publisher {
     for (const uri of [...this.unanswered, ...documents.keys()]) {
       if (!documents.has(uri)) continue;
       visit(projects.locate(uri));
-      yield;
+      // An editor asks for completion right after a keystroke, and that must not wait for other files.
+      yield 'pause';
     }
     for (const workspace of projects.all()) {
       for (const path of workspace.paths()) {

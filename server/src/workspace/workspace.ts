@@ -27,7 +27,7 @@ import { ProjectExports } from './exports';
 import { Files } from './files';
 import { findingsIn, findingsOfFile } from './findings';
 import { pastLimit } from './limits';
-import { documentsOf, filesOfKind } from './recognise';
+import { claimsBy, documentsOf, filesOfKind } from './recognise';
 import { allFilesBelow, filesBelow } from './scan';
 import { settingsOf } from './settings';
 import { isSilenced } from './silencing';
@@ -115,6 +115,11 @@ export class Workspace implements Project {
   pairings(): readonly Pairing[] {
     this.graph.dependOn(this.pairingsCell);
     return this.paired;
+  }
+
+  /** Reads one file ahead. Otherwise the first check reads them all, in one step that can show no progress. */
+  read(path: string): void {
+    this.ask(claimsBy, path);
   }
 
   /** The same array for as long as nothing that the file's rules asked about has changed. */

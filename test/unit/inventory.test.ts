@@ -42,12 +42,11 @@ c: "{{ survey_answer }}"
 d: !unsafe "{{ mesh_domian }}"
 `));
 
-test('beside an encrypted file, a near miss is only a hint', () =>
+test('beside an encrypted file, a near miss is not reported', () =>
   check(`
 #- group_vars/all/vars.yml
 mesh_domain: example.com
 a: "{{ mesh_domian }}"
-#      ^^^^^^^^^^^ hint: No readable file defines
 #- group_vars/all/vault.yml
 $ANSIBLE_VAULT;1.1;AES256
 6337

@@ -37,7 +37,7 @@ program
   .argument('[path...]', 'files or folders, or - for standard input (default: .)')
   .addOption(format('text', 'json', 'sarif', 'github'))
   .option('--fix', 'apply the fixes that involve no guess')
-  .option('--verbose', 'list every part that was not checked')
+  .option('--verbose', 'list hints, and every part that was not checked')
   .addHelpText('after', '\nExits 0 with no errors, 1 with errors, and 2 if it could not run.')
   .action(async (paths: string[], options: CheckOptions) =>
     finish(await (await import('./check')).check(paths, options)),

@@ -31,6 +31,7 @@ export * from './rules/yaml';
 export * from './schema/schema';
 export * from './schema/validate';
 export * from './schema/wording';
+export * from './samples';
 export * from './secrets';
 export * from './settings';
 export * from './settings-file';

@@ -42,6 +42,8 @@ export interface Finding {
   readonly related?: readonly Related[];
   /** The text has no effect, so editors dim it. */
   readonly unnecessary?: boolean;
+  /** Hints of one rule that give the same text here have one cause, so a file gets only the first, with their number. */
+  readonly cause?: string;
   /** Rules whose findings at the same place say less than this one, and are dropped. */
   readonly replaces?: readonly RuleInfo[];
   /** It says what may happen to a link, and is dropped where the mesh proves a broken link at the same place. */

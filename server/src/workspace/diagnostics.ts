@@ -17,6 +17,7 @@ import {
 import { byCodePoint, overlaps, span } from '../syntax';
 import { attempt } from './attempt';
 import { disclose, type Excerpt } from './disclosure';
+import { withoutRepeats } from './repeats';
 import { isSilenced, levelOf } from './silencing';
 
 export interface FileEdit extends Edit {
@@ -46,7 +47,7 @@ export interface Diagnostic extends Place {
 export function report(project: Project, found: readonly Found[]): Diagnostic[] {
   const isSuperseded = supersededAmong(found);
   const standing = found.filter((each) => !isSuperseded(each) && !isSilenced(project, each));
-  return inOrder(standing.map((each) => toDiagnostic(project, each)));
+  return inOrder(withoutRepeats(project, standing).map((each) => toDiagnostic(project, each)));
 }
 
 /** Tells which findings give way to another at the same place. */

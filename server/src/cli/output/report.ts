@@ -11,7 +11,7 @@ export interface CheckResult {
   readonly files: readonly Coverage[];
   /** What looks like ours and was not read. */
   readonly skipped: readonly FileGap[];
-  /** The text lists every gap, and not only the first few. */
+  /** The text lists hints, and every gap. */
   readonly verbose: boolean;
   readonly diagnostics: readonly Diagnostic[];
   /** The files and folders that could not be opened. */
@@ -93,8 +93,8 @@ export const summaryOf = (report: CheckResult): string => [totalsOf(report), ...
 function countsOf(diagnostics: readonly Diagnostic[]): string {
   const amount = (severity: Severity): number => diagnostics.filter((each) => each.severity === severity).length;
   const counts = [count(amount('error'), 'error'), count(amount('warning'), 'warning')];
-  const notes = amount('information') + amount('hint');
-  if (notes > 0) counts.push(count(notes, 'note'));
+  if (amount('information') > 0) counts.push(count(amount('information'), 'note'));
+  if (amount('hint') > 0) counts.push(count(amount('hint'), 'hint'));
   return counts.join(', ');
 }
 
@@ -108,5 +108,11 @@ function totalsOf(report: CheckResult): string {
   return 'Found no receptor configuration, pod spec or inventory.';
 }
 
-export const textReport = (report: CheckResult): string =>
-  [...worthShowing(report).map(textDiagnostic), summaryOf(report)].join('\n\n');
+/** Hints are only counted, unless the report is to be verbose. */
+export function textReport(report: CheckResult): string {
+  const all = worthShowing(report);
+  const listed = all.filter(({ severity }) => report.verbose || severity !== 'hint');
+  const totals = listed.length < all.length ? `${totalsOf(report)} --verbose lists hints.` : totalsOf(report);
+  const summary = [totals, ...coverageLines(report)].join('\n');
+  return [...listed.map(textDiagnostic), summary].join('\n\n');
+}

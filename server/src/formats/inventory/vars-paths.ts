@@ -37,6 +37,6 @@ export function isLikelyVarsName(path: string): boolean {
 export function isVarsPath(path: string): boolean {
   if (!VARS_PATH.test(path)) return false;
   const isTemplate = /\/templates\/(?:.*\/)?(?:group|host)_vars\/|\.j2$/.test(path);
-  const isBackupOrProse = /^\.|~$|\.(?:md|rst|txt|bak|orig)$/.test(basename(path));
+  const isBackupOrProse = /^\.|~$|\.(?:md|rst|txt|license|bak|orig)$/.test(basename(path));
   return !isTemplate && !isBackupOrProse;
 }

@@ -18,11 +18,11 @@ import { asWildcard, matchesWildcard } from './patterns';
 import type { AnsibleFile } from './playbook';
 
 /** A file whose text lacks a key need not be parsed to be searched for it. */
-const tasksThatMayHave = (file: AnsibleFile, key: string): readonly Task[] =>
+export const tasksThatMayHave = (file: AnsibleFile, key: string): readonly Task[] =>
   file.source.text.includes(key) ? file.tasks : [];
 
 /** The options of each use of a built-in module. */
-function usesOf(file: AnsibleFile, module: string): { action: Value; options: MapValue }[] {
+export function usesOf(file: AnsibleFile, module: string): { action: Value; options: MapValue }[] {
   return tasksThatMayHave(file, module).flatMap(({ value }) =>
     ['', 'ansible.builtin.', 'ansible.legacy.'].flatMap((prefix) => {
       const action = get(value, prefix + module);

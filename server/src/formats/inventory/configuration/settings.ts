@@ -18,6 +18,7 @@ export interface AnsibleSettings {
   readonly ignored: IgnoredNames;
   readonly mergesMappings: boolean;
   readonly makesGroupNamesValid: boolean;
+  readonly warnsOfGroupNames: boolean;
   readonly refusesDuplicateKeys: boolean;
   /** Weakest first. A step that is left out is not loaded. */
   readonly precedence: readonly PrecedenceStep[];
@@ -56,6 +57,7 @@ export function settingsFrom(given: GivenSettings): AnsibleSettings {
     },
     mergesMappings: given.get('hashBehaviour')?.text === 'merge',
     makesGroupNamesValid: groupNames === 'always' || groupNames === 'silently',
+    warnsOfGroupNames: groupNames !== 'ignore' && groupNames !== 'silently',
     refusesDuplicateKeys: given.get('duplicateKeys')?.text === 'error',
     precedence: listIn(given.get('precedence'))?.filter(isPrecedenceStep) ?? PRECEDENCE_STEPS,
     varsExtensions: varsPlugins.includes(VARS_FILE_PLUGIN) ? extensionsIn(given.get('varsExtensions')) : [],

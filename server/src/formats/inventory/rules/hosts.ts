@@ -1,13 +1,16 @@
 import {
   cached,
   changeTo,
+  defineQuery,
   defineRule,
   isLoopback,
   quote,
   sameJson,
+  sameSet,
   sharing,
   typeName,
   type Finding,
+  type Query,
   type Rule,
 } from '../../../core';
 import { stringOf, toJson } from '../../../syntax';
@@ -15,7 +18,7 @@ import { hidesHosts } from '../blind-spots';
 import { hostsOf } from '../build';
 import { isIpv6Pattern } from '../host-pattern';
 import type { Assignment, HostsStep, InventoryFile } from '../model';
-import { inventoryOf } from '../inventories';
+import { inventoryOf, isInventoryPath } from '../inventories';
 import { withTemplatesUnknown, shownValue, valuePlace } from '../values';
 import { layering, winners, type Layer, type Layering, type LoadedInventory } from '../variables';
 import { badLine } from './syntax';
@@ -186,6 +189,13 @@ function* twinsAmong(
   }
 }
 
+/** One machine that stands in for many hosts of several groups is no slip of copying a line. */
+function isTestBed(steps: readonly HostsStep[]): boolean {
+  const groups = new Set(steps.map(({ group }) => group));
+  const names = new Set(steps.map(({ pattern }) => pattern));
+  return groups.size >= 3 && names.size >= 4;
+}
+
 export const sameMachine: Rule<InventoryFile> = defineRule({
   id: 'inventory/same-address',
   severity: 'warning',
@@ -199,6 +209,7 @@ export const sameMachine: Rule<InventoryFile> = defineRule({
     const loaded = inventoryOf(project, file.source.path);
     const layers = layering(loaded);
     for (const steps of byAddress) {
+      if (isTestBed(steps)) continue;
       const hosts = steps.flatMap((step) => addressedHost(step) ?? []);
       yield* twinsAmong(hosts, loaded, layers);
     }
@@ -227,6 +238,15 @@ const namesake = defineRule<InventoryFile>({
   },
 });
 
+/** The groups that `add_host` and `group_by` fill as a playbook runs. */
+const groupsOfPlaybooks: Query<ReadonlySet<string>> = defineQuery({
+  compute(project) {
+    const made = project.all('groups').filter(({ source }) => !isInventoryPath(project, source.path));
+    return new Set(made.map(({ name }) => name));
+  },
+  same: sameSet,
+});
+
 export const groupAdvice: Rule<InventoryFile> = defineRule({
   id: 'inventory/group-advice',
   severity: 'hint',
@@ -236,18 +256,19 @@ export const groupAdvice: Rule<InventoryFile> = defineRule({
   good: '[exec_nodes]\nexec1\n',
   *check(file, project) {
     if (file.broken) return;
-    const { groups, hosts } = inventoryOf(project, file.source.path).inventory;
+    const { inventory, settings } = inventoryOf(project, file.source.path);
+    const { groups, hosts } = inventory;
     for (const group of groups.values()) {
       const { name, place } = group;
       if (place?.source !== file.source || name === 'all' || name === 'ungrouped') continue;
-      if (name.includes('-')) {
-        yield { at: place.at, message: `Ansible warns about the "-" in ${quote(name)}. Consider "_".` };
+      if (name.includes('-') && settings.warnsOfGroupNames) {
+        yield { at: place.at, message: `Ansible warns about the "-" in ${quote(name)}. Consider "_".`, cause: 'name' };
         continue;
       }
       // The first test spares a large group the list of its hosts.
       const isEmpty = group.hosts.size === 0 && hostsOf(group).length === 0;
-      if (isEmpty && hosts.size > 0 && !hidesHosts(project)) {
-        yield { at: place.at, message: `${quote(name)} has no hosts, so a play for it is skipped.` };
+      if (isEmpty && hosts.size > 0 && !hidesHosts(project) && !project.ask(groupsOfPlaybooks).has(name)) {
+        yield { at: place.at, message: `${quote(name)} has no hosts, so a play for it is skipped.`, cause: 'empty' };
       }
     }
   },

@@ -84,7 +84,8 @@ const overridden = defineRule<HoldsVariables>({
         const related = [
           { source: winner.assignment.source, at: winner.assignment.at, message: 'The value that wins' },
         ];
-        findings.set(loser.assignment, { at: loser.assignment.at, message, related });
+        const cause = `${loser.layer.owner.name} loses to ${winner.layer.owner.name}`;
+        findings.set(loser.assignment, { at: loser.assignment.at, message, related, cause });
       }
     }
     return findings.values();

@@ -43,7 +43,13 @@ function* misreadYaml(name: string, value: Value): Generator<Finding> {
   const kind = meantKind(name, text);
   if (!kind) return;
   const severity = kind === 'mode' ? 'hint' : undefined;
-  yield { at, severity, message: `${text} is read as the number ${pythonJson(value)}. Put it in quotes.`, fixes };
+  yield {
+    at,
+    severity,
+    cause: kind,
+    message: `${text} is read as the number ${pythonJson(value)}. Put it in quotes.`,
+    fixes,
+  };
 }
 
 /** Many names only mention a secret, as `key_mode` does. */

@@ -22,6 +22,7 @@ import {
 } from '../../../core';
 import { entriesOf, slice, type NameUse, type Span, type Text } from '../../../syntax';
 import { matchesWildcard } from '../binder/patterns';
+import { usesAbsentRole } from '../binder/roles';
 import { templatesOf, type TemplatedValue } from '../binder/values';
 import { hidesHosts, hidesVariables } from '../blind-spots';
 import type { HoldsVariables } from '../model';
@@ -68,27 +69,18 @@ function renameFix({ source }: HoldsVariables, at: Span, from: string, to: strin
   return slice(source.text, at) === from ? changeTo({ start: at.start, end: at.end }, to) : [];
 }
 
-/** The finding for an undefined name that is a near miss of `meant`, unless a vars file outside the index has it. */
-function slipFinding(
-  file: HoldsVariables,
-  { template, use }: UseInValue,
-  meant: string,
-  project: Project,
-): Finding | undefined {
-  const { name } = use;
-  const { path } = file.source;
-  if (isSetAround(project, path, name)) return undefined;
+/** Whether a variable that a file uses may come from a source that we cannot read, or from one that git ignores. */
+const mayBeDefinedOutOfSight = (project: Project, path: string, name: string): boolean =>
+  hidesVariables(project) || isEncryptedAround(project, path) || isSetAround(project, path, name);
 
+/** The finding for an undefined name that is a near miss of `meant`. */
+function slipFinding(file: HoldsVariables, { template, use }: UseInValue, meant: string, project: Project): Finding {
+  const { name } = use;
   const at = template.place(use);
   const needed = quote(template.assignment.name);
-  const mayBeHidden = hidesVariables(project) || isEncryptedAround(project, path);
-  const problem = mayBeHidden
-    ? `No readable file defines ${quote(name)}, so a task that needs ${needed} may fail.`
-    : `No file defines ${quote(name)}, so a task that needs ${needed} will fail.`;
   return {
     at,
-    severity: mayBeHidden ? 'hint' : undefined,
-    message: `${problem} Did you mean ${quote(meant)}?`,
+    message: `No file defines ${quote(name)}, so a task that needs ${needed} will fail. Did you mean ${quote(meant)}?`,
     related: relatedTo(definitionsOf(project, 'variables', meant), `${quote(meant)} is defined here`),
     fixes: renameFix(file, at, name, meant),
   };
@@ -98,16 +90,18 @@ const undefinedVariable = defineRule<HoldsVariables>({
   id: 'inventory/undefined-variable',
   severity: 'warning',
   reason:
-    'A value is rendered only when a task uses it, so a misspelt name fails late. No set of files proves a name undefined, since extra vars and surveys are out of sight. So this is a warning only for a name that nothing defines, that no `default` or `is defined` guards, and that is a near miss of a known one. Otherwise, or beside an encrypted file or a dynamic inventory, it is a hint.',
+    'A value is rendered only when a task uses it, so a misspelt name fails late. No set of files proves a name undefined, since extra vars and surveys are out of sight. So this is a warning only for a name that nothing defines, that no `default` or `is defined` guards, and that is a near miss of a known one. Otherwise it is a hint, unless a playbook uses a role that the project lacks. Beside an encrypted file or a dynamic inventory nothing is reported.',
   bad: `${WITH_HOSTS}mesh_domain: example.com\nhop_address: "hop1.{{ mesh_domian }}"\n`,
   good: `${WITH_HOSTS}mesh_domain: example.com\nhop_address: "hop1.{{ mesh_domain }}"\n`,
   *check(file, project) {
     // Many hosts may repeat one value, and the search for a near miss is slow.
     const guesses = new Map<string, string | undefined>();
+    const hinted = new Set<string>();
     for (const found of unguardedUses(file)) {
       const { name } = found.use;
       const known = project.names('variables');
       if (MAGIC.includes(name) || JINJA.includes(name) || GIVEN.test(name) || known.has(name)) continue;
+      if (mayBeDefinedOutOfSight(project, file.source.path, name)) continue;
 
       const holder = found.template.assignment.name;
       const key = `${name} ${holder}`;
@@ -116,13 +110,14 @@ const undefinedVariable = defineRule<HoldsVariables>({
         guesses.set(key, nearMiss(name, candidates));
       }
       const meant = guesses.get(key);
-      if (meant === undefined) {
-        const message = `No file here defines ${quote(name)}. It must come from elsewhere, such as extra vars or a survey.`;
-        yield { at: found.template.place(found.use), severity: 'hint', message };
+      if (meant !== undefined) {
+        yield slipFinding(file, found, meant, project);
         continue;
       }
-      const finding = slipFinding(file, found, meant, project);
-      if (finding) yield finding;
+      if (hinted.has(name) || usesAbsentRole(project)) continue;
+      hinted.add(name);
+      const message = `No file here defines ${quote(name)}. It must come from elsewhere, such as extra vars or a survey.`;
+      yield { at: found.template.place(found.use), severity: 'hint', message, cause: 'defined elsewhere' };
     }
   },
 });
@@ -137,7 +132,7 @@ const missingKey = defineRule<HoldsVariables>({
   id: 'inventory/missing-key',
   severity: 'warning',
   reason:
-    'The template takes a key from a variable, and every definition of that variable is a mapping without that key. Beside an encrypted file it is a hint.',
+    'The template takes a key from a variable, and every definition of that variable is a mapping without that key. Beside an encrypted file nothing is reported.',
   bad: `${WITH_HOSTS}ports: { hop: 27199 }\nlistener: "{{ ports.exec }}"\n`,
   good: `${WITH_HOSTS}ports: { hop: 27199, exec: 27199 }\nlistener: "{{ ports.exec }}"\n`,
   *check(file, project) {
@@ -145,13 +140,13 @@ const missingKey = defineRule<HoldsVariables>({
       if (METHODS.test(key.text) || MAGIC.includes(name) || GIVEN.test(name)) continue;
       const definitions = definitionsOf(project, 'variables', name);
       if (definitions.length === 0 || !definitions.every((each) => surelyLacks(each, key.text))) continue;
+      if (hidesVariables(project)) return;
 
       const present = [...new Set(definitions.flatMap(({ value }) => entriesOf(value).map((entry) => entry.name)))];
       const meant = nearMiss(key.text, present);
       const advice = meant ? `Did you mean ${quote(meant)}?` : `It has ${series(present.map(quote), 'and')}.`;
       yield {
         at,
-        severity: hidesVariables(project) ? 'hint' : undefined,
         message: `${quote(name)} has no key ${quote(key.text)}, so a task that needs this value will fail. ${advice}`,
         related: relatedTo(definitions, `${quote(name)} is defined here`),
         fixes: meant ? renameFix(file, at, key.text, meant) : [],
@@ -177,19 +172,18 @@ const unknownMember = defineRule<HoldsVariables>({
   id: 'inventory/unknown-group-or-host',
   severity: 'warning',
   reason:
-    "`groups['x']` or `hostvars['x']` names nothing that an inventory or a playbook defines, and is a near miss of a name that one does. Beside a dynamic inventory it is a hint.",
+    "`groups['x']` or `hostvars['x']` names nothing that an inventory or a playbook defines, and is a near miss of a name that one does. Beside a dynamic inventory nothing is reported.",
   bad: `${WITH_HOSTS}first: "{{ groups['worker'][0] }}"\n`,
   good: `${WITH_HOSTS}first: "{{ groups['workers'][0] }}"\n`,
   *check(file, project) {
     for (const { name, key, at } of keyUses(file)) {
       if (name !== 'groups' && name !== 'hostvars') continue;
       const kind = name === 'groups' ? 'group' : 'host';
-      if (isKnown(project, `${kind}s`, key.text)) continue;
+      if (isKnown(project, `${kind}s`, key.text) || hidesHosts(project)) continue;
       const meant = nearMiss(key.text, project.names(`${kind}s`).near(key.text));
       if (meant === undefined) continue;
       yield {
         at,
-        severity: hidesHosts(project) ? 'hint' : undefined,
         message: `No ${kind} is named ${quote(key.text)}, so a task that needs this value will fail. Did you mean ${quote(meant)}?`,
         related: relatedTo(definitionsOf(project, `${kind}s`, meant), `${quote(meant)} is defined here`),
         fixes: renameFix(file, at, key.text, meant),

@@ -3,17 +3,17 @@ import {
   cached,
   defineQuery,
   defineRule,
-  gather,
   groupBy,
-  namesOf,
+  hasSampleEnding,
   nearMiss,
   quote,
   sameItems,
+  sameJson,
+  series,
   sourcesOfKind,
-  type Exports,
+  uniqueBy,
   type Finding,
   type Fix,
-  type IndexDefinition,
   type Project,
   type Query,
   type Rule,
@@ -22,47 +22,17 @@ import {
 import { firstContentLine } from '../../../syntax';
 import { hidesHosts } from '../blind-spots';
 import { YAML_EXTENSIONS } from '../file-types';
-import type { Inventory } from '../build';
+import { hostCalled } from '../host-aliases';
 import type { HoldsVariables, InventoryFile } from '../model';
 import { membersLike } from '../near-members';
 import { installersOfFile } from '../installers';
-import { varsPathOf, type VarsPath } from '../vars-paths';
+import { isVarsPath, ownerOf, varsPathOf, type VarsPath } from '../vars-paths';
 import { inventoriesUsing, varsSettingsIn } from '../inventories';
 import { validGroupName } from '../configuration/reading';
 import type { AnsibleSettings } from '../configuration/settings';
 import type { LoadedInventory } from '../variables';
 import { varsEntry, withDot } from '../vars-lookup';
 import { isKnown } from './templates';
-
-const filesByAddress: IndexDefinition = {
-  files: (project) => [...project.filesOfKind('inventory'), ...project.filesOfKind('inventory-vars')],
-  keysOf: (project, path) => addressesIn(project, path).map(({ address }) => address),
-};
-
-function addressesIn(project: Project, path: string): Exports['hostAddresses'][] {
-  return project.documents(path).flatMap((document) => [...document.exported('hostAddresses', project)]);
-}
-
-/** The starts of a name that end before a dot: "a.b.c" has "a" and "a.b". */
-const shortFormsOf = (name: string): string[] => [...name.matchAll(/\./g)].map(({ index }) => name.slice(0, index));
-
-const hostsByShortForm = cached(({ hosts }: Inventory) => {
-  const forms = gather(hosts.keys(), (host) => shortFormsOf(host).map((form) => ({ form, host })));
-  return groupBy(forms, ({ form }) => form);
-});
-
-/** The host that a file is named after by its short name or its address. */
-function hostCalled(project: Project, name: string, inventories: readonly Inventory[]): string | undefined {
-  const isHost = (host: string): boolean => inventories.some(({ hosts }) => hosts.has(host));
-  const addresses = gather(project.index(filesByAddress).filesWith(name), (path) => addressesIn(project, path));
-  const byAddress = addresses.find(({ address, host }) => address === name && isHost(host));
-  if (byAddress) return byAddress.host;
-
-  const isCopy = /\.(?:example|sample|dist|template|old)$/.test(name);
-  const longer = gather(inventories, (inventory) => hostsByShortForm(inventory).get(name) ?? []);
-  const [only, other] = new Set([...longer.map(({ host }) => host), ...shortFormsOf(name).filter(isHost)]);
-  return isCopy || other !== undefined ? undefined : only;
-}
 
 /** A file or folder in `group_vars` or `host_vars`. */
 interface VarsEntry extends VarsPath {
@@ -75,6 +45,9 @@ interface VarsEntry extends VarsPath {
 }
 
 type Explanation = Omit<Finding, 'at'>;
+
+/** `unmatched`: the name is near no known one, and may appear at run time. */
+type Verdict = Explanation | 'unmatched' | undefined;
 
 const MISTAKEN_EXTENSIONS = ['.ini', '.cfg', '.conf', '.toml'];
 
@@ -100,7 +73,7 @@ function renameFix(vars: VarsEntry, meant: string, project: Project): Fix[] {
   return [{ title: `Rename to ${to}`, safe: false, edits: [], rename }];
 }
 
-function whyUnread(vars: VarsEntry, path: string, project: Project): Explanation | undefined {
+function whyUnread(vars: VarsEntry, path: string, project: Project): Verdict {
   const { base, kind, entry, name, extension } = vars;
   const inventories = inventoriesUsing(project, base);
   const exists = (each: string): boolean =>
@@ -111,8 +84,7 @@ function whyUnread(vars: VarsEntry, path: string, project: Project): Explanation
   const installerGroups =
     kind === 'group' ? installersOfFile(project, path).flatMap(({ groups }) => Object.keys(groups)) : [];
   if (exists(name) || installerGroups.includes(name)) return whyPassedOver(vars, project);
-  const knowsNoNames = inventories.length === 0 && namesOf(project, `${kind}s`).size === 0;
-  return knowsNoNames ? undefined : explainUnknownName(vars, inventories, installerGroups, project);
+  return explainUnknownName(vars, inventories, installerGroups, project);
 }
 
 /** Why Ansible does not read a file that is named after a real group or host, if it does not. */
@@ -145,7 +117,7 @@ function explainUnknownName(
   inventories: readonly LoadedInventory[],
   installerGroups: readonly string[],
   project: Project,
-): Explanation {
+): Verdict {
   const { kind, name } = vars;
   const valid = validGroupName(name);
   const isRenamed = ({ settings, inventory }: LoadedInventory): boolean =>
@@ -157,23 +129,15 @@ function explainUnknownName(
     };
   }
 
+  if (hidesHosts(project)) return undefined;
+
   const members = inventories.flatMap(({ inventory }) => membersLike(inventory[`${kind}s`], name));
   let meant = nearMiss(name, [...members, ...installerGroups]);
-  if (kind === 'host')
-    meant ??= hostCalled(
-      project,
-      name,
-      inventories.map(({ inventory }) => inventory),
-    );
+  if (kind === 'host') meant ??= hostCalled(project, name, inventories);
 
-  if (meant === undefined || isCommentedOut(name, inventories)) {
-    return {
-      severity: 'hint',
-      message: `No inventory here has a ${kind} ${quote(name)}. This file is read only if one gets it at run time.`,
-    };
-  }
+  // With no inventory in sight, there is nothing that the name could be missing from.
+  if (meant === undefined || isCommentedOut(name, inventories)) return inventories.length > 0 ? 'unmatched' : undefined;
   return {
-    severity: hidesHosts(project) ? 'hint' : undefined,
     message: `No ${kind} is named ${quote(name)}, so Ansible never reads this file. Did you mean ${quote(meant)}?`,
     fixes: renameFix(vars, meant, project),
   };
@@ -197,20 +161,63 @@ const playbooksNamingVars: Query<readonly Source[]> = defineQuery({
 const isNamedByPlaybook = ({ kind, entry }: VarsPath, project: Project): boolean =>
   project.ask(playbooksNamingVars).some(({ text }) => text.includes(`${kind}_vars/${entry}`));
 
+const verdictOn: Query<Verdict> = defineQuery({
+  compute(project, path) {
+    const parts = varsPathOf(path);
+    if (!parts || hasSampleEnding(path)) return undefined;
+    const settings = varsSettingsIn(project, parts.base);
+    // Another plugin may read files by any name. Where Ansible reads none at all, ansible.cfg has the finding.
+    if (settings.otherVarsPlugins.length > 0 || settings.varsExtensions.length === 0) return undefined;
+    const verdict = whyUnread(entryOf(parts, settings), path, project);
+    return verdict && !isNamedByPlaybook(parts, project) ? verdict : undefined;
+  },
+  same: sameJson,
+});
+
+function varsFolderOf(path: string): string {
+  const parts = varsPathOf(path);
+  return parts ? `${parts.base}/${parts.kind}_vars` : '';
+}
+
+const pathsByVarsFolder: Query<ReadonlyMap<string, readonly string[]>> = defineQuery({
+  compute: (project) => groupBy(project.paths().filter(isVarsPath), varsFolderOf),
+});
+
+/** One file for each name in a `group_vars` or `host_vars` that matches nothing. */
+const unmatchedIn: Query<readonly string[]> = defineQuery({
+  compute(project, folder) {
+    const paths = project.ask(pathsByVarsFolder).get(folder) ?? [];
+    const unmatched = paths.filter(
+      (path) => project.documents(path).length > 0 && project.ask(verdictOn, path) === 'unmatched',
+    );
+    return uniqueBy(unmatched, (path) => ownerOf(path)?.name);
+  },
+  same: sameItems,
+});
+
+/** The first such file of a folder speaks for all of them. */
+function unmatchedHint(path: string, project: Project): Explanation | undefined {
+  const paths = project.ask(unmatchedIn, varsFolderOf(path));
+  const owner = ownerOf(path);
+  if (paths[0] !== path || !owner) return undefined;
+  const names = paths.map((each) => quote(ownerOf(each)?.name ?? ''));
+  const message =
+    names.length === 1
+      ? `No inventory here has a ${owner.kind} ${quote(owner.name)}. This file is read only if one gets it at run time.`
+      : `No inventory here has the ${owner.kind}s ${series(names, 'and', 5)}. Their files are read only if one gets them at run time.`;
+  return { severity: 'hint', message };
+}
+
 export const unreadVarsFile: Rule<HoldsVariables> = defineRule({
   id: 'inventory/vars-file-not-read',
   severity: 'warning',
   reason:
-    'A vars file must have the exact name of a group or host, and of `NAME`, `NAME.yml`, `NAME.yaml` and `NAME.json` only the first is read. A name that is near no known one may appear at run time, so it gets a hint.',
+    'A vars file must have the exact name of a group or host, and of `NAME`, `NAME.yml`, `NAME.yaml` and `NAME.json` only the first is read. A name that is near no known one may appear at run time, so its folder gets one hint. Beside a dynamic inventory no name is called unknown.',
   bad: '[workers]\nexec1\n#- group_vars/worker.yml\nsite: dmz\n',
   good: '[workers]\nexec1\n#- group_vars/workers.yml\nsite: dmz\n',
   *check({ source }, project) {
-    const parts = varsPathOf(source.path);
-    if (!parts) return;
-    const settings = varsSettingsIn(project, parts.base);
-    // Another plugin may read files by any name. Where Ansible reads none at all, ansible.cfg has the finding.
-    if (settings.otherVarsPlugins.length > 0 || settings.varsExtensions.length === 0) return;
-    const explanation = whyUnread(entryOf(parts, settings), source.path, project);
-    if (explanation && !isNamedByPlaybook(parts, project)) yield { ...explanation, at: firstContentLine(source.text) };
+    const verdict = project.ask(verdictOn, source.path);
+    const explanation = verdict === 'unmatched' ? unmatchedHint(source.path, project) : verdict;
+    if (explanation) yield { ...explanation, at: firstContentLine(source.text) };
   },
 });

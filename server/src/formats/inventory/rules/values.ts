@@ -72,6 +72,7 @@ export const falseString: Rule<HoldsVariables> = defineRule({
       yield {
         at: valuePlace(assignment).at,
         severity: isTested ? undefined : 'hint',
+        cause: 'untested',
         message: `In INI ${quote(text)} is text, so a test of ${quote(name)} without the "bool" filter ${effect}. Write False.`,
         related: tests.slice(0, 3).map(({ source, at }) => ({ source, at, message: 'It is tested here' })),
         fixes: setTo(assignment, 'False'),
@@ -93,7 +94,7 @@ function nameFinding({ name, at, source }: Assignment): Finding | undefined {
   }
   if (RESERVED.test(name)) {
     const message = `${quote(name)} is a reserved name. It works, but Ansible may warn about it.`;
-    return { at, severity: 'hint', message };
+    return { at, severity: 'hint', message, cause: 'reserved' };
   }
   if (IDENTIFIER.test(name)) return undefined;
 
@@ -102,7 +103,7 @@ function nameFinding({ name, at, source }: Assignment): Finding | undefined {
   const problem = `${quote(name)} is no valid variable name, so templates cannot use it`;
   const advice = 'Use only ASCII letters, digits and "_".';
   const mayHoldAnchor = varsPathOf(source.path) !== undefined && !/^ansible-|[\s=]/.test(name);
-  if (mayHoldAnchor) return { at, severity: 'hint', message: `${problem}. ${advice}`, fixes };
+  if (mayHoldAnchor) return { at, severity: 'hint', message: `${problem}. ${advice}`, fixes, cause: 'invalid' };
   return { at, message: `${problem}, and Ansible is to refuse it. ${advice}`, fixes };
 }
 
@@ -137,6 +138,7 @@ const clearPassword = defineRule<HoldsVariables>({
       .map(({ name, at }) => ({
         at,
         message: `${quote(name)} is in clear text. Consider "ansible-vault encrypt_string".`,
+        cause: 'clear text',
       })),
 });
 

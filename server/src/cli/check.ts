@@ -2,12 +2,12 @@ import { passedOverBelow, wholeFileGap, WHY_UNREADABLE, type Diagnostic } from '
 import { fixFiles } from './fix';
 import { githubReport } from './output/github';
 import { withProgress } from './progress';
-import { filesOf, isStdin, openTargets, shownPath, unreadable } from './project';
+import { filesOf, isStdin, openTargets, shownPath, unreadable, type Target } from './project';
 import { jsonReport, textReport, type CheckResult } from './output/report';
 import { sarifReport } from './output/sarif';
 import { CannotRun, print, printCommands, printError, printJson, warn } from './terminal';
 import { UNREAD_ADVICE, unreadPaths } from './unread';
-import { uniqueBy } from '../core';
+import { isVendored, uniqueBy } from '../core';
 
 const FORMATS = {
   text: (report: CheckResult) => print(textReport(report)),
@@ -21,6 +21,11 @@ export interface CheckOptions {
   readonly fix?: boolean;
   readonly verbose?: boolean;
 }
+
+const INSTALLED = 'It is part of an installed role or collection, which is read only for its names.';
+
+const isInstalled = ({ workspace, path, isFolder }: Target): boolean =>
+  isVendored(workspace, isFolder ? `${path}/file` : path);
 
 function logCrashes(diagnostics: readonly Diagnostic[]): void {
   for (const { source, stack = [] } of diagnostics.filter((each) => each.stack)) {
@@ -43,6 +48,7 @@ export async function check(paths: readonly string[], { format, fix, verbose = f
   const unread = unreadPaths(targets);
   const gaps = [
     ...unread.map((path) => wholeFileGap(path, WHY_UNREADABLE.denied, true)),
+    ...targets.filter(isInstalled).map(({ path }) => wholeFileGap(path, INSTALLED, false)),
     ...coverages.flatMap((coverage) =>
       coverage.gaps.filter(({ isWholeFile }) => isWholeFile || coverage.kind === undefined),
     ),

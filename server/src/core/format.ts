@@ -50,6 +50,10 @@ interface FormatBase {
   recognise(file: Source, project: Project): boolean;
   /** A likely name alone gets completion, but no findings. */
   likelyName?(path: string): boolean;
+  /** Whether a file with a likely name, which is not recognised, is surely something else and no damaged one of ours. */
+  isPlainlyOther?(file: Source): boolean;
+  /** Whether such a file may describe nodes, where only some of the format's files do. */
+  mentionsMesh?(file: Source): boolean;
   guide?(source: Source, project: Project): Guide | undefined;
   /** A name's mentions in files that the index leaves out, such as a template that ends in `.py`. */
   mentionsBeyondIndex?(mention: Mention, tree: Tree, project: Project): readonly Mention[];

@@ -1,9 +1,11 @@
 import {
   crash,
+  distance,
   gather,
+  groupBy,
   inFile,
+  isVendored,
   tooManyFindings,
-  uniqueBy,
   withArticle,
   yamlOf,
   type Found,
@@ -11,6 +13,7 @@ import {
   type Project,
   type Source,
 } from '../core';
+import { topLevelValues } from '../render/unrendered';
 import { span } from '../syntax';
 import { attempt, type Attempt } from './attempt';
 import { WHY_UNREADABLE, type Unreadable } from './disk';
@@ -72,7 +75,14 @@ export function gapsOf(
   const feedsMesh = documents.length === 0 || documents.some(({ format }) => format.feedsMesh);
   const all = [...documentGaps(project, path).items, ...found.flatMap((each) => engineGaps(each, feedsMesh))];
   if (documents.length === 0 && all.length === 0) return unreadGaps(project, path, whyUnreadable);
-  return uniqueBy(all, ({ at, reason }) => `${at.start} ${reason}`).sort((a, b) => a.at.start - b.at.start);
+  const alike = [...groupBy(all, ({ at, reason }) => `${at.start} ${reason}`).values()];
+  return alike.flatMap(merged).sort((a, b) => a.at.start - b.at.start);
+}
+
+/** Two formats may give up at one place for one reason. The gap hides the mesh if it does so for either. */
+function merged(gaps: readonly FileGap[]): FileGap[] {
+  const gap = gaps.find(({ hidesMesh }) => hidesMesh) ?? gaps[0];
+  return gap ? [gap] : [];
 }
 
 function engineGaps({ rule, source, finding }: Found, feedsMesh: boolean): FileGap[] {
@@ -85,7 +95,7 @@ function engineGaps({ rule, source, finding }: Found, feedsMesh: boolean): FileG
 /** The gap of a file that is read as nothing, though its name is that of one of ours. */
 function unreadGaps(project: Project, path: string, whyUnreadable: () => Unreadable | undefined): FileGap[] {
   const format = likelyFormatOf(path);
-  if (!format || project.settings(path).ignored) return [];
+  if (!format || project.settings(path).ignored || isVendored(project, path)) return [];
   const why = whyUnreadable();
   if (why === 'missing') return [];
   const mayHideMesh = format.feedsMesh === true;
@@ -99,13 +109,16 @@ function unreadGaps(project: Project, path: string, whyUnreadable: () => Unreada
   if (isTooComplex) return [wholeFileGap(path, 'It is past a size limit.', mayHideMesh)];
   if (isBinary(file))
     return [wholeFileGap(path, 'It has NUL bytes, as UTF-16 with no byte order mark has.', mayHideMesh)];
-  return [
-    wholeFileGap(
-      path,
-      `Its name suggests ${withArticle(format.title)}, but its content is not recognised as one.`,
-      mayHideMesh,
-    ),
-  ];
+  if (isOtherManifest(file) || format.isPlainlyOther?.(file)) return [];
+  const reason = `Its name suggests ${withArticle(format.title)}, but its content is not recognised as one.`;
+  return [wholeFileGap(path, reason, format.mentionsMesh?.(file) ?? mayHideMesh)];
+}
+
+/** A Kubernetes object says what it is. Only a Pod may still be meant as a pod spec. */
+function isOtherManifest({ text }: Source): boolean {
+  const kinds = topLevelValues(text, 'kind');
+  const isManifest = kinds.length > 0 && topLevelValues(text, 'apiVersion').length > 0;
+  return isManifest && kinds.every((kind) => /^[A-Z]\w*$/.test(kind) && distance(kind.toLowerCase(), 'pod', 1) > 1);
 }
 
 export function wholeFileGap(path: string, reason: string, hidesMesh: boolean): FileGap {

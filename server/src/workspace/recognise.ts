@@ -3,6 +3,7 @@ import {
   defineQuery,
   gather,
   groupBy,
+  isVendored,
   sameItems,
   sameJson,
   yamlOf,
@@ -13,6 +14,7 @@ import {
   type Project,
   type Query,
   type Source,
+  type Topic,
 } from '../core';
 import { FORMATS, hasLikelyName } from './registry';
 import { isCandidate } from './scan';
@@ -148,8 +150,20 @@ export const documentsOf: Query<Attempt<Document>> = defineQuery({
 function open(project: Project, path: string, formats: readonly Format[]): Document[] {
   if (formats.length === 0) return [];
   const file = project.file(path);
-  return file ? formats.flatMap((format) => withEmbedded(format, file)) : [];
+  const documents = file ? formats.flatMap((format) => withEmbedded(format, file)) : [];
+  return isVendored(project, path) ? documents.map(asContext) : documents;
 }
+
+/** The examples and tests of an installed role or collection describe no node, and hide nothing of the project. */
+const TOPICS_OF_CONTEXT: readonly Topic[] = ['claims', 'variables', 'groups', 'hosts', 'bareTests', 'mentions'];
+
+/** A document that gives its names, and is not checked. */
+const asContext = cached((document: Document): Document => ({
+  ...document,
+  checks: [],
+  gaps: () => [],
+  exported: (topic, project) => (TOPICS_OF_CONTEXT.includes(topic) ? document.exported(topic, project) : []),
+}));
 
 function withEmbedded(format: Format | undefined, source: Source): Document[] {
   const document = format?.open(source);

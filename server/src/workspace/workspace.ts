@@ -1,5 +1,6 @@
 import {
   DEFAULT_SETTINGS,
+  isVendored,
   sameItems,
   type DirectoryEntry,
   type Document,
@@ -227,6 +228,7 @@ export class Workspace implements Project {
   }
 
   private report(path: string, found: readonly Found[]): readonly Diagnostic[] {
+    if (isVendored(this, path)) return NO_DIAGNOSTICS;
     const isAllSeen = (): boolean => this.seesAllFiles && this.coverage(path).gaps.length === 0;
     const useless = uselessComments(this, path, found, isAllSeen);
     if (found.length + useless.length === 0) return NO_DIAGNOSTICS;

@@ -129,7 +129,9 @@ export function readAwx(source: Source, surroundings: Surroundings): AwxFile {
   const containerGroups: Value[] = [];
   visitValues(root, (holder) => {
     // This also finds a saved API object, and the items of a list under a name of the user's own.
-    if (holder.type === 'map' && holder.entries.has('is_container_group')) containerGroups.push(holder);
+    // In a schema the key holds a mapping, which describes the option.
+    const flag = get(holder, 'is_container_group');
+    if (flag && flag.type !== 'map') containerGroups.push(holder);
     for (const { name, value } of entriesOf(holder)) {
       const subject = variableOf(name)?.subject;
       if (subject) variables.push({ name, subject, value });

@@ -1,4 +1,5 @@
 import { asItLooks, cached, loadAnsible, type Project, type Source } from '../../core';
+import { topLevelValues } from '../../render/unrendered';
 import { inAwxRole } from './as-code';
 import { readAwx, readAwxFile } from './model';
 import { NO_SURROUNDINGS } from './tasks';
@@ -9,6 +10,7 @@ const KEY_OF_LINE = /^[ \t{-]*["']?([\w.]+)["']?[ \t]*:/gm;
 
 export function isConfigAsCode(file: Source, project: Project): boolean {
   if (!MENTIONS_AWX.test(file.text) || !ANSIBLE_FILE.test(file.path)) return false;
+  if (topLevelValues(file.text, 'kind').includes('CustomResourceDefinition')) return false;
   if (loadAnsible(file).broken) return subjectsInLines(file).size > 0;
   const { entries, podSpecs, hidden } = inAwxRole(file.path, project)
     ? readAwx(file, { ...NO_SURROUNDINGS, inAwxRole: true })

@@ -1,12 +1,12 @@
-import { basename, extname } from 'pathe';
-import type { Source } from '../../core';
+import { extname } from 'pathe';
+import { withoutSampleEnding, type Source } from '../../core';
 import { firstContentLine, slice } from '../../syntax';
 
 /** Ansible compares these in their own letter case, so it reads `HOSTS.YML` as INI. */
 export const YAML_EXTENSIONS: readonly string[] = ['', '.yml', '.yaml', '.json'];
 
 /** A sample is judged as the file that it will be copied to. */
-export const extensionOf = (path: string): string => extname(basename(path).replace(/\.(?:example|sample)$/, ''));
+export const extensionOf = (path: string): string => extname(withoutSampleEnding(path));
 
 export const isTemplateName = (path: string): boolean => /\.(?:j2|jinja2?)$/.test(path);
 

@@ -13,6 +13,7 @@ import {
   uniqueBy,
   type Gap,
   type Project,
+  type Source,
 } from '../../core';
 import { firstContentLine } from '../../syntax';
 import { scriptsBeside } from './blind-spots';
@@ -45,7 +46,7 @@ const OPAQUE: Record<OpaqueKind, Pick<Gap, 'cause' | 'reason'>> = {
   plugin: { cause: 'dynamic', reason: 'It configures an inventory plugin, and Meshwright runs nothing.' },
   toml: { cause: 'unread', reason: 'It is TOML, which Meshwright does not read.' },
   encrypted: { cause: 'encrypted', reason: 'It is encrypted.' },
-  template: { cause: 'template', reason: 'It is a Jinja template, and Meshwright does not render inventories.' },
+  template: { cause: 'template', reason: 'It is a template, and Meshwright does not render inventories.' },
 };
 
 /** The parts of an inventory file that were not examined. */
@@ -146,9 +147,13 @@ function markIfMesh(gaps: Gap[], file: HoldsVariables, project: Project): Gap[] 
   if (recognised) return gaps.map(hidingMesh);
 
   const files = [file, ...inventoriesOfFile(project, path).flatMap(({ inventory }) => inventory.files)];
-  const hasMarker = files.some(({ source }) => INSTALLERS.some(({ mesh }) => mesh?.marker.test(source.text)));
+  return files.some(({ source }) => mentionsMesh(source)) ? gaps.map(hidingMesh) : gaps;
+}
+
+/** Whether a file looks as if it belongs to an installer that gives nodes. */
+export function mentionsMesh({ path, text }: Source): boolean {
   const isInBundle = /_install_bundle\/(?:inventory\.yml|group_vars\/[^/]+)$/.test(path);
-  return hasMarker || isInBundle ? gaps.map(hidingMesh) : gaps;
+  return isInBundle || INSTALLERS.some(({ mesh }) => mesh?.marker.test(text));
 }
 
 /** The gaps of a file whose installer's rules did not all run. */

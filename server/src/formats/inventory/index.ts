@@ -15,13 +15,13 @@ import { mentionsInInventory, mentionsInVars } from './binder/mentions';
 import { bareTestsIn, templatesOf } from './binder/values';
 import { scriptsBeside } from './blind-spots';
 import { looksLikeYaml } from './file-types';
-import { ansibleCfgGaps, inventoryGaps, varsGaps } from './gaps';
+import { ansibleCfgGaps, inventoryGaps, mentionsMesh, varsGaps } from './gaps';
 import type { Assignment, HoldsVariables, InventoryFile } from './model';
 import { offersInIni, offersInVars, offersInYaml } from './offers';
 import { isOpaque } from './opaque';
 import { inventoryOutline, variableOutline } from './outline';
 import { readInventoryFile } from './read';
-import { isInventory, isLikelyInventoryName } from './recognise';
+import { isInventory, isLikelyInventoryName, isOtherData } from './recognise';
 import { memberNote, variableNote } from './explain';
 import { installersOfFile } from './installers';
 import { meshIn, installerRules } from './installers/results';
@@ -37,6 +37,7 @@ import { precedenceRules } from './rules/precedence';
 import { retypingRules } from './rules/retyped';
 import { unreadVarsFile } from './rules/unread';
 import { valueRules } from './rules/values';
+import { sparingPlaceholders } from './rules/samples';
 import { shapeRules } from './rules/shape';
 import { syntaxRules } from './rules/syntax';
 import { templateRules } from './rules/templates';
@@ -108,12 +109,16 @@ export const inventoryFormat: Format = defineFormat<InventoryFile>({
   exampleFile: 'hosts.ini',
   recognise: isInventory,
   likelyName: isLikelyInventoryName,
+  isPlainlyOther: isOtherData,
+  mentionsMesh,
   gaps: inventoryGaps,
   read: readInventoryFile,
   inProject: asConfigured,
   installer,
   isIni: ({ syntax }) => syntax === 'ini',
-  rules: [...VARIABLE_RULES, ...shapeRules, ...groupRules, ...hostRules, pastedCharacter, readerNotEnabled],
+  rules: [...VARIABLE_RULES, ...shapeRules, ...groupRules, ...hostRules, pastedCharacter, readerNotEnabled].map(
+    sparingPlaceholders,
+  ),
   feedsMesh: true,
   note: (file, offset, project) => memberNote(file, offset, project) ?? variableNote(file, offset, project),
   outline: inventoryOutline,
@@ -155,7 +160,7 @@ export const varsFormat: Format = defineFormat({
     const mayChange = folder !== undefined && file.duplicates.length > 0;
     return mayChange ? varsFileUnder(varsSettingsIn(project, folder), file) : file;
   },
-  rules: [...VARIABLE_RULES.map(whenLoaded), unreadVarsFile, strayVarsFolder],
+  rules: [...VARIABLE_RULES.map(whenLoaded).map(sparingPlaceholders), unreadVarsFile, strayVarsFolder],
   feedsMesh: true,
   note: variableNote,
   outline: ({ assignments }) => variableOutline(assignments),

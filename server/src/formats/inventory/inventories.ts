@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'pathe';
 import {
   defineQuery,
   groupBy,
+  liesAmongTemplates,
   sameItems,
   sameJson,
   sourcesOfKind,
@@ -14,7 +15,7 @@ import { buildInventory } from './build';
 import type { InventoryFile } from './model';
 import { isInventoryTemplate } from './opaque';
 import { playbookFolderFor } from './playbook-folders';
-import { readInventoryFile } from './read';
+import { asTemplate, readInventoryFile } from './read';
 import { hasInventoryName } from './recognise';
 import type { AnsibleCfg } from './configuration/ansible-cfg';
 import {
@@ -35,8 +36,17 @@ import { varsPathOf } from './vars-paths';
 export const folderOfSource = (project: Project, path: string): string => (project.list(path) ? path : dirname(path));
 
 /** An inventory file as Ansible reads it under the project's ansible.cfg. */
-export const asConfigured = (file: InventoryFile, project: Project): InventoryFile =>
-  inventoryUnder(ansibleSettingsFor(project, file.source.path), file);
+export function asConfigured(file: InventoryFile, project: Project): InventoryFile {
+  if (isTemplate(project, file.source)) return asTemplate(file.source);
+  return inventoryUnder(ansibleSettingsFor(project, file.source.path), file);
+}
+
+/** Among templates a tag in a value is for the program that renders the file, unless ansible.cfg names that file. */
+function isTemplate(project: Project, source: Source): boolean {
+  if (isInventoryTemplate(source)) return true;
+  const mayBeRendered = liesAmongTemplates(source.path, project.root) && /\{\{|\$\{|<%/.test(source.text);
+  return mayBeRendered && configNaming(project, source.path) === undefined;
+}
 
 export const filesOf = (project: Project, paths: readonly string[]): InventoryFile[] =>
   sourcesAt(project, paths).map((source) => asConfigured(readInventoryFile(source), project));
@@ -80,11 +90,11 @@ export const inventoryOf = (project: Project, path: string): LoadedInventory =>
   project.ask(inventoryByKey, keyOf(project, path));
 
 /** A template is no inventory until it is rendered, so no vars file applies to it. */
-const pathsWithoutTemplates = (sources: readonly Source[]): string[] =>
-  sources.filter((source) => !isInventoryTemplate(source)).map(({ path }) => path);
+const pathsWithoutTemplates = (project: Project, sources: readonly Source[]): string[] =>
+  sources.filter((source) => !isTemplate(project, source)).map(({ path }) => path);
 
 const inventoryPaths: Query<readonly string[]> = defineQuery({
-  compute: (project) => pathsWithoutTemplates(sourcesOfKind(project, 'inventory')),
+  compute: (project) => pathsWithoutTemplates(project, sourcesOfKind(project, 'inventory')),
   same: sameItems,
 });
 
@@ -109,7 +119,7 @@ const pathsUsing: Query<readonly string[]> = defineQuery({
       .map(({ name }) => join(folder, name))
       .filter((path) => isInventoryPath(project, path));
     const indexed = project.ask(pathsByVarsFolder).get(folder) ?? [];
-    const paths = [...indexed, ...pathsWithoutTemplates(sourcesAt(project, beside))];
+    const paths = [...indexed, ...pathsWithoutTemplates(project, sourcesAt(project, beside))];
     const using = paths.filter((path) => varsFoldersOfInventory(project, path).includes(folder));
     return uniqueBy(using, (path) => keyOf(project, path));
   },

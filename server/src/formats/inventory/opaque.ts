@@ -24,12 +24,15 @@ function configuresPlugin(source: Source): boolean {
   return plugin !== undefined && !isFalsy(plugin);
 }
 
+/** A statement of Jinja, Terraform, ERB or Go at the start of a line. */
+const STATEMENT_LINE = /^[ \t]*(?:\{%|%\{|<%|\{\{-?[ \t]*(?:range|if|with)\b)/gm;
+
 /** Whether the file must be rendered before it is an inventory. Jinja in a comment or in one value does not count. */
 export const isInventoryTemplate: (source: Source) => boolean = cached((source) => {
   if (isTemplateName(source.path)) return true;
-  if (!source.text.includes('{%')) return false;
+  if (!/\{[{%]|%\{|<%/.test(source.text)) return false;
 
-  const statementLines = [...source.text.matchAll(/^[ \t]*\{%/gm)];
+  const statementLines = [...source.text.matchAll(STATEMENT_LINE)];
   if (statementLines.length === 0) return false;
   if (!looksLikeYaml(source)) return true;
   if (loadAnsible(source).problems.length === 0) return false;

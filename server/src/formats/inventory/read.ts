@@ -19,8 +19,10 @@ import { wrongShapeInfo, yamlInIniFile } from './rules/syntax';
 
 /** An inventory as its author means it. A template is left unread, since its Jinja is no fault. */
 export const readInventoryFile: (source: Source) => InventoryFile = cached((source) =>
-  isInventoryTemplate(source) ? opaqueFile(source, 'template') : readAsAnsible(source),
+  isInventoryTemplate(source) ? asTemplate(source) : readAsAnsible(source),
 );
+
+export const asTemplate: (source: Source) => InventoryFile = cached((source) => opaqueFile(source, 'template'));
 
 /** Ansible tries its YAML reader first, if the extension allows, and its INI reader if that fails. */
 export const readAsAnsible: (source: Source) => InventoryFile = cached((source) =>

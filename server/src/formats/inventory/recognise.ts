@@ -1,7 +1,7 @@
 import { basename, dirname, extname } from 'pathe';
 import { isIpAddress, yamlOf, type Project, type Source } from '../../core';
-import { child, pairsOf, parseYaml, textOf, type Node } from '../../syntax';
-import { extensionOf, isTemplateName, looksLikeYaml, YAML_EXTENSIONS } from './file-types';
+import { child, itemsOf, pairsOf, parseYaml, textOf, type Node } from '../../syntax';
+import { extensionOf, firstLineOf, isTemplateName, looksLikeYaml, YAML_EXTENSIONS } from './file-types';
 import { isInventoryTemplate, isOpaque } from './opaque';
 
 const IN_ROLE =
@@ -132,4 +132,24 @@ function setsConnection(group: Node): boolean {
     pairsOf(child(group, 'hosts')).some(({ value }) => hasAnsibleVariable(value)) ||
     pairsOf(child(group, 'children')).some(({ value }) => setsConnection(value))
   );
+}
+
+/** Whether a file is sound data or settings of another kind, and no inventory that went wrong. */
+export function isOtherData(file: Source): boolean {
+  const { text } = file;
+  if (/^[ \t{-]*["']?(?:hosts?|children)["']?[ \t]*:|^[^\s#;=]+[ \t]+ansible_\w+=/m.test(text)) return false;
+  const documents = yamlOf(file).documents;
+  const root = documents[0]?.root;
+  const isSound = documents.every(({ problems }) => problems.length === 0);
+  if (isSound && root && root.kind !== 'scalar' && !/^\[\w/.test(firstLineOf(file))) return !listsNames(root);
+
+  const body = (text.slice(0, 100_000).match(/^[^\s#;].*/gm) ?? []).filter((line) => !isHeader(line));
+  return body.length > 0 && body.every((line) => /^[\w.-]+[ \t]*=/.test(line));
+}
+
+/** A list of names, alone or under the names of groups, is how many people guess that an inventory is written. */
+function listsNames(root: Node): boolean {
+  const isNameList = (node: Node): boolean =>
+    itemsOf(node).length > 0 && itemsOf(node).every((item) => /^[\w.:[\]-]+$/.test(textOf(item) ?? ''));
+  return isNameList(root) || (pairsOf(root).length > 0 && pairsOf(root).every(({ value }) => isNameList(value)));
 }

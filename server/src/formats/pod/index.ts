@@ -1,7 +1,7 @@
 import { defineFormat, describedSchema, pastedText, yamlRules, type Format } from '../../core';
 import { forEachPod, readPodFile } from './model';
 import { mentionsIn, offersIn, outlineOf, planRename } from './names';
-import { hasLikelyName, isPodSpecFile } from './recognise';
+import { hasLikelyName, isPodSpecFile, lacksPodKeys } from './recognise';
 import { conflictingFields } from './rules/conflicts';
 import { embeddingRules } from './rules/embedding';
 import { notAMapping, strayDash, unknownKey } from './rules/layout';
@@ -35,6 +35,7 @@ export const podFormat: Format = defineFormat({
   exampleFile: 'container-group.yml',
   recognise: (file, project) => isPodSpecFile(file, file.path.slice(project.root.length)),
   likelyName: hasLikelyName,
+  isPlainlyOther: lacksPodKeys,
   read: readPodFile,
   rules: [
     pastedText,

@@ -1,5 +1,5 @@
-import { basename } from 'pathe';
-import { asItLooks, templatedYamlOf, type Source } from '../../core';
+import { basename, extname } from 'pathe';
+import { asItLooks, templatedYamlOf, withoutSampleEnding, type Source } from '../../core';
 import { topLevelValues, unrenderedGap } from '../../render/unrendered';
 import { child, itemsOf, pairsOf, slice, textOf, walk, type Node, type YamlDocument } from '../../syntax';
 import { WORKER } from './effective';
@@ -9,6 +9,7 @@ const AWX_PATH = /container[-_]?group|pod[-_]?spec[-_]?override/i;
 /** Other tools use this name too. CocoaPods' `Name.podspec.json` does not match. */
 const POD_SPEC_NAME = /^[^.]*pod[-_]?spec.*\.(?:ya?ml|json)(?:\.\w+)?$/i;
 const DATA_FILE = /\.(?:ya?ml|json|j2)$/i;
+const YAML_OR_TEXT = /^(?:\.(?:ya?ml|json|txt|conf|tpl|tmpl))?$/i;
 const NEVER_A_POD_SPEC = /\/(?:tasks|handlers|defaults|meta|vars)\/[^/]*$|\/kustomization\.ya?ml$/;
 const JENKINS_AGENT = 'jnlp';
 
@@ -28,7 +29,22 @@ export function hasLikelyName(path: string): boolean {
 /** `relativePath` starts at the project's root, so that the checkout's own name decides nothing. */
 export function isPodSpecFile(source: Source, relativePath: string): boolean {
   if (isPodSpecTemplate(source, relativePath)) return true;
+  if (quotesYaml(source)) return false;
   return podDocuments(source, relativePath).length > 0 && !isTemplateOfOtherKind(source);
+}
+
+/** A script or a page that holds a pod spec is no YAML as a whole, and has the extension of its own language. */
+function quotesYaml(source: Source): boolean {
+  const extension = extname(withoutSampleEnding(source.path).replace(/\.(?:j2|jinja2?)$/, ''));
+  const mayBeYaml = YAML_OR_TEXT.test(extension) && !source.text.startsWith('#!');
+  return !mayBeYaml && templatedYamlOf(source).documents.some(({ problems }) => problems.length > 0);
+}
+
+/** Sound YAML in which no key of a pod occurs, such as a list of container groups. */
+export function lacksPodKeys(source: Source): boolean {
+  if (/\b(?:apiVersion|kind|metadata|spec|containers?|image)["']?\s*:/i.test(source.text)) return false;
+  const { documents } = templatedYamlOf(source);
+  return documents.every(({ root, problems }) => problems.length === 0 && root?.kind !== 'scalar');
 }
 
 /** A template can hide its "kind" from the tree, but not from its lines. */

@@ -5,17 +5,20 @@ import {
   explainFault,
   explainUnknownKey,
   fix,
+  isSample,
+  liesAmongTemplates,
   nearMiss,
   quote,
   quoteFix,
   removePair,
   sameSpelling,
   type Finding,
+  type Project,
   type Rule,
   type UnknownKey,
 } from '../../../core';
 import { entriesOf, entryOf, get, numberOf, span, stringOf, textOf, type Entry } from '../../../syntax';
-import { configAsCode } from '../as-code';
+import { configAsCode, entriesIn, removes } from '../as-code';
 import { enforcesDefaults } from '../instances';
 import type { AwxEntry } from '../model';
 import { isDroppedByRole } from '../options';
@@ -91,9 +94,12 @@ const invalidOption = defineRule<AwxEntry>({
     'The module or AWX refuses the value, or the entry lacks its `hostname` or `name`. AWX even saves a port above 65535, which no node can listen on.',
   bad: task('instance_group', 'name: lab\npolicy_instance_percentage: 150'),
   good: task('instance_group', 'name: lab\npolicy_instance_percentage: 50'),
-  *check({ schemaFaults, options, at, subject }) {
+  *check({ source, schemaFaults, options, written, at, subject }, { root }) {
+    const isForm = isSample(source.path, root) || liesAmongTemplates(source.path, root);
     for (const fault of schemaFaults) {
       if (fault.type === 'missing-key') {
+        // The blanks of a form are there to be filled in.
+        if (isForm && get(written, fault.name)) continue;
         yield { at, message: `This ${subject.replace('_', ' ')} has no ${quote(fault.name)}, so the task fails.` };
       } else if (fault.type !== 'unknown-key') yield explainFault(fault, 'it cannot be applied');
     }
@@ -134,18 +140,29 @@ const droppedValue = defineRule<AwxEntry>({
   },
 });
 
+const hasTemplatedName = ({ options }: AwxEntry): boolean => get(options, 'hostname')?.type === 'unknown';
+
+/** A file that makes instances under generated names and removes such instances too may never meet one twice. */
+function isShortLived(entry: AwxEntry, project: Project): boolean {
+  const removesGenerated = (other: AwxEntry): boolean => removes(other) && hasTemplatedName(other);
+  return hasTemplatedName(entry) && entriesIn(entry.source, project).some(removesGenerated);
+}
+
 const installedState = defineRule<AwxEntry>({
   id: 'awx/state-installed',
   severity: 'warning',
   reason:
-    '`installed` is only the state in which an instance is created. Once it has joined, AWX refuses to set it back, and the task fails.',
+    '`installed` is only the state in which an instance is created. Once it has joined, AWX refuses to set it back, and the task fails. Where the same file removes an instance by a templated name, it is a hint.',
   bad: instances(dialled('exec1', 'node_state: installed')),
   good: instances(dialled('exec1')),
-  *check({ source, options }) {
+  *check(entry, project) {
+    const { source, options } = entry;
     const state = entryOf(options, 'node_state');
     if (!state || stringOf(state.value) !== 'installed') return;
     yield {
       at: anchor(state.value),
+      severity: isShortLived(entry, project) ? 'hint' : undefined,
+      cause: 'short-lived',
       message: '"node_state: installed" works only until the node has joined; after that every run fails. Remove it.',
       fixes: fix('Remove "node_state"', true, removePair(source, options.node, state.key.node)),
     };

@@ -1,4 +1,4 @@
-import type { Gap, Place } from '../../../core';
+import { hasSampleEnding, type Gap, type Place } from '../../../core';
 import { firstContentLine } from '../../../syntax';
 import { firstFailureIn } from '../model';
 import { hostLimit } from '../rules/syntax';
@@ -47,6 +47,7 @@ function whyUnfinished(loaded: LoadedInventory, top: Place): Skip | undefined {
   const { project, inventory } = loaded;
   const isSample = SHIPPED_SAMPLE.test(scopeOf(loaded).slice(project.root.length));
   if (isSample) return { ...top, cause: 'unread', because: "the inventory is the installer's sample" };
+  if (hasSampleEnding(scopeOf(loaded))) return { ...top, cause: 'unread', because: 'the inventory is a sample' };
   if (inventory.hosts.size === 0) return { ...top, cause: 'unread', because: 'the inventory has no hosts' };
 
   for (const { name, source, at } of inventory.hosts.values()) {

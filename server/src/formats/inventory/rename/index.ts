@@ -117,7 +117,7 @@ function unreadRefusal(project: Project, tree: readonly TreeEntry[]): string | u
 function dynamicInventories(project: Project): Doubt[] {
   return project
     .all('blindSpots')
-    .filter(({ hides, path }) => hides === 'everything' && !isVendored(project, path))
+    .filter(({ hides }) => hides === 'everything')
     .flatMap(({ path }) => project.file(path) ?? [])
     .map((source) => ({ source, at: lineAt(source.text, 0), reason: REASONS.dynamic, isName: false }));
 }

@@ -1,4 +1,4 @@
-import { changeTo, defineRule, nearMiss, quote, series, type Rule } from '../../../core';
+import { changeTo, defineRule, groupBy, nearMiss, quote, series, type Rule } from '../../../core';
 import { hostsOf, type Group } from '../build';
 import { CANNOT_READ, type InventoryFile } from '../model';
 import { inventoryOf } from '../inventories';
@@ -63,8 +63,10 @@ const misspeltChild = defineRule<InventoryFile>({
     if (syntax !== 'yaml' || broken) return;
     const { groups, files } = inventoryOf(project, source.path).inventory;
     if (files.some((file) => file.syntax === 'opaque')) return;
-    for (const step of steps) {
-      if (step.type !== 'child') continue;
+    const children = steps.filter((step) => step.type === 'child');
+    for (const [step, again] of groupBy(children, ({ name }) => name).values()) {
+      // Nobody makes the same slip twice, so a group that two parents name is meant.
+      if (!step || again) continue;
       const meant = meantChild(groups, step.name, step.parent);
       if (!meant?.place) continue;
       yield {

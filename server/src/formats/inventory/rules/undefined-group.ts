@@ -3,11 +3,14 @@ import {
   cached,
   changeTo,
   defineRule,
+  definitionsOf,
   didYouMean,
   fix,
   insert,
+  isWithin,
   nearMiss,
   quote,
+  type Definition,
   type Finding,
   type Fix,
   type Project,
@@ -19,6 +22,7 @@ import { withAncestors, type Group, type LinkFault } from '../build';
 import { CANNOT_READ, type InventoryFile } from '../model';
 import { installerOf } from '../installers';
 import { filesOf, inventoryOf, isInventoryPath } from '../inventories';
+import { configNaming } from '../configuration/configs';
 import { validGroupName } from '../configuration/reading';
 import { membersLike } from '../near-members';
 import { sourceFiles } from '../source-files';
@@ -52,7 +56,7 @@ export const undefinedGroup: Rule<InventoryFile> = defineRule({
   id: 'inventory/undefined-group',
   severity: 'error',
   reason:
-    'In an INI file, a child or a `:vars` section needs a `[group]` or `[group:children]` header, in the same file or in one that is read earlier. A directory is read in the order of its file names. After a dynamic source nothing is reported.',
+    'In an INI file, a child or a `:vars` section needs a `[group]` or `[group:children]` header, in the same file or in one that is read earlier. A directory is read in the order of its file names. After a dynamic source nothing is reported. A file with no hosts, whose groups another folder declares, gets a hint.',
   bad: '[hops]\nhop1\n\n[mesh:children]\nhop\n',
   good: '[hops]\nhop1\n\n[mesh:children]\nhops\n',
   *check(file, project) {
@@ -61,11 +65,27 @@ export const undefinedGroup: Rule<InventoryFile> = defineRule({
     const before = filesBefore(file, project);
     // A file that we cannot read may declare any group.
     if (before.some(({ syntax, broken }) => syntax === 'opaque' || broken)) return;
-    for (const fault of faults) {
-      if (!before.some((other) => declares(other, fault.name))) yield explainUndefined(file, fault, project);
+    const undefinedNames = faults.filter(({ name }) => !before.some((other) => declares(other, name)));
+    const [first] = undefinedNames;
+    if (first && isOverlay(file, undefinedNames, project)) {
+      const message = `${quote(first.name)} is declared only in another folder. Ansible can read this file only after an inventory that has its groups.`;
+      yield { at: first.at, severity: 'hint', message };
+      return;
     }
+    for (const fault of undefinedNames) yield explainUndefined(file, fault, project);
   },
 });
+
+/** A file with no hosts, whose missing groups all lie in other folders, is given to Ansible together with those. */
+function isOverlay({ source, steps }: InventoryFile, faults: readonly UndefinedName[], project: Project): boolean {
+  if (configNaming(project, source.path) !== undefined || steps.some(({ type }) => type === 'hosts')) return false;
+  const isElsewhere = ({ source: { path } }: Definition): boolean =>
+    isInventoryPath(project, path) && !isWithin(dirname(source.path), path);
+  return faults.every(({ name }) => {
+    const definitions = definitionsOf(project, 'groups', name);
+    return definitions.length > 0 && definitions.every(isElsewhere);
+  });
+}
 
 type UndefinedName = Extract<LinkFault, { name: string }>;
 

@@ -1,6 +1,6 @@
-import { basename, extname } from 'pathe';
+import { basename } from 'pathe';
 import { defineQuery, type Project, type Query, type Rule, type Source } from '../../../core';
-import { YAML_EXTENSIONS } from '../file-types';
+import { extensionOf, YAML_EXTENSIONS } from '../file-types';
 import { varsSettingsIn } from '../inventories';
 import type { HoldsVariables } from '../model';
 import { isReadInFolder, withDot } from '../vars-lookup';
@@ -19,7 +19,7 @@ function findLoading(project: Project, path: string): Loading {
   if (!parts) return 'loaded';
   const { varsExtensions } = varsSettingsIn(project, parts.base);
   // A YAML extension shows that the file is meant to be loaded.
-  const extension = extname(path);
+  const extension = extensionOf(path);
   if (extension !== '' && [...YAML_EXTENSIONS, ...varsExtensions.map(withDot)].includes(extension)) return 'loaded';
 
   const isInFolder = parts.below !== undefined;

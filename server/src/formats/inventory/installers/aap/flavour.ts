@@ -27,6 +27,13 @@ const AAP_GROUPS: readonly string[] = [
   'automationedacontroller',
 ];
 
+/** Other installers of AWX have `execution_nodes` too, beside a control plane under a name of their own. */
+function hasAapGroups(inventory: InstallerInventory): boolean {
+  if (inventory.hasGroup(...AAP_GROUPS.filter((name) => name !== WORKERS))) return true;
+  const isOtherControlPlane = (name: string): boolean => /(?:^|_)control(?:$|_)/.test(name);
+  return inventory.hasGroup(WORKERS) && ![...inventory.groupNames].some(isOtherControlPlane);
+}
+
 /** How many groups and variables the inventory has that only one of the two installers knows. */
 function markerCounts(inventory: InstallerInventory): { rpm: number; containerized: number } {
   const names = [...inventory.assignments.keys()];
@@ -50,7 +57,7 @@ export function markedFlavour(inventory: InstallerInventory): Flavour | undefine
 
 /** Which of the two installers the inventory is for. With no marker, the mesh variables tell if they are of one kind. */
 export const flavourOf: (inventory: InstallerInventory) => Flavour | undefined = cached((inventory) => {
-  if (!inventory.hasGroup(...AAP_GROUPS)) return undefined;
+  if (!hasAapGroups(inventory)) return undefined;
   const marked = markedFlavour(inventory);
   if (marked) return marked;
 
@@ -63,7 +70,7 @@ export const flavourOf: (inventory: InstallerInventory) => Flavour | undefined =
 });
 
 export const isMarkedAsBoth = (inventory: InstallerInventory): boolean =>
-  inventory.hasGroup(...AAP_GROUPS) && !markedFlavour(inventory) && markerCounts(inventory).rpm > 0;
+  hasAapGroups(inventory) && !markedFlavour(inventory) && markerCounts(inventory).rpm > 0;
 
 /** Whether the inventory is for a whole install, and so has more than its mesh to check. */
 export const hasMarkers = (inventory: InstallerInventory): boolean =>

@@ -1,4 +1,4 @@
-import { changeTo, count, isLoopback, quote } from '../../../../core';
+import { changeTo, count, isLoopback, quote, type Severity } from '../../../../core';
 import { stringOf } from '../../../../syntax';
 import { valuePlace } from '../../values';
 import { layering, winners } from '../../variables';
@@ -51,11 +51,17 @@ function* missingDatabaseHost(inventory: InstallerInventory): Generator<PlacedFi
   };
 }
 
+/** Configuration as code borrows the installer's group names, and sets none of its passwords or databases. */
+function severityOfLayout(inventory: InstallerInventory): Severity | undefined {
+  const isForInstaller = [...inventory.assignments.keys()].some((name) => /admin_password$|(?:^|_)pg_/.test(name));
+  return isForInstaller ? undefined : 'information';
+}
+
 function* loopbackNames(inventory: InstallerInventory): Generator<PlacedFinding> {
   for (const { name, source, at } of inventory.hosts(CONTROLLERS, 'automationhub')) {
     if (!isLoopback(name)) continue;
     const message = `The installer refuses ${quote(name)} as a name. Use the machine's real one; "ansible_connection=local" may stay.`;
-    yield { source, at, message };
+    yield { source, at, message, severity: severityOfLayout(inventory) };
   }
 }
 
@@ -64,6 +70,7 @@ function* hubFaults(inventory: InstallerInventory): Generator<PlacedFinding> {
     if (inventory.hosts(CONTROLLERS).includes(hub)) {
       yield {
         ...inventory.placeOfGroup('automationhub'),
+        severity: severityOfLayout(inventory),
         message: `The hub cannot share ${quote(hub.name)} with a controller, so the install fails. Give it a host of its own.`,
       };
     }

@@ -23,14 +23,14 @@ function groupsWithVars(count: number) {
   ]);
 }
 
-/** The files whose diagnostics are computed anew after a change. Each vars file has a hint, so none has the shared empty list. */
-function recheckedAfter(workspace: Workspace, change: () => void) {
-  const before = new Map(workspace.paths().map((path) => [path, workspace.diagnostics(path)]));
-  change();
-  return workspace
-    .paths()
-    .filter((path) => workspace.diagnostics(path) !== before.get(path))
-    .map(relative);
+/** Checks the files that the workspace calls outdated, as the language server does, and gives them. */
+function recheck(workspace: Workspace, shown = new Map()) {
+  const paths = [];
+  for (const path of workspace.takeOutdated()) {
+    shown.set(path, workspace.diagnostics(path));
+    paths.push(relative(path));
+  }
+  return paths.sort();
 }
 
 describe('an edit', () => {
@@ -38,16 +38,18 @@ describe('an edit', () => {
     const files = groupsWithVars(5);
     const workspace = workspaceOf(files);
     workspace.setText(`${ROOT}/${path}`, files.get(path));
-    return recheckedAfter(workspace, () => workspace.setText(`${ROOT}/${path}`, `${files.get(path)}${line}\n`));
+    recheck(workspace);
+    workspace.setText(`${ROOT}/${path}`, `${files.get(path)}${line}\n`);
+    return recheck(workspace);
   };
 
   test('that adds a variable rechecks no other file', () => {
     expect(edit('group_vars/g1.yml', 'unheard_of: 1')).toEqual(['group_vars/g1.yml']);
-    expect(edit('group_vars/all.yml', 'unheard_of: 1')).toEqual([]);
+    expect(edit('group_vars/all.yml', 'unheard_of: 1')).toEqual(['group_vars/all.yml']);
   });
 
   test.each(['from_survey', 'from_surevy'])('that defines %s rechecks the files that lack from_survey', (name) => {
-    expect(edit('group_vars/all.yml', `${name}: 1`)).toHaveLength(5);
+    expect(edit('group_vars/all.yml', `${name}: 1`)).toHaveLength(6);
   });
 });
 
@@ -62,21 +64,23 @@ test('after any changes to variables, the findings equal those of a fresh worksp
     'host_vars/h0.yml',
     'roles/web/defaults/main.yml',
   );
-  const change = fc.record({ path, text: fc.option(text), sweeps: fc.boolean() });
-  const summary = (workspace) => diagnosticsOf(workspace).map(({ source, message }) => `${source.path} ${message}`);
+  const change = fc.record({ path, text: fc.option(text) });
+  const messages = (diagnostics) => diagnostics.map(({ source, message }) => `${source.path} ${message}`);
   fc.assert(
     fc.property(fc.array(change, { maxLength: 8 }), (changes) => {
       const files = groupsWithVars(2);
       files.set('hosts.ini', `${files.get('hosts.ini')}h0\n`);
       const workspace = workspaceOf(files);
-      for (const { path, text, sweeps } of changes) {
-        summary(workspace);
-        if (sweeps) workspace.sweep();
+      const shown = new Map();
+      for (const { path, text } of changes) {
+        recheck(workspace, shown);
         if (text === null) files.delete(path);
         else files.set(path, text);
         workspace.changed(`${ROOT}/${path}`);
       }
-      expect(summary(workspace)).toEqual(summary(workspaceOf(files)));
+      recheck(workspace, shown);
+      const published = workspace.paths().flatMap((path) => shown.get(path));
+      expect(messages(published)).toEqual(messages(diagnosticsOf(workspaceOf(files))));
     }),
     options(150),
   );
@@ -122,14 +126,13 @@ describe('the disk', () => {
     expect(diagnosticsOf(workspace)).toMatchObject([{ rule: 'receptor/no-backend' }]);
   });
 
-  test('a sweep forgets a deleted file, and keeps the others', () => {
+  test('a deleted file is forgotten, and the others are kept', () => {
     const files = groupsWithVars(2);
     const { workspace, read } = watched(files);
-    workspace.sweep();
+    recheck(workspace);
     files.delete('group_vars/g1.yml');
     workspace.changed(`${ROOT}/group_vars/g1.yml`);
-    diagnosticsOf(workspace);
-    workspace.sweep();
+    recheck(workspace);
     read.mockClear();
     for (const index of [0, 1]) workspace.file(`${ROOT}/group_vars/g${index}.yml`);
     expect(read.mock.calls.map(([path]) => relative(path))).toEqual(['group_vars/g1.yml']);

@@ -20,6 +20,8 @@ export interface Query<Result> {
   compute(project: Project, key: string): Result;
   /** Keeps the previous result where the new one means the same, so that nothing behind it is rechecked. */
   same?(previous: NoInfer<Result>, next: NoInfer<Result>): boolean;
+  /** Called when something that the answer for a key rests on has changed. */
+  onOutdated?(key: string): void;
 }
 
 export const defineQuery = <Result>(query: Query<Result>): Query<Result> => query;

@@ -44,31 +44,27 @@ export class Publisher {
 
   private *steps(): Generator<Step> {
     const { projects, documents } = this.session;
-    const seen = new Set<string>();
-    const visit = (location: Location): void => {
-      if (!seen.has(location.path)) this.publish(location.path, location.workspace.diagnostics(location.path));
-      seen.add(location.path);
-    };
-    for (const uri of [...this.unanswered, ...documents.keys()]) {
+    const visit = ({ workspace, path }: Location): void => this.publish(path, workspace.diagnostics(path));
+    for (const uri of new Set([...this.unanswered, ...documents.keys()])) {
       if (!documents.has(uri)) continue;
       visit(projects.locate(uri));
       // An editor asks for completion right after a keystroke, and that must not wait for other files.
       yield 'pause';
     }
     for (const workspace of projects.all()) {
-      for (const path of workspace.paths()) {
+      for (const path of workspace.takeOutdated()) {
         visit({ workspace, path });
         yield;
       }
     }
     // Checking one file can bring to light a crash in another, which may have been published already.
     for (const workspace of projects.all()) {
-      for (const path of workspace.crashedPaths()) this.publish(path, workspace.diagnostics(path));
+      for (const path of workspace.crashedPaths()) visit({ workspace, path });
     }
-    for (const workspace of projects.all()) workspace.sweep();
     // A file that was deleted or closed loses its findings.
+    const workspaces = projects.all();
     for (const path of this.shown.keys()) {
-      if (!seen.has(path)) this.publish(path, []);
+      if (!workspaces.some((workspace) => workspace.isIndexed(path))) this.publish(path, []);
     }
   }
 

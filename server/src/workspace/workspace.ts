@@ -1,4 +1,5 @@
 import {
+  cached,
   DEFAULT_SETTINGS,
   isVendored,
   sameItems,
@@ -41,6 +42,8 @@ export interface WorkspaceOptions {
   readonly kind?: string | undefined;
 }
 
+const asSet = cached((paths: readonly string[]): ReadonlySet<string> => new Set(paths));
+
 const NO_FINDINGS: readonly Found[] = [];
 const NO_DIAGNOSTICS: readonly Diagnostic[] = [];
 
@@ -58,7 +61,10 @@ export class Workspace implements Project {
   private readonly indexed: Query<readonly string[]>;
   private readonly exports = new ProjectExports(this);
   private readonly seesAllFiles: boolean;
-  private pathsAtSweep: readonly string[] = [];
+  /** The indexed files as `takeOutdated` last saw them, and those whose diagnostics may have changed since. */
+  private lastPaths: ReadonlySet<string> = new Set();
+  private readonly outdated = new Set<string>();
+  private hasLostFiles = false;
 
   private readonly found: Query<readonly Found[]> = {
     compute: (_, path) => {
@@ -70,6 +76,7 @@ export class Workspace implements Project {
 
   private readonly reported: Query<readonly Diagnostic[]> = {
     compute: (_, path) => this.report(path, this.ask(this.found, path)),
+    onOutdated: (path) => this.outdated.add(path),
   };
 
   constructor(
@@ -98,14 +105,22 @@ export class Workspace implements Project {
     this.files.changed(path);
   }
 
-  /** Frees what is cached about files that are gone. It walks the whole cache, so it acts only if some have gone. */
-  sweep(): void {
-    const paths = this.paths();
-    const before = this.pathsAtSweep;
-    this.pathsAtSweep = paths;
-    if (paths === before || new Set([...paths, ...before]).size === paths.length) return;
-    this.answers.sweep();
-    this.files.sweep();
+  /**
+   * Gives each indexed file that is new, or whose diagnostics may have changed since it was last given.
+   * The caller must ask for those diagnostics. At the end, what is cached about files that are gone is freed.
+   */
+  *takeOutdated(): Generator<string> {
+    const paths = asSet(this.paths());
+    if (paths !== this.lastPaths) this.follow(paths);
+    for (const path of this.outdated) {
+      this.outdated.delete(path);
+      if (paths.has(path)) yield path;
+    }
+    if (this.hasLostFiles) this.sweep();
+  }
+
+  isIndexed(path: string): boolean {
+    return asSet(this.paths()).has(path);
   }
 
   pair(pairings: readonly Pairing[]): void {
@@ -221,7 +236,23 @@ export class Workspace implements Project {
     return this.answers.index(definition, scope);
   }
 
+  private follow(paths: ReadonlySet<string>): void {
+    for (const path of paths) {
+      if (!this.lastPaths.has(path)) this.outdated.add(path);
+    }
+    this.hasLostFiles ||= [...this.lastPaths].some((path) => !paths.has(path));
+    this.lastPaths = paths;
+  }
+
+  private sweep(): void {
+    this.hasLostFiles = false;
+    this.graph.catchUp();
+    this.answers.sweep();
+    this.files.sweep();
+  }
+
   private forgetAnswers(): void {
+    this.lastPaths = new Set();
     this.files.forgetReaders();
     this.pairingsCell.readers = undefined;
     this.answers = new Answers(this.graph, this);

@@ -7,6 +7,7 @@ import {
   isVendored,
   loadAnsible,
   sameItems,
+  type IndexDefinition,
   type Project,
   type Query,
   type Source,
@@ -22,17 +23,19 @@ const isPlaybook = cached((source: Source): boolean => {
   return listOf(loadAnsible(source).value).some((item) => entriesOf(item).some(({ name }) => PLAY_KEY.test(name)));
 });
 
-const holdsPlaybook: Query<boolean> = defineQuery({
-  compute(project, folder) {
-    const yamlFiles = (project.list(folder) ?? []).filter(({ name }) => /\.ya?ml$/.test(name));
-    return yamlFiles.some(({ name }) => {
-      const source = project.file(`${folder}/${name}`);
-      return source !== undefined && isPlaybook(source);
-    });
-  },
-});
+const PLAYBOOK = 'playbook';
 
-export const isPlaybookFolder = (project: Project, folder: string): boolean => project.ask(holdsPlaybook, folder);
+/** This is an index, so that an edit to one of thousands of files in a folder reaches nothing that asks about the folder. */
+const playbooksOfFolder: IndexDefinition = {
+  files(project, folder) {
+    const yamlFiles = (project.list(folder) ?? []).filter(({ name }) => /\.ya?ml$/.test(name));
+    return yamlFiles.map(({ name }) => `${folder}/${name}`);
+  },
+  keysOf: (project, path) => (project.fileIf(path, isPlaybook) ? [PLAYBOOK] : []),
+};
+
+export const isPlaybookFolder = (project: Project, folder: string): boolean =>
+  project.index(playbooksOfFolder, folder).has(PLAYBOOK);
 
 const indexedSubfolders: Query<ReadonlyMap<string, ReadonlySet<string>>> = defineQuery({
   compute(project) {

@@ -20,6 +20,10 @@ class Question<Result> implements Computation<Result> {
   same(previous: Result, next: Result): boolean {
     return this.query.same?.(previous, next) ?? false;
   }
+
+  onOutdated(): void {
+    this.query.onOutdated?.(this.key);
+  }
 }
 
 /** The cached answers and indexes of one project. */
@@ -48,12 +52,29 @@ export class Answers {
 
   /** Forgets the answers that nothing needs, such as those about a deleted file. */
   sweep(): void {
+    // A closed index may have been the last reader of more answers, and they of more indexes.
+    do this.dropUnusedAnswers();
+    while (this.closeUnusedIndexes() > 0);
+  }
+
+  private dropUnusedAnswers(): void {
     for (const byKey of this.byQuery.values()) {
       for (const answer of byKey.values()) this.dropIfUnused(answer);
     }
+  }
+
+  private closeUnusedIndexes(): number {
+    let closed = 0;
     for (const byScope of this.indexes.values()) {
-      for (const index of byScope.values()) index.sweep();
+      for (const [scope, index] of byScope) {
+        index.sweep();
+        if (!index.isUnused) continue;
+        index.close();
+        byScope.delete(scope);
+        closed++;
+      }
     }
+    return closed;
   }
 
   private dropIfUnused(cell: Cell): void {

@@ -94,6 +94,17 @@ export class FileIndex implements Index, Update {
     this.rank ||= ++indexesBuilt;
   }
 
+  /** Whether no answer depends on it. It is true only after a sweep. */
+  get isUnused(): boolean {
+    return this.keyCells.size + this.wordCells.size + (this.anyKey.readers?.size ?? 0) === 0;
+  }
+
+  /** Stops watching the files. The index must not be read again. */
+  close(): void {
+    this.list.forgetSources();
+    for (const { watcher } of this.files.values()) watcher.forgetSources();
+  }
+
   /** Forgets the questions that no answer depends on any more. */
   sweep(): void {
     for (const [key, cell] of this.keyCells) {

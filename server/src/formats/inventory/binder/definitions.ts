@@ -1,13 +1,17 @@
 import { basename, dirname } from 'pathe';
 import {
   anchor,
+  defineQuery,
+  gather,
   isEncrypted,
   loadAnsible,
   optionsOf,
   pathFrom,
   roleOf,
+  sameItems,
   type Definition,
   type Project,
+  type Query,
   type Source,
   type Task,
 } from '../../../core';
@@ -74,10 +78,21 @@ function pathsMatching(pattern: string, folders: readonly string[], project: Pro
   if (!pattern.includes('*')) return inFolders;
   // A path that starts with a variable may start anywhere.
   const patterns = pattern.startsWith('*') ? [pattern.replace(/^\*\/(?:\.\.\/)+/, '*/')] : inFolders;
-  return project
-    .paths()
-    .filter((path) => /\.(?:ya?ml|json)$/.test(path) && patterns.some((each) => matchesWildcard(each, path)));
+  return gather(patterns, (each) => project.ask(dataFilesMatching, each));
 }
+
+const dataFiles: Query<readonly string[]> = defineQuery({
+  compute: (project) => project.paths().filter((path) => /\.(?:ya?ml|json)$/.test(path)),
+  same: sameItems,
+});
+
+const dataFilesMatching: Query<readonly string[]> = defineQuery({
+  compute(project, pattern) {
+    const start = pattern.slice(0, pattern.indexOf('*'));
+    return project.ask(dataFiles).filter((path) => path.startsWith(start) && matchesWildcard(pattern, path));
+  },
+  same: sameItems,
+});
 
 export function* variables(file: AnsibleFile, project: Project): Generator<Definition> {
   const { source, root, tasks } = file;

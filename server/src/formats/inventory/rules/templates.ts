@@ -99,9 +99,10 @@ const undefinedVariable = defineRule<HoldsVariables>({
     const hinted = new Set<string>();
     for (const found of unguardedUses(file)) {
       const { name } = found.use;
+      if (MAGIC.includes(name) || JINJA.includes(name) || GIVEN.test(name)) continue;
+      // The order matters for speed: only the last test needs every playbook and role to be parsed.
       const known = project.names('variables');
-      if (MAGIC.includes(name) || JINJA.includes(name) || GIVEN.test(name) || known.has(name)) continue;
-      if (mayBeDefinedOutOfSight(project, file.source.path, name)) continue;
+      if (mayBeDefinedOutOfSight(project, file.source.path, name) || known.has(name)) continue;
 
       const holder = found.template.assignment.name;
       const key = `${name} ${holder}`;

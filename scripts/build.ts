@@ -78,7 +78,6 @@ await Promise.all([
       kubeconfig: 'server/src/live/kubernetes/kubeconfig.ts',
       re2: 'server/src/core/re2.ts',
       x509: 'server/src/mesh/certificates/x509.ts',
-      layout: 'server/src/topology/layout.ts',
     },
   }),
 ]);

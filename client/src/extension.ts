@@ -1,6 +1,5 @@
 import type { ExtensionContext } from 'vscode';
 import { registerAuthoring } from './authoring';
-import { register } from './commands';
 import { colourInventories } from './inventory-colours';
 import { LanguageServer } from './language-server';
 import { registerLiveFeatures } from './live';
@@ -8,13 +7,13 @@ import { createMeshView } from './mesh-view';
 import { registerPreviews } from './previews';
 import { registerRefactorings } from './refactor';
 import { registerStatus } from './status';
-import { Topology } from './topology';
+import { registerTopology } from './topology';
 
 let server: LanguageServer | undefined;
 
 export function activate(context: ExtensionContext): void {
   server = new LanguageServer(context);
-  const topology = new Topology(context, server, registerLiveFeatures(context, server));
+  const connections = registerLiveFeatures(context, server);
   registerPreviews(context, server);
   context.subscriptions.push(
     ...registerAuthoring(context, server),
@@ -22,7 +21,7 @@ export function activate(context: ExtensionContext): void {
     ...registerStatus(server),
     ...colourInventories(server),
     ...createMeshView(server),
-    ...register({ showTopology: () => topology.show() }),
+    ...registerTopology(context, server, connections),
   );
 }
 

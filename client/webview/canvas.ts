@@ -1,15 +1,15 @@
 import { select } from 'd3-selection';
 import { zoom, zoomIdentity, zoomTransform, type D3ZoomEvent } from 'd3-zoom';
-import type { Layout, Point } from '../../server/src/topology/layout';
+import { centreOf, grown, type Point, type Rectangle, type Size } from '../../server/src/topology/drawing/geometry';
+import { firstViewOf, scaleToFit } from '../../server/src/topology/drawing/first-view';
+import type { Layout } from '../../server/src/topology/drawing/layout';
 
-/** Below this the text cannot be read, so a first view shows a part instead. */
-const READABLE = 0.6;
-const LARGEST_FIT = 1.2;
+const READABLE_SCALE = 0.7;
 
 /** Pans and zooms a drawing. */
 export class Canvas {
   private readonly behaviour = zoom<SVGSVGElement, unknown>().scaleExtent([0.03, 4]).clickDistance(4);
-  /** Until the user moves it, the view follows the picture and the window. */
+  /** Until the user moves it, the view follows the drawing and the size of the panel. */
   isMoved = false;
 
   constructor(
@@ -23,20 +23,22 @@ export class Canvas {
     select(svg).call(this.behaviour).on('dblclick.zoom', null);
   }
 
-  /** With `focus`, no smaller than can be read, and around that point if not all fits. */
-  fit({ width, height }: Layout, focus?: Point): void {
-    const { clientWidth, clientHeight } = this.svg;
-    const whole = Math.min(LARGEST_FIT, clientWidth / width, clientHeight / height);
-    const scale = focus ? Math.max(whole, Math.min(READABLE, clientWidth / width)) : whole;
-    const y = focus && height * scale > clientHeight ? focus.y : height / 2;
-    if (scale > 0)
-      this.behaviour.transform(
-        select(this.svg),
-        zoomIdentity
-          .translate(clientWidth / 2, clientHeight / 2)
-          .scale(scale)
-          .translate(-width / 2, -y),
-      );
+  get frame(): Size {
+    return { width: this.svg.clientWidth, height: this.svg.clientHeight };
+  }
+
+  showFirstView(layout: Layout): void {
+    const { centre, scale } = firstViewOf(layout, this.frame);
+    this.lookAt(centre, scale);
+    this.isMoved = false;
+  }
+
+  /** Shows the whole drawing, however small that makes it. */
+  showAll(layout: Layout): void {
+    const scale = scaleToFit(layout, this.frame);
+    if (scale >= 1) return this.showFirstView(layout);
+    this.lookAt({ x: layout.width / 2, y: layout.height / 2 }, scale);
+    this.isMoved = true;
   }
 
   zoomBy(factor: number): void {
@@ -50,14 +52,32 @@ export class Canvas {
     this.behaviour.translateBy(select(this.svg), x / k, y / k);
   }
 
-  /** Moves only if the point is out of sight, or too small to read. */
-  show({ x, y }: Point): void {
+  /** Moves only if the area is out of sight, or too small to read. */
+  show(area: Rectangle): void {
     const transform = zoomTransform(this.svg);
-    const [left, top] = transform.apply([x, y]);
-    const isInside = left > 60 && top > 30 && left < this.svg.clientWidth - 60 && top < this.svg.clientHeight - 30;
-    if (isInside && transform.k >= READABLE - 0.1) return;
-    this.isMoved = true;
-    this.behaviour.scaleTo(select(this.svg), Math.max(transform.k, 0.8));
-    this.behaviour.translateTo(select(this.svg), x, y);
+    if (transform.k < READABLE_SCALE) {
+      this.lookAt(centreOf(area), 1);
+      this.isMoved = true;
+      return;
+    }
+    const { x, y, width, height } = grown(area, 4);
+    const dx = shiftToHold(transform.applyX(x), transform.applyX(x + width), this.frame.width);
+    const dy = shiftToHold(transform.applyY(y), transform.applyY(y + height), this.frame.height);
+    if (dx !== 0 || dy !== 0) this.panBy(dx, dy);
   }
+
+  private lookAt({ x, y }: Point, scale: number): void {
+    const { width, height } = this.frame;
+    // Lines are sharper on whole pixels.
+    const left = Math.round(width / 2 - x * scale);
+    const top = Math.round(height / 2 - y * scale);
+    this.behaviour.transform(select(this.svg), zoomIdentity.translate(left, top).scale(scale));
+  }
+}
+
+/** How far a stretch must move to lie between 0 and `length`, with some of what is around it. */
+function shiftToHold(start: number, end: number, length: number): number {
+  const spare = Math.min(60, length / 8);
+  if (start < 0) return spare - start;
+  return end > length ? length - spare - end : 0;
 }

@@ -1,11 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { awxWith, LOGIN } from '../support/awx';
 import { startEditor } from '../support/editor';
 import { writeFiles } from '../support/files';
 import { cli, readFiles } from '../support/folders';
-import { branchOffices } from '../support/meshes';
 
 describe('from an empty folder', () => {
   let editor;
@@ -118,91 +116,5 @@ describe('from an empty folder', () => {
       editor.page.getByText('Open the Example', { exact: true }).click(),
     ]);
     await opened.locator('[id="status.problems"][aria-label*="Errors: 3"]').waitFor({ timeout: 60_000 });
-  });
-});
-
-describe('the topology', () => {
-  let editor, picture;
-  const EVIL = {
-    'nodes/evil/receptor.conf':
-      '- node: "<img src=x onerror=alert(1)>"\n- tcp-peer: {address: "berlin-hop.example.com:27199"}\n',
-  };
-  beforeAll(async () => {
-    editor = await startEditor({ ...branchOffices(500), ...EVIL }, { settings: { 'files.simpleDialog.enable': true } });
-    await editor.open('nodes/berlin-exec1/receptor.conf');
-    await editor.command('Meshwright: Show Topology');
-    picture = await editor.webview('Nodes: 501');
-  });
-  afterEach(({ task }) => task.result?.state === 'fail' && editor.screenshot(`failed ${task.name}`));
-  afterAll(() => editor?.stop());
-  const node = (name) => picture.locator('#stage .node').filter({ hasText: name }).first();
-  const status = (text) => picture.locator('#status').filter({ hasText: text }).waitFor();
-
-  test('folds leaves, says faults in words, and treats names as text', async () => {
-    expect(await picture.locator('#stage .node').count()).toBeLessThan(40);
-    expect(await picture.locator('#stage').textContent()).toMatch(/BROKEN tcp 27190[^]*UNREACHABLE/);
-    expect(await node('onerror').textContent()).toContain('<img src=x');
-    expect(await picture.locator('img').count()).toBe(0);
-    expect(await picture.locator('meta[http-equiv]').getAttribute('content')).toMatch(
-      /^default-src 'none'(?!.*unsafe)/,
-    );
-  });
-
-  test('is redrawn as you type', async () => {
-    await editor.open('nodes/berlin-exec1/receptor.conf');
-    await editor.goToLine(6, 42);
-    await editor.page.keyboard.press('Backspace');
-    await status('Broken links: 2');
-    await editor.page.keyboard.type('9');
-    await status('Broken links: 1');
-  });
-
-  test('a search pulls a node out of its fold, and Enter opens its line', async () => {
-    await picture.locator('#search').fill('osaka-exec17');
-    await status('Found: 1');
-    await picture.locator('#search').press('Enter');
-    await editor.page.keyboard.press('Enter');
-    await editor.page.locator('.monaco-editor[data-uri$="osaka-exec17/receptor.conf"]').first().waitFor();
-    await picture.locator('#search').fill('');
-  });
-
-  test('what if, by mouse and by keyboard', async () => {
-    await picture.locator('#fit').click();
-    await picture.locator('#what-if').check();
-    await node('lima-hop').click();
-    await status(/cut off are lima-exec1.*no capacity: lima\./);
-    await editor.screenshot('what-if');
-    await editor.page.keyboard.press('Space');
-    await editor.page.keyboard.press('ArrowLeft');
-    await editor.page.keyboard.press('Space');
-    await status(/Without control.example.com → lima-hop/);
-    await picture.locator('#what-if').uncheck();
-  });
-
-  test('zooms, pans and exports', async () => {
-    const view = () => picture.locator('#stage').getAttribute('transform');
-    const views = [await view()];
-    await picture.locator('#zoom-in').click();
-    views.push(await view());
-    await editor.page.keyboard.press('ArrowDown');
-    expect(new Set([...views, await view()]).size).toBe(3);
-    await picture.locator('#export').click();
-    await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-    await expect
-      .poll(() => readFiles(editor.folder).get('topology.svg'), { timeout: 20_000 })
-      .toMatch(/^<svg[^]*&lt;img/);
-  });
-
-  test('has live state laid over it', async () => {
-    const instances = [
-      { hostname: 'control.example.com', node_type: 'control' },
-      { hostname: 'lima-hop.example.com', node_type: 'hop', node_state: 'unavailable' },
-    ];
-    await editor.connect((await awxWith({ instances })).url, LOGIN.token);
-    await picture.getByText('Live: pair a connection').click();
-    await editor.pick(editor.folder);
-    await node('lima-hop').filter({ hasText: 'UNAVAILABLE' }).waitFor();
-    await picture.locator('#live').uncheck();
-    await node('lima-hop').filter({ hasText: 'UNAVAILABLE' }).waitFor({ state: 'detached' });
   });
 });

@@ -8,8 +8,7 @@ function locate(place) {
   return { file: relative(place.source.path), line: line + 1, column: character + 1 };
 }
 
-export const graphIn = (workspace: Workspace, file?: string) =>
-  graphOf(filesFor(workspace, [ROOT], locate), file && `${ROOT}/${file}`);
+export const graphIn = (workspace: Workspace) => graphOf(filesFor(workspace, [ROOT], locate));
 
 /** The text of a receptor.conf. */
 export const conf = (id: string, ...entries: string[]) =>

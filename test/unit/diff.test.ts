@@ -1,10 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { pictureOf, whatIf } from '../../server/src/topology';
-import { fold } from '../../server/src/topology/fold';
+import { whatIf } from '../../server/src/topology';
 import { compareProjects } from '../../server/src/features';
 import { cli, folderWith } from '../support/folders';
 import { startServer } from '../support/lsp';
-import { branchOffices } from '../support/meshes';
 import { workspaceOf } from '../support/workspace';
 
 const node = (id, ...entries) => ({
@@ -130,12 +128,5 @@ describe('the picture', () => {
       starved: [],
     });
     expect(whatIf(graph, { nodes: ['hop2#1'], links: ['ctl#1 hop1#1'] }).starved).toEqual(['both', 'lone']);
-  });
-
-  test('500 nodes fold to a few dozen, without hiding a troubled one or losing any', async () => {
-    const { nodes } = fold(pictureOf(await graphOf(branchOffices(500))));
-    expect(nodes.length).toBeLessThan(40);
-    expect(nodes.flatMap(({ members }) => members)).toHaveLength(500);
-    expect(nodes.filter(({ troubled }) => troubled)).toMatchObject([{ members: [expect.any(String)] }]);
   });
 });

@@ -114,11 +114,6 @@ describe('the setting', () => {
   });
 });
 
-test("a file's graph is that of its own mesh", () => {
-  const workspace = workspaceOf({ ...wholeMesh('blue', 1), ...wholeMesh('green', 2) });
-  expect(graphIn(workspace, 'green/ex/receptor.conf').meshes).toEqual(['green']);
-});
-
 test('a connection is given no files where several meshes fit it, until one is chosen', () => {
   const project = workspaceOf({ ...wholeMesh('blue', 1), ...wholeMesh('green', 2) });
   const snapshot = { instances: [{ hostname: 'hop' }] } as never;

@@ -1,8 +1,7 @@
-import { closest, loadLate, quote } from '../core';
+import { closest, quote } from '../core';
 import { graphOf, graphWithLive, type WorkspaceFiles } from '../features';
-import { pictureOf, withoutNodes } from '../topology';
-import type * as Layouts from '../topology/layout';
-import { toSvg } from '../topology/svg';
+import { pictureOf, totalsOf, withoutNodes } from '../topology';
+import { toSvg } from '../topology/drawing/file';
 import { toCsv, toDot, toMermaid } from '../topology/text-formats';
 import { type Graph, type GraphNode } from '../protocol';
 import { withMaskedErrors } from './awx-errors';
@@ -10,13 +9,13 @@ import { openFiles } from './files';
 import { printableData } from './printable';
 import { CannotRun, print, printJson } from './terminal';
 import { requireAllRead } from './unread';
-import { graphText } from './output/graph';
+import { graphText, lossText } from './output/graph';
 
 const RENDERERS = {
   text: graphText,
   dot: (graph: Graph) => toDot(pictureOf(graph)),
   mermaid: (graph: Graph) => toMermaid(pictureOf(graph)),
-  svg: (graph: Graph) => toSvg((loadLate('layout.js') as typeof Layouts).layOut(pictureOf(graph))),
+  svg: graphSvg,
   csv: toCsv,
 };
 
@@ -34,6 +33,13 @@ export async function graph(paths: readonly string[], { format, without, live }:
   if (format === 'json') printJson(shown);
   else print(RENDERERS[format](printableData(shown)));
   return 0;
+}
+
+function graphSvg(graph: Graph): string {
+  const names = graph.meshes.filter((name) => name !== '.');
+  const title = names.length > 0 ? `Topology of ${names.join(', ')}` : 'Topology';
+  const loss = graph.without ? [lossText(graph.without, graph)] : [];
+  return toSvg(pictureOf(graph), { title, paragraphs: [totalsOf(graph), ...loss] });
 }
 
 /** A node answers to its ID, its name in the inventory and its address. */

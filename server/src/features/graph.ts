@@ -1,6 +1,6 @@
 import { uniqueBy } from '../core';
 import { counterpartsOf, nodesWithin, withLive, type Files } from '../diagnosis';
-import { describeMeshes, meshesOf, meshesWith, type Mesh, type Selection } from '../mesh';
+import { describeMeshes, meshesOf, type Mesh, type Selection } from '../mesh';
 import type { Graph, GraphGap, LiveSnapshot } from '../protocol';
 import type { Workspace } from '../workspace';
 import { meshGapsBelow } from './coverage';
@@ -26,14 +26,14 @@ function describe(files: WorkspaceFiles, meshes: readonly Mesh[]): Graph {
   return describeMeshes(files.project, selections, files.locate, gapsOf(files));
 }
 
-/** The meshes that have a node in the folders. With `file`, only those that this file is in. */
-export function graphOf(files: WorkspaceFiles, file?: string): Graph {
-  const { project } = files;
-  return describe(files, file === undefined ? project.ask(meshesOf) : meshesWith(project, file));
-}
+/** The meshes that have a node in the folders. */
+export const graphOf = (files: WorkspaceFiles): Graph => describe(files, files.project.ask(meshesOf));
+
+export const graphOfMesh = (files: WorkspaceFiles, mesh: Mesh | undefined): Graph =>
+  describe(files, mesh ? [mesh] : []);
 
 /** The one mesh that is a live AWX's, with AWX's word laid over it. With none, it is AWX's word alone. */
 export function graphWithLive(files: WorkspaceFiles, snapshot: LiveSnapshot): Graph {
   const { mesh } = counterpartsOf(files, snapshot);
-  return withLive(describe(files, mesh ? [mesh] : []), snapshot);
+  return withLive(graphOfMesh(files, mesh), snapshot);
 }

@@ -15,5 +15,6 @@ export * from './recognition';
 export * from './refactor';
 export * from './rename';
 export * from './symbols';
+export * from './topology';
 export * from './scaffold';
 export * from './cluster';

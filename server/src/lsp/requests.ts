@@ -33,6 +33,7 @@ import { nodeDisk, rangeOf, Workspace } from '../workspace';
 import { toWorkspaceEdit } from './convert';
 import { NO_DISK, pathOfUri, type Projects } from './projects';
 import type { Session } from './session';
+import { topologyHandlers } from './topology';
 import { meshesOf } from '../mesh';
 
 type Handlers = { readonly [M in keyof Requests]: (params: Requests[M]['params']) => Requests[M]['result'] };
@@ -96,8 +97,8 @@ export function serveRequests(session: Session): void {
       session.at(at, ({ workspace, path }, offset) => effectivePodAt(workspace, path, offset, at.bookmark)) ?? null,
     'meshwright/generatedConfig': (at) =>
       session.at(at, ({ workspace, path }, offset) => generatedConfigAt(workspace, path, offset, at.bookmark)) ?? null,
-    'meshwright/graph': ({ folder, file }) =>
-      graphOf(filesOf(projects, { folder }), file === undefined ? undefined : projects.locate(file).path),
+    'meshwright/graph': ({ folder }) => graphOf(filesOf(projects, { folder })),
+    ...topologyHandlers(session, (place) => placeIn(projects, place)),
     'meshwright/liveGraph': (live) => graphWithLive(filesOf(projects, live), live.snapshot),
     'meshwright/meshes': (live) => meshChoices(projects, live),
     'meshwright/recognition'({ uri }) {

@@ -61,7 +61,7 @@ export function describeMeshes(
 }
 
 /** An ID can repeat, in one mesh or in several, so each key has a number. */
-function keysFor(meshes: readonly Mesh[]): Describing['keyOf'] {
+export function keysFor(meshes: readonly Mesh[]): Describing['keyOf'] {
   const keys = new Map<MeshNode, string>();
   const all = meshes.flatMap(({ nodes }) => nodes);
   for (const [id, namesakes] of groupBy(all, idOrName)) {

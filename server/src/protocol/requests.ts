@@ -6,6 +6,7 @@ import type { Graph, GraphPlace } from './graph';
 import type { Job, Placement } from './jobs';
 import type { Examination, LiveSnapshot, Pairing } from './live';
 import type { HealthPlan, Report, ReportPlace } from './report';
+import type { DefiningLine, MeshId, MeshTopology } from './topology';
 
 /** Our own requests to the language server, by method. Lines and characters count from 0, as in LSP. */
 export interface Requests {
@@ -13,10 +14,27 @@ export interface Requests {
   'meshwright/effectivePod': { params: PreviewAt; result: Preview | null };
   /** The receptor.conf that `ansible.receptor` would write for the host at a position. `null` in any other file. */
   'meshwright/generatedConfig': { params: PreviewAt; result: Preview | null };
-  /** The meshes of a workspace folder, or only those that `file` is in. Both are URIs. */
-  'meshwright/graph': {
-    params: { readonly folder?: string | undefined; readonly file?: string | undefined };
-    result: Graph;
+  /** The meshes of a workspace folder, which is given by its URI. */
+  'meshwright/graph': { params: { readonly folder?: string | undefined }; result: Graph };
+  /** The mesh that is asked for, or else that of `file`, which is a URI, or else the first. */
+  'meshwright/topology': {
+    params: {
+      readonly mesh?: MeshId | undefined;
+      readonly file?: string | undefined;
+      /** The URIs of the open files that the last picture has nodes from. */
+      readonly drawnFrom?: readonly string[];
+    };
+    result: MeshTopology;
+  };
+  /** The mesh of a file, and the node that the line at a position describes. Of several meshes, `mesh` is preferred. */
+  'meshwright/nodeAt': {
+    params: At & { readonly mesh?: MeshId | undefined };
+    result: { readonly mesh: MeshId; readonly key: string | undefined } | null;
+  };
+  /** `key` is that of a node or a link. */
+  'meshwright/definingLines': {
+    params: { readonly mesh: MeshId; readonly key: string };
+    result: readonly DefiningLine[];
   };
   /** A connection's mesh, with AWX's word laid over its files. */
   'meshwright/liveGraph': { params: Live; result: Graph };

@@ -1,4 +1,5 @@
 export * from './algorithms';
+export * from './outage';
 export * from './picture';
 export * from './reach';
 export * from './routes';

@@ -3,24 +3,26 @@ import type { Graph, GraphLink, GraphNode, GraphPeer } from '../protocol';
 export interface PictureNode {
   readonly key: string;
   readonly title: string;
-  /** Its type and its troubles, in words, so that nothing rests on colour. */
-  readonly subtitle: string;
+  /** Set where the picture has several meshes. */
+  readonly mesh: string | undefined;
+  /** Its type, in a word or two. */
+  readonly kind: string;
+  /** Its state and its troubles, in words, so that nothing rests on colour. */
+  readonly notes: readonly string[];
   readonly shape: 'control' | 'hop' | 'execution' | 'outside';
   readonly troubled: boolean;
   readonly root: boolean;
   /** Losing it cuts others off. */
   readonly critical: boolean;
-  /** The keys of the graph's nodes that it stands for. */
-  readonly members: readonly string[];
+  readonly implied: boolean;
 }
 
 export interface PictureEdge {
   readonly from: string;
   readonly to: string;
-  readonly label: string;
   readonly style: 'working' | 'broken' | 'uncertain';
-  /** The graph's links that it stands for. */
-  readonly members: readonly (GraphPeer | GraphLink)[];
+  readonly fault: 'BROKEN' | 'NEVER FORMED' | undefined;
+  readonly peer: GraphPeer | GraphLink;
 }
 
 /** What every drawing of a graph shows. */
@@ -50,68 +52,77 @@ export function troublesOf({ starts, reachable, jobsBlocked, live }: GraphNode):
   return troubles;
 }
 
+/** For a link, this equals the key by which an outage names it. */
+export const edgeKey = ({ from, to }: PictureEdge): string => `${from} ${to}`;
+
 function pictureNode(node: GraphNode, showsMesh: boolean, critical: boolean): PictureNode {
-  const { key, name, mesh, type, reachable, jobsBlocked, root, live } = node;
-  const notes: string[] = [];
-  if (showsMesh && mesh) notes.push(mesh);
-  notes.push(type ?? 'node');
-  if (root && type !== 'control') notes.push('dialled by AWX');
-  notes.push(...troublesOf(node));
-  if (critical) notes.push('single point of failure');
+  const { key, name, mesh, type, reachable, jobsBlocked, root, live, implied } = node;
+  const isDialledByAwx = root && type !== 'control';
   return {
     key,
     title: name,
-    subtitle: notes.join(' · '),
+    mesh: showsMesh ? mesh : undefined,
+    kind: type ?? 'node',
+    notes: [...(isDialledByAwx ? ['dialled by AWX'] : []), ...troublesOf(node)],
     shape: type ?? 'execution',
     troubled: reachable === false || jobsBlocked !== undefined || live?.down === true,
     root,
     critical,
-    members: [key],
+    implied: implied === true,
   };
 }
 
-const outsideKey = (host = ''): string => `outside ${host}`;
+/** An error can stop a node's jobs and leave its links as they are. */
+function withErrors(node: PictureNode, errors = 0): PictureNode {
+  if (errors === 0 || node.troubled) return node;
+  return { ...node, troubled: true, notes: [...node.notes, errors === 1 ? '1 ERROR' : `${errors} ERRORS`] };
+}
+
+export const outsideKey = (host = ''): string => `outside ${host}`;
 
 function outsideNode(host = ''): PictureNode {
   return {
     key: outsideKey(host),
     title: host,
-    subtitle: 'not in these files',
+    mesh: undefined,
+    kind: 'not in these files',
+    notes: [],
     shape: 'outside',
     troubled: false,
     root: false,
     critical: false,
-    members: [],
+    implied: false,
   };
 }
 
-function edge(peer: GraphPeer, to: string, style: PictureEdge['style'], note = ''): PictureEdge {
-  return { from: peer.fromKey, to, style, label: `${note}${wireOf(peer)}`, members: [peer] };
-}
-
-function linkEdge(link: GraphLink, style: PictureEdge['style'], note = ''): PictureEdge {
-  return edge(link, link.toKey, style, link.live === 'adding' ? 'NEVER FORMED ' : note);
+function linkEdge(link: GraphLink, style: PictureEdge['style']): PictureEdge {
+  const edge = { from: link.fromKey, to: link.toKey, style, peer: link };
+  if (style === 'broken') return { ...edge, fault: 'BROKEN' };
+  return { ...edge, fault: link.live === 'adding' ? 'NEVER FORMED' : undefined };
 }
 
 function outsideEdge(peer: GraphPeer): PictureEdge {
-  const to = outsideKey(peer.host);
-  return peer.problem ? edge(peer, to, 'broken', 'BROKEN ') : edge(peer, to, 'uncertain');
+  const edge = { from: peer.fromKey, to: outsideKey(peer.host), peer };
+  if (peer.problem) return { ...edge, style: 'broken', fault: 'BROKEN' };
+  return { ...edge, style: 'uncertain', fault: undefined };
 }
 
-export function pictureOf(graph: Graph): Picture {
+/** `errors` has the number of errors that were found in each node's lines, by its key. */
+export function pictureOf(graph: Graph, errors: ReadonlyMap<string, number> = new Map()): Picture {
   const critical = new Set(graph.singlePointsOfFailure.map(({ key }) => key));
   const showsMesh = graph.meshes.length > 1;
+  const ownNodes = graph.nodes.map((node) => pictureNode(node, showsMesh, critical.has(node.key)));
   const outsidePeers = graph.outsidePeers.filter(({ host }) => host !== undefined);
   const outsideHosts = new Set(outsidePeers.map(({ host }) => host));
   return {
     nodes: [
-      ...graph.nodes.map((node) => pictureNode(node, showsMesh, critical.has(node.key))),
+      ...ownNodes.map((node) => withErrors(node, errors.get(node.key))),
       ...[...outsideHosts].map((host) => outsideNode(host)),
     ],
     edges: [
       ...graph.links.map((link) => linkEdge(link, 'working')),
-      ...graph.brokenLinks.map((link) => edge(link, link.toKey, 'broken', 'BROKEN ')),
-      ...graph.uncertainLinks.map((link) => linkEdge(link, 'uncertain', '? ')),
+      ...graph.brokenLinks.map((link) => linkEdge(link, 'broken')),
+      ...graph.uncertainLinks.map((link) => linkEdge(link, 'uncertain')),
       ...outsidePeers.map(outsideEdge),
     ],
   };

@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import { type Graph, type GraphLink, type GraphPeer } from '../protocol';
-import type { Picture } from './picture';
+import { wireOf, type Picture, type PictureEdge, type PictureNode } from './picture';
 
 const DOT_SHAPES = {
   control: 'shape=box, peripheries=2',
@@ -17,6 +17,17 @@ const MERMAID_SHAPES = {
 } as const;
 const MERMAID_EDGES = { working: '-->', broken: '-.-x', uncertain: '-.->' };
 
+function subtitleOf({ mesh, kind, notes, critical }: PictureNode): string {
+  const parts = [mesh, kind, ...notes, critical && 'single point of failure'];
+  return parts.filter(Boolean).join(' · ');
+}
+
+function labelOf({ style, fault, peer }: PictureEdge): string {
+  if (fault) return `${fault} ${wireOf(peer)}`;
+  const isLinkInDoubt = style === 'uncertain' && 'toKey' in peer;
+  return isLinkInDoubt ? `? ${wireOf(peer)}` : wireOf(peer);
+}
+
 /** Nodes are named by number, so that an ID is only ever a label. */
 function numbering({ nodes }: Picture): (key: string) => string {
   const numbers = new Map(nodes.map(({ key }, index) => [key, `n${index + 1}`]));
@@ -30,12 +41,13 @@ export function toDot(picture: Picture): string {
       .replace(/[\\"]/g, '\\$&')
       .replaceAll('&', '&amp;')
       .replace(/\p{Cc}/gu, ' ');
-  const nodes = picture.nodes.map(({ key, title, subtitle, shape, troubled }) => {
+  const nodes = picture.nodes.map((node) => {
+    const { key, title, shape, troubled } = node;
     const colour = troubled ? ', color=red' : '';
-    return `  ${name(key)} [label="${escape(title)}\\n${escape(subtitle)}", ${DOT_SHAPES[shape]}${colour}];`;
+    return `  ${name(key)} [label="${escape(title)}\\n${escape(subtitleOf(node))}", ${DOT_SHAPES[shape]}${colour}];`;
   });
   const edges = picture.edges.map(
-    ({ from, to, label, style }) => `  ${name(from)} -> ${name(to)} [label="${label}"${DOT_EDGES[style]}];`,
+    (edge) => `  ${name(edge.from)} -> ${name(edge.to)} [label="${labelOf(edge)}"${DOT_EDGES[edge.style]}];`,
   );
   return ['digraph mesh {', '  rankdir=LR;', ...nodes, ...edges, '}'].join('\n');
 }
@@ -44,11 +56,14 @@ export function toMermaid(picture: Picture): string {
   const name = numbering(picture);
   const escape = (text: string): string =>
     text.replace(/[^\p{L}\p{N} .·-]/gu, (char) => `#${char.codePointAt(0) ?? 0};`);
-  const nodes = picture.nodes.map(({ key, title, subtitle, shape }) => {
+  const nodes = picture.nodes.map((node) => {
+    const { key, title, shape } = node;
     const [open, close] = MERMAID_SHAPES[shape];
-    return `  ${name(key)}${open}"${escape(title)}<br>${escape(subtitle)}"${close}`;
+    return `  ${name(key)}${open}"${escape(title)}<br>${escape(subtitleOf(node))}"${close}`;
   });
-  const edges = picture.edges.map(({ from, to, label, style }) => {
+  const edges = picture.edges.map((edge) => {
+    const { from, to, style } = edge;
+    const label = labelOf(edge);
     const caption = label === '' ? '' : `|"${label}"|`;
     return `  ${name(from)} ${MERMAID_EDGES[style]}${caption} ${name(to)}`;
   });

@@ -9,6 +9,7 @@ export function totalsOf({ nodes, brokenLinks, uncertainLinks, outsidePeers, gap
     Unreachable: nodes.filter(({ reachable }) => reachable === false).length,
   };
   const ifAny = {
+    'Jobs blocked': nodes.filter(({ jobsBlocked }) => jobsBlocked !== undefined).length,
     'Not known to be reachable': nodes.filter(({ reachable }) => reachable === undefined).length,
     'Links not confirmed': uncertainLinks.length + outsidePeers.length - deadEnds,
     'Files not fully examined': new Set(gaps.map(({ file }) => file)).size,

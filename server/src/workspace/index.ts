@@ -1,6 +1,7 @@
 export { wholeFileGap, type Coverage, type FileGap } from './coverage';
 export { report, toFileEdit, toFileFix, type Diagnostic, type FileEdit, type FileFix } from './diagnostics';
 export { disclose } from './disclosure';
+export { languageOf } from './disclosure/language';
 export * from './disk';
 export * from './encoding';
 export { passedOverBelow } from './passed-over';

@@ -96,7 +96,7 @@ function nodeRow(node: GraphNode, hasRoot: boolean): string[] {
   ];
 }
 
-function lossText({ names, cutOff, blocked, atRisk }: NonNullable<Graph['without']>, { nodes }: Graph): string {
+export function lossText({ names, cutOff, blocked, atRisk }: NonNullable<Graph['without']>, { nodes }: Graph): string {
   const nameOf = namer(nodes);
   const list = (some: readonly string[]): string => series([...new Set(some.map(nameOf))], 'and', Infinity);
   const effects = [

@@ -1,0 +1,3 @@
+export { findingsInMesh } from './findings';
+export { definingLines, nodeAtLine } from './lines';
+export { unparsedPlaces } from './unparsed';

@@ -193,3 +193,28 @@ test('a comment after the inventory of ansible.cfg stays a comment', () =>
     'Change to',
     '#- ansible.cfg\n[defaults]\ninventory = hosts.ini ; ours\n',
   ));
+
+describe('a node with no backend is first offered the fix that joins it to the mesh', () => {
+  const ALONE = '#- exec1/receptor.conf\n- node: { id: exec1 }\n- control-service:\n';
+  const HOP = '#- hop1/receptor.conf\n- node: { id: hop1 }\n- tcp-listener: { port: 27199 }\n';
+  const INSTANCE = `#- instances.yml
+controller_instances:
+  - { hostname: exec1, node_type: execution, listener_port: 2222, peers_from_control_nodes: true }
+`;
+  const TLS = '- tls-server: { name: server, cert: a.crt, key: a.key }\n';
+
+  test.each([
+    ['nobody dials it', ALONE + HOP, 'Dial hop1:27199'],
+    ['a node dials it', `${ALONE}${HOP}- tcp-peer: { address: "exec1:2222" }\n`, 'Listen on port 2222'],
+    ['AWX dials it', ALONE + TLS + HOP + INSTANCE, 'Listen on port 2222'],
+    [
+      'its listener would refuse the peer',
+      `${ALONE}${TLS}${HOP}- tcp-peer: { address: "exec1:2222" }\n`,
+      'Dial hop1:27199',
+    ],
+    ['there is no other node', ALONE, 'Listen on port 27199'],
+  ])('%s', (_, fixture, title) => {
+    const { fixes } = diagnosticsOf(parseFixture(fixture).workspace).find(({ rule }) => rule === 'receptor/no-backend');
+    expect(fixes[0].title).toBe(title);
+  });
+});

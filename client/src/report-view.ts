@@ -36,10 +36,13 @@ h2 span { font-weight: normal }
 .fault > .cause:first-of-type { border-color: var(--vscode-errorForeground) }
 dl { display: grid; grid-template-columns: 5.5em 1fr; gap: 0.5em; margin: 0 }
 pre { margin: 0.7em 0 0; padding: 0.6em; overflow: auto; background: var(--vscode-textCodeBlock-background) }
-dt, .note { color: var(--vscode-descriptionForeground) }
-dd, dd p, .note { margin: 0 0 0.2em; white-space: pre-wrap }
+.answer { font-size: 1.3em; font-weight: 600; margin: 0.6em 0 }
+ul { margin: 0 0 1em; padding-left: 1.3em }
+dt, .source { color: var(--vscode-descriptionForeground) }
+dd, dd p, .note, .source { margin: 0 0 0.2em; white-space: pre-wrap }
 .button { display: inline-block; margin: 0.7em 0.6em 0 0; padding: 0.25em 0.9em; border-radius: 2px; text-decoration: none; border: 1px solid var(--vscode-button-border, transparent); background: var(--vscode-button-background); color: var(--vscode-button-foreground) }
-.button:hover { background: var(--vscode-button-hoverBackground); color: var(--vscode-button-foreground) }`;
+.button:hover { background: var(--vscode-button-hoverBackground); color: var(--vscode-button-foreground) }
+a:focus { outline: 2px solid var(--vscode-focusBorder); outline-offset: 2px }`;
 
 /** Shows reports beside the editor. The page runs no script, and a link carries only a number. */
 export class ReportView implements Disposable {
@@ -98,9 +101,10 @@ export class ReportView implements Disposable {
     return `<div class="cause">${parts.join('')}</div>`;
   }
 
-  private section({ subject, verdict, summary, causes, notes }: Report, page: Page): string {
+  private section({ subject, verdict, summary, answer, causes, notes }: Report, page: Page): string {
     return [
       `<section class="${verdict}"><h2>${escape(subject)} <span>${MARKS[verdict]} ${escape(summary)}</span></h2>`,
+      answer ? answerHtml(answer) : '',
       ...causes.map((cause) => this.cause(cause, page)),
       ...notes.map((note) => `<p class="note">${escape(note)}</p>`),
       '</section>',
@@ -114,9 +118,14 @@ export class ReportView implements Disposable {
     return `<!doctype html><html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'">
 <style nonce="${nonce}">${STYLE}</style></head><body>
-<h1>${escape(page.title)}</h1><p class="note">${escape(page.source ?? '')}</p>${sections.join('')}${this.buttons(page.actions)}
+<h1>${escape(page.title)}</h1><p class="source">${escape(page.source ?? '')}</p>${sections.join('')}${this.buttons(page.actions)}
 </body></html>`;
   }
+}
+
+function answerHtml({ sentence, reasons }: NonNullable<Report['answer']>): string {
+  const items = reasons.map((reason) => `<li>${escape(reason)}</li>`);
+  return `<p class="answer">${escape(sentence)}</p><ul>${items.join('')}</ul>`;
 }
 
 /** One term of a description list. The lines must be escaped already. */

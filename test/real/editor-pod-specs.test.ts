@@ -180,7 +180,7 @@ test('Cancel is no error, and keeps the text unsaved even when its tab was being
   await append(NAMESPACE_LINE, ' # mine');
   await editor.command('View: Close All Editor Groups');
   await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Save', exact: true }).click();
-  await editor.page.locator('.monaco-dialog-box').filter({ hasText: 'pod_spec_override' }).waitFor();
+  await editor.page.locator('.monaco-dialog-box').filter({ hasText: 'the pod spec changes' }).waitFor();
   await editor.dialog('Cancel');
   await expectUnsaved(commented(POD));
   expect(await editor.page.locator('.notifications-toasts .codicon-error').count()).toBe(0);

@@ -36,7 +36,7 @@ test('from a diagnosis, through its repair, to a bundle that checks clean', asyn
   await editor.screenshot('repair');
   expect(changes()).toEqual([]);
   expect(await editor.dialog('Apply')).toMatch(
-    new RegExp(`${awx.url}[^]*listener_port none → 27199[^]*needs its install bundle`),
+    new RegExp(`${awx.url}[^]*start listening on port 27199, which the control nodes dial[^]*needs its install bundle`),
   );
   await editor.toast('needs its install bundle').getByRole('button', { name: 'Download Bundle' }).click();
   await editor.pick(editor.folder);

@@ -10,16 +10,36 @@ import { sourceOf, type LiveContext } from './context';
 import { type AwxReading, type AwxServer } from './servers';
 import { setWritable } from './setup';
 
+/** What each change is called, as its command is. */
+export const CHANGE_TITLES: Readonly<Record<Intent['type'], string>> = {
+  add: 'Add a Node',
+  join: 'Add Nodes to the Group',
+  enable: 'Enable Node',
+  disable: 'Disable Node',
+  drain: 'Drain Node',
+  remove: 'Remove Node',
+  capacity: 'Adjust Capacity',
+  peers: 'Change Peers',
+  port: 'Change Listener Port',
+  'dial-from-control': 'Dial from the Control Nodes',
+};
+
+function titleOf(intent: Intent): string {
+  const title = CHANGE_TITLES[intent.type];
+  if (intent.type === 'add') return title;
+  return `${title}: ${intent.type === 'join' ? intent.group : intent.hostname}`;
+}
+
 export const repairsOf = (context: LiveContext, server: AwxServer, { repairs = [] }: Cause): Action[] =>
   repairs.map(({ title, intent }) => ({ title: `${title}…`, run: () => makeChange(context, server, intent) }));
 
-export async function pickInstance(server: AwxServer): Promise<string> {
+export async function pickInstance(server: AwxServer, title: string): Promise<string> {
   const { instances } = (server.reading ?? (await server.fresh())).snapshot;
   const choices = instances.map(({ hostname, type, state, enabled }) => ({
     label: hostname,
-    description: joined(type, state, !enabled && 'disabled'),
+    description: joined(!enabled && 'disabled', state, type),
   }));
-  return (await choose('Which Node?', choices)).label;
+  return (await choose(`${title} · ${server.name}`, choices, 'Which node?')).label;
 }
 
 /** The connection as it is saved now, with writes on. It asks for them if they are off. */
@@ -33,7 +53,7 @@ export async function writable({ connections }: LiveContext, server: AwxServer):
 export async function makeChange(context: LiveContext, given: AwxServer, intent: Intent): Promise<void> {
   const server = await writable(context, given);
   const reading = await working(`Reading ${server.name}`, (signal) => server.fresh(signal));
-  const dialogue = new Dialogue(server.name, (answers) =>
+  const dialogue = new Dialogue(`${titleOf(intent)} · ${server.name}`, (answers) =>
     context.language.request('meshwright/planChange', { ...server.liveOf(reading), intent, answers }),
   );
   for (;;) {

@@ -31,7 +31,7 @@ async function chosenBy(
   const choices = [
     { label: 'All instances', chosen: instances },
     separator('Instances'),
-    ...instances.map((each) => ({ label: each.hostname, description: joined(each.type, each.state), chosen: [each] })),
+    ...instances.map((each) => ({ label: each.hostname, description: joined(each.state, each.type), chosen: [each] })),
     separator('Instance groups'),
     ...groups
       .filter(({ members }) => members.length > 0)

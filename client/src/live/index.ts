@@ -5,7 +5,7 @@ import type { LanguageServer } from '../language-server';
 import { ReportView } from '../report-view';
 import { Refusal } from '../ui';
 import { getBundle } from './bundle';
-import { makeChange, pickInstance } from './changes';
+import { CHANGE_TITLES, makeChange, pickInstance } from './changes';
 import { ChosenCluster } from './cluster/chosen';
 import { DryRuns } from './cluster/dry-run';
 import { checkIngress, connectFromCluster } from './cluster/resources';
@@ -54,8 +54,8 @@ export function registerLiveFeatures(extension: ExtensionContext, language: Lang
       await run(await connections.pick(connections.awx, argument, title), targetOf(argument), argument);
     });
   const onNode = (type: Extract<Intent, { hostname: string }>['type']): Handler =>
-    onAwx('Change a Node', async (server, { instance }) =>
-      makeChange(context, server, { type, hostname: instance ?? (await pickInstance(server)) }),
+    onAwx(CHANGE_TITLES[type], async (server, { instance }) =>
+      makeChange(context, server, { type, hostname: instance ?? (await pickInstance(server, CHANGE_TITLES[type])) }),
     );
   const onReceptor = (
     title: string,
@@ -96,8 +96,8 @@ export function registerLiveFeatures(extension: ExtensionContext, language: Lang
       showPodSpec: onAwx('Open Live Pod Spec', (server, { group }) => podSpecs.show(server, group)),
       allowWrites: onAwx('Allow Writes', ({ connection }) => setWritable(connections, connection, true)),
       makeReadOnly: onAwx('Make Read-Only', ({ connection }) => setWritable(connections, connection, false)),
-      addNode: onAwx('Add a Node', (server) => makeChange(context, server, { type: 'add' })),
-      addToGroup: onAwx('Add Nodes to the Group', (server, { group = '' }) =>
+      addNode: onAwx(CHANGE_TITLES.add, (server) => makeChange(context, server, { type: 'add' })),
+      addToGroup: onAwx(CHANGE_TITLES.join, (server, { group = '' }) =>
         makeChange(context, server, { type: 'join', group }),
       ),
       enableNode: onNode('enable'),
@@ -108,7 +108,7 @@ export function registerLiveFeatures(extension: ExtensionContext, language: Lang
       changeListener: onNode('port'),
       removeNode: onNode('remove'),
       downloadBundle: onAwx('Download Install Bundle', async (server, { instance }) =>
-        getBundle(context, server, instance ?? (await pickInstance(server))),
+        getBundle(context, server, instance ?? (await pickInstance(server, 'Download Install Bundle'))),
       ),
       chooseContext: trusted(() => context.cluster.choose()),
       forgetContext: () => context.cluster.forget(),

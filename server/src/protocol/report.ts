@@ -26,6 +26,8 @@ export interface Report {
   readonly verdict: 'fine' | 'fault' | 'unknown';
   /** A few words, such as `unhealthy (unavailable)`. */
   readonly summary: string;
+  /** Where the question is not about a fault: the answer in a sentence, and how it comes about. */
+  readonly answer?: { readonly sentence: string; readonly reasons: readonly string[] };
   /** The likeliest first. */
   readonly causes: readonly Cause[];
   readonly notes: readonly string[];

@@ -37,6 +37,19 @@ async function made(intent, answers = [], contents = {}) {
   return { ...live, change, after: await live.read() };
 }
 
+test.each([
+  [{ type: 'remove', hostname: EXEC1 }, [], 'remove it from AWX'],
+  [{ type: 'disable', hostname: EXEC1 }, [], 'disable it'],
+  [{ type: 'dial-from-control', hostname: EXEC2 }, ['1'], 'start listening on port 1, which the control nodes dial'],
+  [{ type: 'port', hostname: HOP }, ['Another port', '1'], 'stop listening on port 27199'],
+  [{ type: 'add' }, [NEW, 'Hop node', 'The control nodes dial it', '1'], 'add it as a hop node, listening on port 1'],
+])('the steps of %o are in plain words, with no name from the API', async (intent, answers, words) => {
+  const { snapshot } = await liveWith();
+  const titles = planOf(snapshot, intent, answers).steps.map(({ title }) => title);
+  expect(titles[0]).toContain(words);
+  expect(titles.join()).not.toContain('_');
+});
+
 test('a connection sends no write but a health check, until writes are on', async () => {
   const { awx, snapshot } = await liveWith();
   const client = new AwxClient({ url: awx.url, login: { token: LOGIN.token }, verifyTls: true });

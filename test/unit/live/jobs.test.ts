@@ -74,7 +74,7 @@ describe('where a template runs', () => {
     const { client, snapshot, files } = await liveWith({ ...owners, groups: [LAB, { name: 'a' }] });
     const report = explainPlacement('Patch', await placementOfTemplate(client, 1), snapshot, files);
     expect([
-      report.notes.flatMap((note) => /^Group \d: "(\w+)"/.exec(note)?.[1] ?? []).join(' '),
+      report.answer.reasons.flatMap((reason) => /^Group \d: "(\w+)"/.exec(reason)?.[1] ?? []).join(' '),
       report.summary,
     ]).toEqual([order, summary]);
   });

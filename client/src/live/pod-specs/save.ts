@@ -96,7 +96,7 @@ async function confirmSave(server: AwxServer, group: string, { document, text }:
     .map(({ range, message }) => `Error on line ${range.start.line + 1}: ${message}`);
   const startsIndented = /^(?:\s*\n)?[ \t]+\S/.test(text);
   if (startsIndented) warnings.push("AWX trims the first line's indent, which can break the YAML.");
-  const effect = `On ${server.connection.url}: pod_spec_override changes as the comparison shows. The group's next job gets the new pod.`;
+  const effect = `On ${server.connection.url}: the pod spec changes as the comparison shows. The group's next job gets the new pod.`;
   const action = warnings.length > 0 ? 'Save Anyway' : 'Save';
   await confirm(`Save the pod spec of ${group} to ${server.name}?`, [effect, ...warnings].join('\n\n'), action);
 }

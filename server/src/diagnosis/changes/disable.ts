@@ -9,7 +9,7 @@ export function disable(snapshot: LiveSnapshot, instance: Instance, drains: bool
   const jobs = isControl(instance) ? controlledJobsOf(instance) : runningJobsOf(instance);
   const effects = [...capacityLostWith(snapshot, instance), `It gets no new jobs. ${jobs}`];
   if (liveMeshOf(snapshot).behind(hostname).length > 0) effects.push('It keeps relaying for the nodes behind it.');
-  const steps = enabled ? [patch(instance, 'enabled true → false', { enabled: false })] : [];
+  const steps = enabled ? [patch(instance, 'disable it', { enabled: false })] : [];
   return change(`${drains ? 'Drain' : 'Disable'} ${hostname}`, steps, effects);
 }
 

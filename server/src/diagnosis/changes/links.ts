@@ -21,6 +21,11 @@ const RELOADS = 'The control nodes reload receptor, which drops their links for 
 const shown = ({ host, port }: Address): string => joinHostPort(host, port);
 const list = (addresses: readonly Address[]): string => series(addresses.map(shown), 'and') || 'none';
 
+function listening(port: number, isDialledByControl: boolean): string {
+  if (isDialledByControl) return `listening on port ${port}, which the control nodes dial`;
+  return `listening on port ${port}, which the control nodes do not dial`;
+}
+
 /** The addresses that an instance dials. */
 const peersOf = ({ addresses }: LiveSnapshot, { peers }: Instance): Address[] =>
   addresses.filter(({ id }) => peers.includes(id));
@@ -103,7 +108,11 @@ export function* addNode(snapshot: LiveSnapshot): Asking<Change> {
     peers_from_control_nodes: isDialled,
     peers: peers.map(({ id }) => id),
   };
-  const title = `${hostname}: add as ${type} node, listener_port ${port ?? 'none'}, peers_from_control_nodes ${String(isDialled)}, peers ${list(peers)}`;
+  const links = [
+    port === undefined ? 'with no listener' : listening(port, isDialled),
+    peers.length === 0 ? 'with no peers' : `dialling ${list(peers)}`,
+  ];
+  const title = `${hostname}: add it as ${type === 'hop' ? 'a hop' : 'an execution'} node, ${links.join(', ')}`;
   const steps: Step[] = [
     { type: 'create', hostname, title, fields },
     ...groups.map(({ id, name }): Step => ({
@@ -129,7 +138,7 @@ export function* dialFromControl(snapshot: LiveSnapshot, instance: Instance): As
   const { hostname } = instance;
   const [address] = liveMeshOf(snapshot).addressesOf(hostname);
   const port = address?.port ?? (yield* about('listener_port', askPort('The port that it listens on')));
-  const what = `${address ? '' : `listener_port none → ${port}, `}peers_from_control_nodes false → true`;
+  const what = address ? 'have the control nodes dial it' : `start ${listening(port, true)}`;
   const step = patch(instance, what, { listener_port: port, peers_from_control_nodes: true });
   const effects = [RELOADS, `They must be able to reach ${joinHostPort(hostname, port)}.`];
   return change(`Have the control nodes dial ${hostname}`, [step], effects, address ? [] : [hostname]);
@@ -144,7 +153,7 @@ export function* changePeers(snapshot: LiveSnapshot, instance: Instance): Asking
   if (dropped.length === 0 && !isGaining) return { refusal: 'Those are its peers already.' };
   const step = patch(
     instance,
-    `peers ${list(old)} → ${list(peers)}`,
+    `change its peers from ${list(old)} to ${list(peers)}`,
     { peers: peers.map(({ id }) => id) },
     instance.peers,
   );
@@ -178,10 +187,10 @@ export function* changePort(snapshot: LiveSnapshot, instance: Instance): Asking<
     return patch(dialler, `dial ${joinHostPort(hostname, port ?? 0)} again`, { peers: [...others, hostname] }, others);
   });
   const steps = [
-    ...(old ? [patch(instance, `listener_port ${old.port} → none`, { listener_port: null })] : []),
+    ...(old ? [patch(instance, `stop listening on port ${old.port}`, { listener_port: null })] : []),
     ...(port
       ? [
-          patch(instance, `listener_port none → ${port}, peers_from_control_nodes ${String(fromControl)}`, {
+          patch(instance, `start ${listening(port, fromControl)}`, {
             listener_port: port,
             peers_from_control_nodes: fromControl,
           }),

@@ -56,12 +56,12 @@ export function lossOf(
 export const enable = (instance: Instance): Change =>
   change(
     `Enable ${instance.hostname}`,
-    [patch(instance, 'enabled false → true', { enabled: true })],
+    [patch(instance, 'enable it', { enabled: true })],
     ['It gets jobs again, those that wait too.'],
   );
 
 export function remove(snapshot: LiveSnapshot, instance: Instance): Change {
-  const { hostname, state, jobsRunning } = instance;
+  const { hostname, jobsRunning } = instance;
   const live = liveMeshOf(snapshot);
   const diallers = live
     .diallersOf(hostname)
@@ -77,7 +77,7 @@ export function remove(snapshot: LiveSnapshot, instance: Instance): Change {
   ];
   return change(
     `Remove ${hostname}`,
-    [patch(instance, `node_state ${state} → deprovisioning`, { node_state: 'deprovisioning' })],
+    [patch(instance, 'remove it from AWX', { node_state: 'deprovisioning' })],
     effects,
   );
 }
@@ -85,7 +85,7 @@ export function remove(snapshot: LiveSnapshot, instance: Instance): Change {
 export function adjustCapacity(instance: Instance, adjustment: number): Change {
   const { hostname, cpuCapacity, memoryCapacity, capacity, capacityAdjustment } = instance;
   const [low, high] = [Math.min(cpuCapacity, memoryCapacity), Math.max(cpuCapacity, memoryCapacity)];
-  const step = patch(instance, `capacity_adjustment ${capacityAdjustment} → ${adjustment}`, {
+  const step = patch(instance, `change its capacity adjustment from ${capacityAdjustment} to ${adjustment}`, {
     capacity_adjustment: adjustment.toFixed(2),
   });
   const next = Math.floor(low + (high - low) * adjustment);

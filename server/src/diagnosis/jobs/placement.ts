@@ -173,6 +173,15 @@ export function describePlacement({ groups, stoppedBy, unseen }: Placement, pros
 export const isPartial = ({ unseen }: Placement, prospects: readonly Prospect[]): boolean =>
   unseen.length > 0 || prospects.some(({ takers, obstacles }) => takers.length + obstacles.length === 0);
 
+function answerFor(chosen: Prospect | undefined, isUnsure: boolean): string {
+  if (!chosen && isUnsure) return 'None of the groups that this login may see could take a job now.';
+  if (!chosen) return 'None of its groups could take a job now, so the job would wait.';
+  const takers = series(chosen.takers, 'or', 6);
+  if (isUnsure)
+    return `Unless a group that this login may not see takes it, a job launched now would run on ${takers}.`;
+  return `A job launched now would run on ${takers}.`;
+}
+
 /** Where a job from a template would run if it were launched now. */
 export function explainPlacement(name: string, placement: Placement, snapshot: LiveSnapshot, files: Files): Report {
   const prospects = prospectsOf(new Scene({ snapshot, results: [] }, files), placement);
@@ -189,12 +198,10 @@ export function explainPlacement(name: string, placement: Placement, snapshot: L
           ? 'not all its groups can be seen'
           : 'would stay pending',
       causes: passedOver.flatMap(({ obstacles }) => obstacles),
-      notes: [
-        ...describePlacement(placement, prospects),
-        ...(placement.prompts
-          ? ['Whoever launches it may choose other groups or another inventory, which changes this list.']
-          : []),
-      ],
+      answer: { sentence: answerFor(chosen, isUnsure), reasons: describePlacement(placement, prospects) },
+      notes: placement.prompts
+        ? ['Whoever launches it may choose other groups or another inventory, which changes this answer.']
+        : [],
     },
     files.locate,
   );

@@ -5,7 +5,18 @@ import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
 /** What each folder of server/src may import. docs/architecture.md gives the reasons. */
-const ENGINE = ['protocol', 'topology', 'syntax', 'core', 'render', 'formats', 'mesh', 'diagnosis', 'workspace', 'features'];
+const ENGINE = [
+  'protocol',
+  'topology',
+  'syntax',
+  'core',
+  'render',
+  'formats',
+  'mesh',
+  'diagnosis',
+  'workspace',
+  'features',
+];
 const above = (layer) => ENGINE.slice(0, ENGINE.indexOf(layer));
 const LAYERS = {
   ...Object.fromEntries(ENGINE.map((layer) => [layer, above(layer)])),
@@ -62,11 +73,21 @@ export default defineConfig(
   }),
   restrict(
     ['client/webview/**'],
-    [{ regex: 'server/src/(?!(protocol|topology)(/|$))', message: 'The webview may import only protocol and topology.' }],
+    [
+      {
+        regex: 'server/src/(?!(protocol|topology)(/|$))',
+        message: 'The webview may import only protocol and topology.',
+      },
+    ],
   ),
   restrict(
     ['client/src/**'],
-    [{ regex: 'server/src/(?!(protocol|live)(/|$))', message: 'The client may import only protocol and live.' }],
+    [
+      {
+        regex: 'server/src/(?!(protocol|live|topology/domain)(/|$))',
+        message: 'The client may import only protocol, live and topology/domain.',
+      },
+    ],
   ),
   {
     // Tests are not annotated, so only the rules that catch real mistakes in them stay on.

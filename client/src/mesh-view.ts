@@ -1,16 +1,24 @@
 import { workspace, type Disposable, type WorkspaceFolder } from 'vscode';
 import type { Graph, GraphLink, GraphNode, GraphPeer, GraphPlace } from '../../server/src/protocol';
+import { sharedDomain, withoutDomain } from '../../server/src/topology/domain';
 import type { LanguageServer } from './language-server';
 import { createRowView, ICONS, joined, Row } from './rows';
 import { soon } from './ui';
 
 const TYPE_ICONS = { control: 'server-environment', hop: 'arrow-swap', execution: 'server-process' };
 
-const opening = ({ file, line, column }: Partial<GraphPlace>): Row['command'] => ({
-  title: 'Open',
-  command: 'meshwright.reveal',
-  arguments: [{ file, line, column }],
-});
+/** AWX's own node and its links are in no file, so a click on them opens nothing. */
+function opening({ file, line, column }: Partial<GraphPlace>): Row['command'] {
+  if (file === undefined) return undefined;
+  return { title: 'Open', command: 'meshwright.reveal', arguments: [{ file, line, column }] };
+}
+
+function faultOf({ starts, reachable, jobsBlocked }: GraphNode, hasBrokenLink: boolean): string | undefined {
+  if (starts === false) return 'does not start';
+  if (reachable === false) return hasBrokenLink ? 'unreachable · broken link' : 'unreachable';
+  if (hasBrokenLink) return 'broken link';
+  return jobsBlocked === 'always' ? 'jobs blocked' : undefined;
+}
 
 function nodeRows({
   meshes,
@@ -26,12 +34,14 @@ function nodeRows({
   const critical = new Set(singlePointsOfFailure.map(({ key }) => key));
   const all: (GraphPeer & Partial<GraphLink>)[] = [...links, ...brokenLinks, ...uncertainLinks, ...outsidePeers];
   const linked = new Set(all.flatMap(({ fromKey, toKey }) => [fromKey, toKey]));
+  const domain = sharedDomain(nodes.map(({ name }) => name));
   const linkRows = ({ key }: GraphNode): Row[] =>
     all
       .filter(({ fromKey, toKey }) => fromKey === key || toKey === key)
       .map((link) => {
         const dials = link.fromKey === key;
-        return new Row(dials ? `Dials ${link.to ?? link.host ?? 'a templated peer'}` : `Dialled by ${link.from}`, {
+        const other = withoutDomain(dials ? (link.to ?? link.host ?? 'a templated peer') : link.from, domain);
+        return new Row(dials ? `Dials ${other}` : `Dialled by ${other}`, {
           description: joined(
             broken.has(link) && 'broken',
             [link.protocol, link.port].join(' ').trim(),
@@ -43,21 +53,23 @@ function nodeRows({
         });
       });
   const rank = ({ type }: GraphNode): number => Object.keys(TYPE_ICONS).indexOf(type ?? 'execution');
+  const isSound = (node: GraphNode): boolean => faultOf(node, troubled.has(node.key)) === undefined;
   return nodes
-    .toSorted((a, b) => rank(a) - rank(b))
+    .toSorted((a, b) => Number(isSound(a)) - Number(isSound(b)) || rank(a) - rank(b))
     .map((node) => {
-      const { key, name, mesh, type, starts, problem, reachable } = node;
-      return new Row(name, {
-        tooltip: problem,
+      const { key, name, mesh, type, problem } = node;
+      const fault = faultOf(node, troubled.has(key));
+      const description = joined(
+        fault,
+        critical.has(key) && 'single point of failure',
+        type,
+        meshes.length > 1 && mesh,
+      );
+      return new Row(withoutDomain(name, domain), {
+        description,
+        tooltip: [name, description, problem].filter(Boolean).join('\n'),
         key,
-        description: joined(
-          meshes.length > 1 && mesh,
-          type,
-          starts === false ? 'does not start' : reachable === false && 'unreachable',
-          troubled.has(key) && 'broken link',
-          critical.has(key) && 'single point of failure',
-        ),
-        icon: reachable === false || troubled.has(key) ? ICONS.bad : TYPE_ICONS[type ?? 'execution'],
+        icon: fault ? ICONS.bad : TYPE_ICONS[type ?? 'execution'],
         command: opening(node),
         children: linked.has(key) ? () => linkRows(node) : undefined,
       });
@@ -80,9 +92,7 @@ export function createMeshView(language: LanguageServer): Disposable[] {
           [folder, await language.request('meshwright/graph', { folder: folder.uri.toString() })] as const,
       ),
     );
-    const found = all.filter(([, { nodes }]) => nodes.length > 0);
-    if (JSON.stringify(found) === JSON.stringify(meshes)) return;
-    meshes = found;
+    meshes = all.filter(([, { nodes }]) => nodes.length > 0);
     redraw();
   });
   update();

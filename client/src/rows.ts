@@ -1,4 +1,14 @@
-import { EventEmitter, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, window, type TreeView } from 'vscode';
+import {
+  EventEmitter,
+  ThemeColor,
+  ThemeIcon,
+  TreeItem,
+  TreeItemCollapsibleState,
+  window,
+  type Event,
+  type TreeDataProvider,
+  type TreeView,
+} from 'vscode';
 
 export const ICONS: Readonly<Record<'good' | 'bad' | 'doubtful' | 'off', ThemeIcon>> = {
   good: new ThemeIcon('pass', new ThemeColor('testing.iconPassed')),
@@ -54,25 +64,73 @@ function identified<T>(rows: Row<T>[], parent?: Row<T>): Row<T>[] {
   return rows;
 }
 
-/** Gives a view of rows, and a function that refreshes it. */
+/** All that the editor knows of a row. */
+const lookOf = ({
+  text,
+  description,
+  tooltip,
+  iconPath,
+  contextValue,
+  command,
+  collapsibleState,
+}: Row<unknown>): string =>
+  JSON.stringify([text, description, tooltip, iconPath, contextValue, command, collapsibleState]);
+
+/**
+ * Has the editor read again only the rows that have changed. While it reads the children of a row, a click on the menu
+ * of one of them does not know its row.
+ */
+class RowProvider<T> implements TreeDataProvider<Row<T>> {
+  private readonly changes = new EventEmitter<Row<T> | undefined>();
+  readonly onDidChangeTreeData: Event<Row<T> | undefined> = this.changes.event;
+  /** The children that the editor has read of each row. The roots are under this provider itself. */
+  private readonly shown = new WeakMap<object, Row<T>[]>();
+
+  constructor(private readonly roots: () => Row<T>[]) {}
+
+  getTreeItem(row: Row<T>): TreeItem {
+    return row;
+  }
+
+  getChildren(parent?: Row<T>): Row<T>[] {
+    const rows = this.makeChildren(parent);
+    this.shown.set(parent ?? this, rows);
+    return rows;
+  }
+
+  redraw(parent?: Row<T>): void {
+    const shown = this.shown.get(parent ?? this);
+    if (!shown) return;
+    const fresh = this.makeChildren(parent);
+    const hasSameRows = fresh.length === shown.length && fresh.every(({ id }, index) => id === shown[index]?.id);
+    if (!hasSameRows) return this.readAgain(parent);
+    for (const [index, row] of shown.entries()) {
+      const before = lookOf(row);
+      // The editor knows a row by its object, so that object takes the new values.
+      Object.assign(row, fresh[index]);
+      if (lookOf(row) === before) this.redraw(row);
+      else this.readAgain(row);
+    }
+  }
+
+  private readAgain(row: Row<T> | undefined): void {
+    this.shown.delete(row ?? this);
+    this.changes.fire(row);
+  }
+
+  private makeChildren(parent: Row<T> | undefined): Row<T>[] {
+    return identified(parent ? (parent.options.children?.() ?? []) : this.roots(), parent);
+  }
+}
+
+/** Gives a view of rows, and a function that brings it up to date. */
 export function createRowView<T>(
   id: string,
   roots: () => Row<T>[],
   showCollapseAll = false,
 ): [TreeView<Row<T>>, () => void] {
-  const changes = new EventEmitter<void>();
-  const view = window.createTreeView<Row<T>>(id, {
-    showCollapseAll,
-    treeDataProvider: {
-      onDidChangeTreeData: changes.event,
-      getTreeItem: (row) => row,
-      getChildren(row) {
-        if (!row) return identified(roots());
-        return identified(row.options.children?.() ?? [], row);
-      },
-    },
-  });
-  return [view, () => changes.fire()];
+  const treeDataProvider = new RowProvider(roots);
+  return [window.createTreeView(id, { showCollapseAll, treeDataProvider }), () => treeDataProvider.redraw()];
 }
 
 export const joined = (...parts: readonly (string | false | undefined)[]): string => parts.filter(Boolean).join(' · ');

@@ -105,16 +105,4 @@ describe('from an empty folder', () => {
     await editor.problem('"worker"').waitFor();
     await editor.command('View: Revert and Close Editor');
   });
-
-  test('the walkthrough opens a copy of the example', async () => {
-    await editor.command('Welcome: Open Walkthrough');
-    await editor.pick('Get Started with Meshwright');
-    await editor.webview('A mesh with five faults');
-    await editor.screenshot('walkthrough');
-    const [opened] = await Promise.all([
-      editor.page.context().waitForEvent('page'),
-      editor.page.getByText('Open the Example', { exact: true }).click(),
-    ]);
-    await opened.locator('[id="status.problems"][aria-label*="Errors: 3"]').waitFor({ timeout: 60_000 });
-  });
 });

@@ -44,7 +44,7 @@ describe('live features', () => {
     await editor.connect(awx.url, LOGIN.token);
     for (const { hostname } of HEALTHY_MESH as { hostname: string }[]) await editor.treeItem(hostname).waitFor();
     for (const row of [
-      /exec1.*execution · ready · 0 of 241/s,
+      /exec1.*ready · execution · 0 of 241/s,
       /branch.*2 members · 0 of 482/s,
       /gpu.*empty/s,
       /not enough/,
@@ -78,11 +78,17 @@ describe('live features', () => {
     await editor.menu(/^exec2/, 'Run Health Check');
     await expect.poll(() => awx.state.instances[3].health_check_pending, { timeout: 10_000 }).toBe(true);
     await editor.toast('Checking exec2').getByRole('button', { name: 'Cancel' }).click();
-    const polls = () => awx.requests.filter(({ url }) => url.endsWith('/instances/4/')).length;
-    await editor.page.waitForTimeout(1000);
-    const asked = polls();
-    await editor.page.waitForTimeout(3000);
-    expect(polls()).toBe(asked);
+    await editor.toast('Checking exec2').waitFor({ state: 'detached' });
+    const requestsFor = (part) => awx.requests.filter(({ url }) => url.includes(part)).length;
+    // The tree's own refreshes are the clock: two of them outlast the longest pause between the check's requests.
+    const refreshes = async (amount) => {
+      const goal = requestsFor('visualizer') + amount;
+      await expect.poll(() => requestsFor('visualizer'), { timeout: 60_000 }).toBeGreaterThanOrEqual(goal);
+    };
+    await refreshes(1);
+    const polls = requestsFor('/instances/4/');
+    await refreshes(2);
+    expect(requestsFor('/instances/4/')).toBe(polls);
     awx.finishChecks();
     awx.checkMs = 50;
   });
@@ -99,7 +105,7 @@ describe('live features', () => {
     await editor.webview('The group "gpu" is empty');
     await editor.command('Meshwright: Where Will This Template Run?');
     await editor.pick('Patch servers');
-    await editor.webview(/Group 2: "branch", from the template: exec2.example.com could take it/);
+    await editor.webview('A job launched now would run on exec2.example.com.');
     await editor.screenshot('placement');
     await editor.page.evaluate("navigator.clipboard.writeText('ERROR no backends are running')");
     await editor.command('Meshwright: Explain Error Text');
@@ -130,7 +136,7 @@ describe('live features', () => {
   test('a failed refresh keeps the tree, with its age and no pop-up', async () => {
     awx.intercept = (_, response) => response.writeHead(502).end();
     await editor.treeItem(/as of under a minute ago/).waitFor();
-    await editor.treeItem(/failed with status 502/).waitFor();
+    await editor.treeItem(/^Server error.*failed with status 502/s).waitFor();
     expect([await editor.treeItem(/^hop1/).count(), await editor.toast('502').count()]).toEqual([1, 0]);
     await editor.screenshot('stale');
     awx.intercept = undefined;
@@ -138,7 +144,7 @@ describe('live features', () => {
   });
 
   test('keeps the connection over a reload, and the secret out of all files and logs', async () => {
-    await editor.page.reload();
+    await editor.reload();
     await editor.treeItem('hop1.example.com').waitFor();
     const leaks = [...readFiles(editor.home)].filter(([, text]) => text.includes(LOGIN.token));
     expect(leaks.map(([path]) => path)).toEqual([]);
@@ -196,7 +202,7 @@ describe('live features', () => {
     const held = [];
     big.intercept = ({ url }, _, reply) => url.includes('/instances/?') && held.push(reply);
     await editor.connect(big.url, LOGIN.token);
-    await editor.treeItem(/^node0\s+execution · ready$/).waitFor();
+    await editor.treeItem(/^node0\s+ready · execution$/).waitFor();
     await editor.open('exec1/receptor.conf');
     big.intercept = undefined;
     for (const reply of held) reply();

@@ -92,6 +92,8 @@ test('Restricted Mode checks files, and offers no connection', async ({ onTestFi
     .locator('.sidebar .welcome-view-content')
     .filter({ hasText: 'needs a trusted workspace' });
   expect(await welcome.innerText()).not.toMatch(/^Connect to AWX$/m);
+  await editor.page.locator('.sidebar .pane-header').filter({ hasText: 'Cluster' }).click();
+  await editor.page.getByText('A kubeconfig can run programs, so this needs a trusted workspace.').waitFor();
   await editor.screenshot('restricted');
 });
 

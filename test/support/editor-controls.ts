@@ -4,6 +4,12 @@ import type { Frame, Page } from 'playwright-core';
 
 type Text = string | RegExp;
 
+const THEMES = {
+  light: { name: 'Light Modern', cssClass: 'vs' },
+  dark: { name: 'Dark Modern', cssClass: 'vs-dark' },
+  contrast: { name: 'Dark High Contrast', cssClass: 'hc-black' },
+};
+
 /** Waits until the window has made all its parts, such as workspace trust, and knows the commands of its extensions. */
 export async function whenReady(page: Page): Promise<void> {
   const marks = ['code/didCreateWorkbenchContributions/3', 'code/didLoadExtensions'];
@@ -59,6 +65,13 @@ function promptControls(page: Page) {
       await answer('The address of AWX', url);
       await pick('Token');
       await answer('The token for', token);
+    },
+    async useTheme(theme: keyof typeof THEMES) {
+      const { name, cssClass } = THEMES[theme];
+      await command('Preferences: Color Theme');
+      await widget.getByPlaceholder('Select Color Theme').fill(name);
+      await pick(name);
+      await page.locator(`.monaco-workbench.${cssClass}`).waitFor();
     },
     /** With unsaved text, first wait until `backups` has it: before that, the editor refuses to unload. */
     async reload() {

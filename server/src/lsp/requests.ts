@@ -115,7 +115,10 @@ export function serveRequests(session: Session): void {
       const { workspace, path } = projects.locate(near);
       const turn = scaffold(workspace, path, answers);
       if (!('result' in turn)) return turn;
-      return { result: { uri: projects.uriOf(turn.result.create.path), edit: toWorkspaceEdit(turn.result, projects) } };
+      const { create } = turn.result;
+      return {
+        result: { uri: projects.uriOf(create.path), text: create.text, edit: toWorkspaceEdit(turn.result, projects) },
+      };
     },
     'meshwright/refactor'({ kind, answers, ...at }) {
       const turn = session.at(at, ({ workspace, path }, offset) =>

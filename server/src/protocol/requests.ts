@@ -46,7 +46,7 @@ export interface Requests {
   /** `near` is a URI in the folder, and the environment, that the new file is for. */
   'meshwright/new': {
     params: { readonly near: string; readonly answers: readonly Answer[] };
-    result: Turn<{ readonly uri: string; readonly edit: WorkspaceEdit }>;
+    result: Turn<{ readonly uri: string; readonly text: string; readonly edit: WorkspaceEdit }>;
   };
   /** It starts from the node that is described at a position. */
   'meshwright/refactor': {

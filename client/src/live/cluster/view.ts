@@ -1,8 +1,8 @@
-import { type Disposable } from 'vscode';
+import { commands, workspace, type Disposable } from 'vscode';
 import { ago, type Overview } from '../../../../server/src/live';
 import type { AwxResource, ClusterPod, Look, MeshIngress } from '../../../../server/src/protocol';
-import { messageOf } from '../../commands';
 import { createRowView, ICONS, joined, Row } from '../../rows';
+import { failureRow } from '../tree/failure';
 import { whileVisible } from '../tree/polling';
 import type { ChosenCluster } from './chosen';
 
@@ -64,7 +64,7 @@ const overviewRows = ({ servers, ingresses, jobPods }: Overview): Rows => [
 
 export function createClusterView(cluster: ChosenCluster): Disposable[] {
   const roots = (): Rows => [
-    ...(cluster.failure ? [new Row<Resource>(messageOf(cluster.failure), { icon: ICONS.bad })] : []),
+    ...(cluster.failure ? [failureRow<Resource>(cluster.failure)] : []),
     ...(cluster.reading
       ? overviewRows(cluster.reading)
       : cluster.stored && !cluster.failure
@@ -72,16 +72,21 @@ export function createClusterView(cluster: ChosenCluster): Disposable[] {
         : []),
   ];
   const [view, redraw] = createRowView('meshwright.cluster', roots);
-  let drawn = '';
   const draw = (): void => {
-    const { stored, failure, readAt, reading } = cluster;
+    const { stored, failure, readAt } = cluster;
+    // Until a context is chosen, package.json shows a small view of the same name in place of this one.
+    void commands.executeCommand('setContext', 'meshwright.hasCluster', stored !== undefined);
     view.description = joined(
       stored?.context,
       Boolean(failure) && readAt !== undefined && `as of ${ago(Date.now() - readAt)}`,
     );
-    const look = JSON.stringify([stored, String(failure), reading]);
-    if (look !== drawn) redraw();
-    drawn = look;
+    redraw();
   };
-  return [view, cluster.onDidChange(draw), ...whileVisible(view, () => cluster.refresh())];
+  draw();
+  return [
+    view,
+    cluster.onDidChange(draw),
+    workspace.onDidGrantWorkspaceTrust(draw),
+    ...whileVisible(view, () => cluster.refresh()),
+  ];
 }

@@ -1,5 +1,6 @@
 import { ago, isHealthy } from '../../../../server/src/live';
 import type { Instance, InstanceGroup, JobSummary, LiveSnapshot } from '../../../../server/src/protocol';
+import { sharedDomain, withoutDomain } from '../../../../server/src/topology/domain';
 import { ICONS, joined, Row } from '../../rows';
 import type { Target } from '../connections';
 import type { AwxServer } from '../servers';
@@ -7,10 +8,24 @@ import type { AwxServer } from '../servers';
 type Rows = Row<Target>[];
 
 const TYPES = ['control', 'hybrid', 'hop', 'execution'];
+/** The instances come last, so a section above them starts closed if it has more rows than this. */
+const MAX_OPEN_ROWS = 6;
 const byName = new Intl.Collator(undefined, { numeric: true });
 
 const fact = (label: string, description: string | false, icon: string): Rows =>
   description ? [new Row(label, { description, icon })] : [];
+
+function stateOf({ state, enabled }: Instance): string {
+  if (enabled) return state;
+  return state === 'ready' ? 'disabled' : `${state}, disabled`;
+}
+
+const lacksCapacity = ({ isContainerGroup, capacity }: InstanceGroup): boolean => !isContainerGroup && capacity === 0;
+
+function section(label: string, description: string, open: boolean, children: () => Rows): Row<Target> {
+  // The editor remembers by the key whether a row is open, so a section that has grown long needs another key.
+  return new Row(label, { description, open, children, key: `${label} ${String(open)}` });
+}
 
 /** What needs attention first. */
 const inOrder = (instances: readonly Instance[]): Instance[] =>
@@ -23,6 +38,7 @@ const inOrder = (instances: readonly Instance[]): Instance[] =>
 
 export function awxRows(server: AwxServer, snapshot: LiveSnapshot): Rows {
   const { instances, groups, waiting } = snapshot;
+  const domain = sharedDomain(instances.map(({ hostname }) => hostname));
   const since = (time: string | null): string => {
     const then = Date.parse(snapshot.takenAt) - Date.parse(time ?? '');
     if (then < -60_000) return 'in the future: its clock is ahead';
@@ -71,9 +87,10 @@ export function awxRows(server: AwxServer, snapshot: LiveSnapshot): Rows {
   const instanceRow = (instance: Instance): Row<Target> => {
     const { hostname, type, state, enabled, capacity, consumedCapacity, errors, outline, managed } = instance;
     const load = type !== 'hop' && !outline && `${consumedCapacity} of ${capacity} in use`;
-    const description = joined(type, enabled ? state : `${state}, disabled`, load);
+    const description = joined(stateOf(instance), type, load);
     const trouble = state === 'installed' && !errors ? ICONS.doubtful : ICONS.bad;
-    return new Row(hostname, {
+    return new Row(withoutDomain(hostname, domain), {
+      key: hostname,
       description,
       tooltip: [hostname, description, errors].filter(Boolean).join('\n'),
       icon: isHealthy(instance) ? (enabled ? ICONS.good : ICONS.off) : trouble,
@@ -89,12 +106,13 @@ export function awxRows(server: AwxServer, snapshot: LiveSnapshot): Rows {
     const names = new Set(members);
     const jobs = `${jobsRunning}${maxConcurrentJobs > 0 ? ` of ${maxConcurrentJobs}` : ''} running`;
     const size = members.length === 0 ? 'empty' : `${members.length} ${members.length === 1 ? 'member' : 'members'}`;
+    const hasMembersButNoCapacity = members.length > 0 && capacity === 0;
     const kind = isContainerGroup
       ? joined('container group', group.podSpec ? 'own pod spec' : 'default pod')
-      : joined(size, `${consumedCapacity} of ${capacity} in use`);
+      : joined(hasMembersButNoCapacity && 'no capacity', size, `${consumedCapacity} of ${capacity} in use`);
     return new Row(name, {
       description: joined(kind, jobs, maxForks > 0 && `at most ${maxForks} forks`),
-      icon: isContainerGroup ? 'package' : capacity === 0 ? ICONS.doubtful : 'layers',
+      icon: isContainerGroup ? 'package' : lacksCapacity(group) ? ICONS.doubtful : 'layers',
       context: isContainerGroup ? 'containerGroup' : 'group',
       target: { server, group: name },
       children:
@@ -113,24 +131,19 @@ export function awxRows(server: AwxServer, snapshot: LiveSnapshot): Rows {
       target: { server, job: id },
     });
 
+  const sections: Rows = [];
+  if (waiting.length > 0) {
+    const isShort = waiting.length <= MAX_OPEN_ROWS;
+    sections.push(section('Waiting Jobs', String(waiting.length), isShort, () => waiting.map(jobRow)));
+  }
+
+  const starved = groups.filter(lacksCapacity).length;
+  const groupCount = starved > 0 ? `${starved} of ${groups.length} with no capacity` : String(groups.length);
+  const groupRows = (): Rows => groups.toSorted((a, b) => byName.compare(a.name, b.name)).map(groupRow);
+  sections.push(section('Instance Groups', groupCount, groups.length <= MAX_OPEN_ROWS, groupRows));
+
   const unhealthy = instances.filter((instance) => !isHealthy(instance)).length;
-  const section = (label: string, size: number, children: () => Rows, more?: string | false): Row<Target> =>
-    new Row(label, {
-      description: joined(String(size), more),
-      open: true,
-      children,
-      key: `${label} ${String(size > 0)}`,
-    });
-  return [
-    ...(waiting.length > 0 ? [section('Waiting Jobs', waiting.length, () => waiting.map(jobRow))] : []),
-    section('Instance Groups', groups.length, () =>
-      groups.toSorted((a, b) => byName.compare(a.name, b.name)).map(groupRow),
-    ),
-    section(
-      'Instances',
-      instances.length,
-      () => inOrder(instances).map(instanceRow),
-      unhealthy > 0 && `${unhealthy} unhealthy`,
-    ),
-  ];
+  const instanceCount = unhealthy > 0 ? `${unhealthy} of ${instances.length} unhealthy` : String(instances.length);
+  sections.push(section('Instances', instanceCount, instances.length > 0, () => inOrder(instances).map(instanceRow)));
+  return sections;
 }

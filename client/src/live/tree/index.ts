@@ -1,23 +1,24 @@
 import { Uri, type Disposable } from 'vscode';
 import { ago, isHealthy } from '../../../../server/src/live';
-import { messageOf } from '../../commands';
 import { createRowView, ICONS, joined, Row } from '../../rows';
 import { soon } from '../../ui';
 import type { Connections, Target } from '../connections';
 import { AwxServer, type Server } from '../servers';
 import { awxRows } from './awx';
+import { failureRow } from './failure';
 import { whileVisible } from './polling';
 import { receptorRows } from './receptor';
 
 function notesOn(server: Server): Row<Target>[] {
+  const notes: Row<Target>[] = [];
+  if (server.failure) notes.push(failureRow(server.failure));
+  else if (!server.reading) notes.push(new Row('Loading…', { icon: 'loading~spin' }));
   const user = server instanceof AwxServer ? server.reading?.user : undefined;
-  const partial =
-    user && !user.seesAll && `${user.name} is no administrator or auditor, so AWX shows only some instances.`;
-  return [
-    ...(server.failure ? [new Row<Target>(messageOf(server.failure), { icon: ICONS.bad, key: 'failure' })] : []),
-    ...(partial ? [new Row<Target>(partial, { icon: 'info' })] : []),
-    ...((server.reading ?? server.failure) ? [] : [new Row<Target>('Loading…', { icon: 'loading~spin' })]),
-  ];
+  if (user && !user.seesAll) {
+    const description = `${user.name} is no administrator or auditor.`;
+    notes.push(new Row('Only some instances', { description, icon: 'info' }));
+  }
+  return notes;
 }
 
 function serverRow(server: Server): Row<Target> {
@@ -52,13 +53,6 @@ function serverRow(server: Server): Row<Target> {
   });
 }
 
-const lookOf = (server: Server): unknown => [
-  serverRow(server).tooltip,
-  server.name,
-  String(server.failure),
-  server instanceof AwxServer ? server.reading?.snapshot : server.reading,
-];
-
 const unhealthyIn = (server: Server): number =>
   (server instanceof AwxServer
     ? server.reading?.snapshot.instances.filter((instance) => !isHealthy(instance))
@@ -69,15 +63,7 @@ const unhealthyIn = (server: Server): number =>
 export function createInstancesView(connections: Connections): Disposable[] {
   const [view, redraw] = createRowView('meshwright.instances', () => connections.servers.map(serverRow), true);
 
-  let drawn = '';
   const draw = (): void => {
-    // While the editor reads the tree again, a click on a row's menu does not know its row.
-    const look = JSON.stringify(
-      [Math.floor(Date.now() / 60_000), connections.servers.map(lookOf)],
-      (key, value: unknown) => (/^(?:takenAt|lastSeen|advertisedAt)$/.test(key) ? undefined : value),
-    );
-    if (look === drawn) return;
-    drawn = look;
     const value = connections.servers.reduce((sum, server) => sum + unhealthyIn(server), 0);
     view.badge = value > 0 ? { value, tooltip: `${value} unhealthy ${value === 1 ? 'node' : 'nodes'}` } : undefined;
     redraw();

@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, join, normalize } from 'pathe';
+import { isAbsolute, join, normalize } from 'pathe';
 
 /** The length of the folder path that two files share, with its last slash. */
 export function sharedLength(a: string, b: string): number {
@@ -23,6 +23,11 @@ export const pathFrom = (folder: string, written: string): string =>
 
 /** The folders that hold a file, from its own up to the root. */
 export function foldersAbove(path: string, root: string): string[] {
-  const folder = dirname(path);
-  return folder.length < root.length || folder === dirname(folder) ? [] : [folder, ...foldersAbove(folder, root)];
+  const folders: string[] = [];
+  // The top of a file system, `/` or `C:/`, is left out. This runs for every file, so it cuts the path by itself.
+  const shortest = Math.max(root.length, path.indexOf('/') + 1);
+  for (let end = path.lastIndexOf('/'); end >= shortest; end = path.lastIndexOf('/', end - 1)) {
+    folders.push(path.slice(0, end));
+  }
+  return folders;
 }

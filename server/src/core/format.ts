@@ -104,6 +104,8 @@ export interface Document {
 export interface Format extends FormatBase {
   readonly rules: readonly RuleInfo[];
   readonly topics: readonly Topic[];
+  /** Its documents may hold others. */
+  readonly embeds: boolean;
   open(source: Source): Document;
 }
 
@@ -111,6 +113,7 @@ export function defineFormat<Model>(definition: FormatDefinition<Model>): Format
   const format: Format = {
     ...definition,
     topics: Object.keys(definition.exports ?? {}) as Topic[],
+    embeds: definition.embedded !== undefined,
     open: cached((source): Document => {
       const model = definition.read(source);
       const modelIn = (project: Project): Model => definition.inProject?.(model, project) ?? model;

@@ -1,5 +1,3 @@
-import { basename, dirname } from 'pathe';
-
 const SAMPLE_ENDING = /\.(?:example|sample|dist|template)$/;
 const SAMPLE_WORD = /(?:^|[/._-])(?:examples?|samples?)(?:$|[/._-])/i;
 
@@ -13,8 +11,7 @@ const saysSample = (text: string): boolean => SAMPLE_WORD.test(text.replace(/exa
 
 /** Whether a file is there to be copied and filled in. Only folders below the root count. */
 export function isSample(path: string, root: string): boolean {
-  if (hasSampleEnding(path) || saysSample(basename(path))) return true;
-  return saysSample(dirname(path).slice(root.length));
+  return hasSampleEnding(path) || saysSample(path.slice(root.length));
 }
 
 /** Whether a file lies where a program takes its templates from: Ansible, Django, Helm or Cookiecutter. */

@@ -101,10 +101,13 @@ function recogniseFile(file: Source, configured: string | undefined, project: Pr
   return formats.length > 0 ? { by, formats } : NOTHING;
 }
 
+const mayClaim = ({ topics, embeds }: Format): boolean => embeds || topics.includes('claims');
+
 export const claimsBy: Query<Attempt<Claim>> = defineQuery({
   compute: (project, path) =>
     attempt(project, path, 'reading this file', () => {
-      const documents = open(project, path, project.ask(unclaimed, path).formats);
+      const claiming = project.ask(unclaimed, path).formats.filter(mayClaim);
+      const documents = open(project, path, claiming);
       return gather(documents, (document) => document.exported('claims', project));
     }),
   same: (a, b) => a.crash === b.crash && sameJson(a.items, b.items),
@@ -174,7 +177,12 @@ function withEmbedded(format: Format | undefined, source: Source): Document[] {
 
 const kinds: IndexDefinition = {
   files: (project) => project.paths(),
-  keysOf: (project, path) => project.documents(path).map(({ format }) => format.kind),
+  keysOf(project, path) {
+    const { formats } = project.ask(recognition, path);
+    // To open a file is to parse it, which is needed here only to find the documents inside it.
+    const hasInner = formats.some(({ embeds }) => embeds);
+    return hasInner ? project.documents(path).map(({ format }) => format.kind) : formats.map(({ kind }) => kind);
+  },
 };
 
 export const filesOfKind: Query<readonly string[]> = defineQuery({

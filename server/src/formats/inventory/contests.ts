@@ -20,7 +20,7 @@ const inlineSettingsOf = cached(({ groups }: Inventory) => {
   };
 });
 
-function isSetTwice({ project, inventory, folders }: LoadedInventory, name: string): boolean {
+function mayBeSetTwice({ project, inventory, folders }: LoadedInventory, name: string): boolean {
   const inline = inlineSettingsOf(inventory).byName.get(name)?.length ?? 0;
   return folders.reduce((sum, folder) => sum + varsIndexOf(project, folder).count(name), inline) > 1;
 }
@@ -47,7 +47,7 @@ function groupsSetBy(inventory: Inventory, source: Source): Group[] {
 export function* contestsLostBy({ source, assignments }: HoldsVariables, loaded: LoadedInventory): Generator<Contest> {
   const groups = groupsSetBy(loaded.inventory, source);
   if (groups.length === 0) return;
-  const names = [...new Set(assignments.map(({ name }) => name))].filter((name) => isSetTwice(loaded, name));
+  const names = [...new Set(assignments.map(({ name }) => name))].filter((name) => mayBeSetTwice(loaded, name));
   if (names.length === 0) return;
 
   const { ofGroups } = layering({ ...loaded, onlyVariables: names });

@@ -13,6 +13,7 @@ import {
   type Source,
 } from '../../core';
 import { entriesOf, listOf } from '../../syntax';
+import { hasPlainPlay } from './binder/playbook';
 
 const PLAY_KEY = /^(?:hosts|(?:ansible\.builtin\.)?import_playbook)$/;
 
@@ -20,6 +21,7 @@ const isPlaybook = cached((source: Source): boolean => {
   // These two tests spare nearly all other files a parse.
   if (!/\b(?:hosts|import_playbook)["']?\s*:/.test(source.text)) return false;
   if (!/^ {0,4}[-[]/m.test(source.text)) return false;
+  if (hasPlainPlay(source)) return true;
   return listOf(loadAnsible(source).value).some((item) => entriesOf(item).some(({ name }) => PLAY_KEY.test(name)));
 });
 

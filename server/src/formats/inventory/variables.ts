@@ -34,7 +34,7 @@ export interface LoadedInventory extends VarsFolders {
   readonly settings: AnsibleSettings;
   /** Groups that a playbook puts a host in. */
   readonly moreGroups?: (host: Host) => readonly Group[];
-  /** Where it is given, only the vars files that set one of these variables are read. */
+  /** Where it is given, only the vars files that may set one of these variables are read. */
   readonly onlyVariables?: readonly string[];
 }
 

@@ -29,8 +29,8 @@ export function hasLikelyName(path: string): boolean {
 /** `relativePath` starts at the project's root, so that the checkout's own name decides nothing. */
 export function isPodSpecFile(source: Source, relativePath: string): boolean {
   if (isPodSpecTemplate(source, relativePath)) return true;
-  if (quotesYaml(source)) return false;
-  return podDocuments(source, relativePath).length > 0 && !isTemplateOfOtherKind(source);
+
+  return podDocuments(source, relativePath).length > 0 && !isTemplateOfOtherKind(source) && !quotesYaml(source);
 }
 
 /** A script or a page that holds a pod spec is no YAML as a whole, and has the extension of its own language. */

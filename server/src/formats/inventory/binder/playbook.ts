@@ -16,6 +16,11 @@ export interface AnsibleFile {
 const ROLE_DATA = /\/(?:defaults|vars)\/|\/meta\/(?:main|argument_specs)\.ya?ml$/;
 const ROLE_TASKS = /\/(?:tasks|handlers)\//;
 
+/** Tells the usual way to write a playbook with no parse: a list at the margin, in which an item has `hosts`. */
+export function hasPlainPlay({ text }: Source): boolean {
+  return text.charAt(firstContentLine(text).start) === '-' && /^(?:- | {2})hosts:\s/m.test(text);
+}
+
 /** Modules that tell a task from other data even where it has no keyword. */
 const TELLING_MODULES = new Set(['import_playbook', 'set_fact', 'include_vars', 'add_host', 'group_by', 'debug']);
 
@@ -45,7 +50,8 @@ export function isAnsibleFile(file: Source): boolean {
   // Most YAML files are mappings, and need not be parsed to be turned down.
   const firstSign = text.charAt(firstContentLine(text).start);
   if (firstSign !== '-' && firstSign !== '[') return false;
-  if (roleOf(path) !== undefined && ROLE_TASKS.test(path)) return true;
+  const isInRole = roleOf(path) !== undefined && ROLE_TASKS.test(path);
+  if (isInRole || hasPlainPlay(file)) return true;
   const items = listOf(loadAnsible(file).value);
   if (items.some(isTaskOrPlay)) return true;
   return isTemplate(text) && items.some((item) => entryOf(item, 'name') !== undefined);

@@ -69,9 +69,9 @@ function renameFix({ source }: HoldsVariables, at: Span, from: string, to: strin
   return slice(source.text, at) === from ? changeTo({ start: at.start, end: at.end }, to) : [];
 }
 
-/** Whether a variable that a file uses may come from a source that we cannot read, or from one that git ignores. */
-const mayBeDefinedOutOfSight = (project: Project, path: string, name: string): boolean =>
-  hidesVariables(project) || isEncryptedAround(project, path) || isSetAround(project, path, name);
+/** Whether a variable that a file uses may come from a source that we cannot read. */
+const mayBeHidden = (project: Project, path: string): boolean =>
+  isEncryptedAround(project, path) || hidesVariables(project);
 
 /** The finding for an undefined name that is a near miss of `meant`. */
 function slipFinding(file: HoldsVariables, { template, use }: UseInValue, meant: string, project: Project): Finding {
@@ -100,9 +100,10 @@ const undefinedVariable = defineRule<HoldsVariables>({
     for (const found of unguardedUses(file)) {
       const { name } = found.use;
       if (MAGIC.includes(name) || JINJA.includes(name) || GIVEN.test(name)) continue;
-      // The order matters for speed: only the last test needs every playbook and role to be parsed.
+      // The order matters for speed: only the later tests need every playbook and role to be parsed.
       const known = project.names('variables');
-      if (mayBeDefinedOutOfSight(project, file.source.path, name) || known.has(name)) continue;
+      const { path } = file.source;
+      if (mayBeHidden(project, path) || known.has(name) || isSetAround(project, path, name)) continue;
 
       const holder = found.template.assignment.name;
       const key = `${name} ${holder}`;

@@ -1,8 +1,10 @@
+import { rmSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { withProgress } from '../../server/src/cli/progress';
 import { nearMiss, NearNames } from '../../server/src/core';
-import { Workspace } from '../../server/src/workspace';
+import { nodeDisk, Workspace } from '../../server/src/workspace';
+import { folderWith } from '../support/folders';
 import { startServer } from '../support/lsp';
 import { options } from '../support/properties';
 import { diagnosticsOf, memoryDisk, relative, ROOT, workspaceOf } from '../support/workspace';
@@ -124,6 +126,17 @@ describe('the disk', () => {
     files.set('notes.txt', '- node: a\n- control-service:\n');
     workspace.changed(`${ROOT}/notes.txt`);
     expect(diagnosticsOf(workspace)).toMatchObject([{ rule: 'receptor/no-backend' }]);
+  });
+
+  test('a folder that becomes a link out of the project is no longer read', () => {
+    const text = '- node: a\n- control-service:\n';
+    const root = folderWith({ 'a/receptor.conf': text });
+    const workspace = new Workspace(nodeDisk(root), root);
+    expect(diagnosticsOf(workspace)).toHaveLength(1);
+    rmSync(`${root}/a`, { recursive: true });
+    symlinkSync(folderWith({ 'receptor.conf': text }), `${root}/a`);
+    workspace.changed(`${root}/a`);
+    expect(workspace.whyUnreadable(`${root}/a/receptor.conf`)).toBe('outside');
   });
 
   test('a deleted file is forgotten, and the others are kept', () => {

@@ -1,5 +1,6 @@
 import {
   closeSync,
+  lstatSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -8,6 +9,7 @@ import {
   realpathSync,
   statSync,
   type Dirent,
+  type Stats,
 } from 'node:fs';
 import { sep } from 'node:path';
 import { normalize } from 'pathe';
@@ -46,13 +48,22 @@ export function nodeDisk(boundary?: string): Disk {
     realBoundary ??= realPath(boundary);
     return !isWithin(realBoundary, path);
   };
+  /** Where each listed folder really is. To resolve each of its files again would cost more than to read them. */
+  const realFolders = new Map<string, string>();
+  const resolve = (path: string): { real: string; stats: Stats } => {
+    const slash = path.lastIndexOf('/');
+    const folder = realFolders.get(path.slice(0, slash));
+    const stats = lstatSync(path);
+    if (folder !== undefined && !stats.isSymbolicLink()) return { real: folder + path.slice(slash), stats };
+    const real = realPath(path);
+    return { real, stats: statSync(real) };
+  };
   return {
     read(path, firstBytes = Infinity) {
       try {
-        const real = realPath(path);
+        const { real, stats } = resolve(path);
         if (isPrivateKey(path) || isPrivateKey(real)) return 'private-key';
         if (isOutside(real)) return 'outside';
-        const stats = statSync(real);
         // Reading a pipe or a device would never end.
         if (!stats.isFile()) return 'missing';
         if (stats.size > LIMITS.fileBytes) return 'too-large';
@@ -62,9 +73,13 @@ export function nodeDisk(boundary?: string): Disk {
       }
     },
     list(path) {
+      realFolders.delete(path);
       try {
-        if (isOutside(realPath(path))) return undefined;
-        return readdirSync(path, { withFileTypes: true }).map((entry) => toEntry(path, entry));
+        const real = realPath(path);
+        if (isOutside(real)) return undefined;
+        const entries = readdirSync(path, { withFileTypes: true });
+        realFolders.set(path, real);
+        return entries.map((entry) => toEntry(path, entry));
       } catch (error) {
         return meansAbsent(error) ? undefined : 'denied';
       }

@@ -110,9 +110,11 @@ export class Files implements Update {
 
   update(): void {
     const changed = this.withContents(this.changedOnDisk);
-    for (const path of changed) this.reloadFile(path);
+
     const above = [...changed].flatMap((path) => foldersAbove(path, this.root));
     for (const path of new Set([...changed, ...above])) this.reloadFolder(path);
+    // The folders come first, since one may have become a link that leads out of the project.
+    for (const path of changed) this.reloadFile(path);
     for (const path of this.edited) this.takeUnsavedText(path);
     this.changedOnDisk.clear();
     this.edited.clear();

@@ -62,7 +62,9 @@ export function findingsOfFile(project: Project, path: string): Found[] {
   const documents = reading.items;
   if (documents.length === 0) return [];
 
-  const own = gather(documents.keys(), (index) => project.ask(findingsOfDocument, `${index} ${path}`));
+  const own = gather(documents.entries(), ([index, { checks }]) =>
+    checks.length > 0 ? project.ask(findingsOfDocument, `${index} ${path}`) : [],
+  );
   const feedsMesh = documents.some(({ format }) => format.feedsMesh);
   const compared = attempt(project, path, 'comparing nodes', () => [
     ...(feedsMesh ? project.ask(meshFindings, path) : []),

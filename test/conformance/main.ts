@@ -3,9 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { compareMeshes } from './meshes';
+import { compareRefactorings } from './meshes/refactorings';
 import { compareFiles } from './receptor';
 
-const PARTS = { files: compareFiles, meshes: compareMeshes };
+const PARTS = { files: compareFiles, meshes: compareMeshes, refactorings: compareRefactorings };
 const USAGE = `usage: npm run conformance -- RECEPTOR [AMOUNT [SEED]] [--part ${Object.keys(PARTS).join('|')}] [--keep FOLDER]
   --keep FOLDER   write the files of each mesh that we judge wrongly to FOLDER
   MESH_VERDICTS   a folder that keeps receptor's verdicts on meshes for the next run`;

@@ -7,8 +7,10 @@ import { CA_FILE, ETC, INSTANCES_FILE, PRIVATE_KEY_FILE, SOCKET, type Deployment
 const POD = 'awx-task-6d9c7b5f48-x2kqz';
 const STREAM_WITH_TLS = 2;
 
-const instancesOf = ({ files }: Deployment) =>
-  files[INSTANCES_FILE] && parse(files[INSTANCES_FILE]).controller_instances;
+function instancesOf({ files }: Deployment) {
+  if (!files[INSTANCES_FILE]) return undefined;
+  return parse(files[INSTANCES_FILE]).controller_instances.filter(({ node_state }) => node_state !== 'deprovisioning');
+}
 
 /** The fields of each entry of this name. */
 export const entriesOf = (configuration: string, name: RegExp) =>

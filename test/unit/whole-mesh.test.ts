@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { endpointsOf } from '../../server/src/core';
 import { compareProjects } from '../../server/src/features';
 import { cli, folderWith } from '../support/folders';
 import { graphIn } from '../support/graphs';
@@ -46,6 +47,11 @@ describe("AWX's own node", () => {
   test('signs its work, so a node must verify it', () => {
     const files = replacing(UNDER_AWX, EXEC, 'verifysignature: true', 'verifysignature: false');
     expect(findings(files)).toContain(`${EXEC} error mesh/signing-mismatch`);
+  });
+
+  test('does not call an ID wrong that two files share', () => {
+    const files = replacing(UNDER_AWX, EXEC, 'id: exec1', 'id: exec2');
+    expect(findings(files)).not.toContain('exec2/receptor.conf warning mesh/id-differs-from-instance');
   });
 
   test('is left out where a file describes a control node, or nothing shows AWX', () => {
@@ -143,6 +149,11 @@ describe('a peer that dials another port than the listener has', () => {
     expect(findings(files).filter(isLoud)).toEqual([]);
     expect(graphIn(workspaceOf(files)).links).toMatchObject([{ from: 'exec1', to: 'hop1', problem: undefined }]);
   });
+});
+
+test('a listener is offered as its own file has it, and not as its instance does', () => {
+  const files = replacing(UNDER_AWX, HOP, 'tcp-listener', 'ws-listener');
+  expect(endpointsOf(workspaceOf(files).all('nodes')).map(({ address }) => address)).toEqual(['wss://hop1:27199']);
 });
 
 test('a route that rests on a peer which no file describes is a gap', () => {

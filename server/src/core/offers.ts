@@ -62,8 +62,13 @@ export interface Endpoint {
   readonly address: string;
 }
 
+/** Where a node has a file of its own, that says how it listens. An instance in AWX knows no protocol. */
 export function endpointsOf(nodes: readonly NodeFacts[]): Endpoint[] {
-  const all = nodes.flatMap((node) => node.listeners.items.flatMap((listener) => endpointOf(node, listener) ?? []));
+  const withFiles = new Set(
+    nodes.filter(({ kind, listeners }) => kind.isNodeFile && listeners.items.length > 0).map(({ id }) => id.value),
+  );
+  const trusted = nodes.filter(({ id, patches }) => !patches || !withFiles.has(id.value));
+  const all = trusted.flatMap((node) => node.listeners.items.flatMap((listener) => endpointOf(node, listener) ?? []));
   return uniqueBy(all, ({ protocol, address }) => `${protocol} ${address}`);
 }
 

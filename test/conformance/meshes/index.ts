@@ -20,14 +20,18 @@ export async function compareMeshes(receptor, { amount = 240, seed, keep }) {
   }));
 
   const failed = results.filter(({ verdict }) => verdict.failure);
-  const worked = results.filter(({ verdict }) => !verdict.failure);
+  const ranJobs = results.filter(({ verdict }) => !verdict.failure);
+  // An error on a node or link that is really down is true, even where jobs find another route.
+  const degraded = ranJobs.filter(({ verdict }) => verdict.isPartlyDown);
+  const worked = ranJobs.filter(({ verdict }) => !verdict.isPartlyDown);
   const missed = failed.filter((result) => !hasErrorOrWarning(result));
   const alarms = worked.filter(hasError);
-  const partlyDown = alarms.filter(({ verdict }) => verdict.isPartlyDown);
-  const whollyUp = alarms.filter(({ verdict }) => !verdict.isPartlyDown);
   printCases('missed', missed);
-  printCases('false alarm', whollyUp);
-  printCases('error, and jobs run though a node or link is down', partlyDown);
+  printCases('false alarm', alarms);
+  printCases(
+    'a node or link is down, jobs run, and we have no error',
+    degraded.filter((result) => !hasError(result)),
+  );
   if (keep) {
     for (const { index, deployment } of [...missed, ...alarms]) {
       writeFiles(join(keep, String(index)), asBytes(deployment.files));
@@ -41,8 +45,12 @@ export async function compareMeshes(receptor, { amount = 240, seed, keep }) {
   printCases('unedited, yet not both clean and working', unsound);
   console.log(`${results.length} meshes, ${results.filter(isUnderAwx).length} of them under AWX`);
   console.log(`failed: ${failed.length}, of which we have an error or a warning on ${found}`);
-  console.log(`worked: ${worked.length}, of which we have an error on ${alarms.length}`);
-  console.log(`  ${partlyDown.length} of those have a node or link down; ${warned.length} others have a warning`);
+  console.log(
+    `ran jobs with a node or link down: ${degraded.length}, with an error on ${degraded.filter(hasError).length}`,
+  );
+  console.log(
+    `worked: ${worked.length}, of which we have an error on ${alarms.length}, and a warning on ${warned.length}`,
+  );
 
   const isSpread = Math.min(failed.length, worked.length) >= results.length / 4;
   return isSpread && unsound.length === 0 && alarms.length === 0 && found >= LEAST_SHARE_FOUND * failed.length;

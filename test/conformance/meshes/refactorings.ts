@@ -5,7 +5,7 @@ import { applyEdits } from '../../../server/src/core';
 import { refactor, scaffold } from '../../../server/src/features';
 import { writeFiles } from '../../support/files';
 import { jobTargets } from './awx';
-import { findingsIn, hasError, inProject, printCase } from './check';
+import { findingsIn, hasError, hasErrorOrWarning, inProject, printCase } from './check';
 import { seededMesh } from './edits';
 import { installNode, NEW_NAME, reissueCertificate, removeNode } from './follow-up';
 import { INSTANCES_FILE, type Deployment } from './model';
@@ -77,12 +77,12 @@ function headingOf({ name, mesh, node, answers }) {
   return `${name}, from ${node}, answering ${JSON.stringify(answers)} (mesh ${mesh.index}${edits})`;
 }
 
-/** The first of the seeded meshes that work, have every link up, and check with no error. */
+/** The first of the seeded meshes that work, have every link up, and check clean. */
 async function soundMeshes(receptor, amount: number, seed: string) {
   const sound = [];
   for (let first = 0; sound.length < amount; first += MESHES_AT_ONCE) {
     const batch = Array.from({ length: MESHES_AT_ONCE }, (_, index) => seededMesh(seed, first + index));
-    const clean = batch.filter(({ deployment }) => !hasError({ findings: findingsIn(deployment) }));
+    const clean = batch.filter(({ deployment }) => !hasErrorOrWarning({ findings: findingsIn(deployment) }));
     const verdicts = await Promise.all(clean.map(({ deployment }) => verdictOn(deployment, receptor)));
     const found = clean.filter((_, index) => isSound({ verdict: verdicts[index], findings: [] }));
     if (found.length === 0 && sound.length === 0) throw new Error('None of the first meshes works.');

@@ -75,6 +75,8 @@ const idIsNotHostName: MeshRule = {
       const [instance, another] =
         withoutFile.get(shortName(facts.placeName ?? '')) ?? withoutFile.get(shortName(id ?? '')) ?? [];
       if (id === undefined || instance?.id === undefined || another) continue;
+      // Two files with one ID are not joined to its instance, and have a finding of their own.
+      if (id === instance.id) continue;
       yield {
         ...here(facts.id),
         message: `AWX has the instance ${quote(instance.id)}, but this node's ID is ${quote(id)}, so AWX never finds it. The two must be equal.`,

@@ -1,8 +1,10 @@
 import {
   BREAKS_WORK,
   causing,
+  changeTo,
   defineRule,
   fix,
+  nearMiss,
   quote,
   replace,
   series,
@@ -148,6 +150,31 @@ const badCommand = defineRule<ReceptorConfig>({
   },
 });
 
+const RUNNER = 'ansible-runner';
+
+const misspeltRunner = defineRule<ReceptorConfig>({
+  id: 'receptor/misspelt-command',
+  severity: 'warning',
+  effect: BREAKS_WORK,
+  concern: 'work-command',
+  reason:
+    'Receptor looks for a `command` only when a job arrives. This one is a typing slip away from `ansible-runner`.',
+  bad: '- local-only:\n- work-command:\n    worktype: jobs\n    command: ansible-runer\n',
+  good: '- local-only:\n- work-command:\n    worktype: jobs\n    command: ansible-runner\n',
+  *check(config) {
+    for (const entry of entriesNamed(config, 'work-command')) {
+      const { value: command, at } = text(entry, 'command');
+      // A file in a folder of the user's own may be a wrapper, of any name.
+      if (!command || command.includes('/') || !nearMiss(command, [RUNNER])) continue;
+      yield {
+        at,
+        message: `Unless this node has a program named ${quote(command)}, each job fails. Did you mean "${RUNNER}"?`,
+        fixes: changeTo(at, RUNNER),
+      };
+    }
+  },
+});
+
 const badKubernetesWork = defineRule<ReceptorConfig>({
   id: 'receptor/bad-kubernetes-work',
   severity: 'error',
@@ -209,5 +236,6 @@ export const workRules: readonly Rule<ReceptorConfig>[] = [
   missingVerification,
   incompleteSigning,
   badCommand,
+  misspeltRunner,
   badKubernetesWork,
 ];

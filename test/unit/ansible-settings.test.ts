@@ -152,6 +152,11 @@ describe('vars files beside a playbook', () => {
   test('those of one playbook among several do not', () =>
     expect(variables(playbook('a/') + vars('a/') + playbook('b/'))).toEqual({}));
 
+  test('but a misspelt name among them is found', () =>
+    check(
+      `${INVENTORY}[workers]\nw1\n${playbook('a/')}${playbook('b/')}#- a/group_vars/worker.yml\na: 1\n#< warning: "workers"\n`,
+    ));
+
   test("with no playbook but a role's test, the nearest above apply", () => {
     const role = `#- roles/mesh/tasks/main.yml\n- ping:\n${playbook('roles/mesh/tests/')}`;
     expect(variables(role + vars(''))).toEqual({ site: 'dmz' });

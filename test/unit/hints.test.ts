@@ -36,6 +36,9 @@ describe('no hint where something unread may hold the answer', () => {
     ));
 });
 
+test('a switch or a placeholder is no password in clear text', () =>
+  expect(messagesIn('#- group_vars/all.yml\nask_password: "false"\ndb_password: <secret>\n')).toEqual([]));
+
 describe('one hint for a repeated cause', () => {
   const DASHES = '#- hosts.ini\n[a-1]\nh\n[a-2]\nh\n[a-3]\nh\n[spare]\n';
 

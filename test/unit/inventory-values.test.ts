@@ -12,9 +12,9 @@ describe('an INI value that is not the text that was written', () => {
     ['3.10', 'number 3.1'],
     ['"3.10"', 'number 3.1'],
     ['1e5', 'number 100000.0'],
-    ['0x1F', 'number 31'],
-    ['1_000', 'number 1000'],
-    ['+4930123', 'number 4930123'],
+    ['0x1F', 'a number'],
+    ['1_000', 'a number'],
+    ['+4930123', 'a number'],
     ['80,443', 'a list'],
     ['12J', 'complex number 12j'],
   ])('%s is read as %s', (value, words) =>
@@ -29,6 +29,7 @@ describe('an INI value that is not the text that was written', () => {
   test.each([
     ['hosts.ini', onHost('ansible_password=7e3')],
     ['hosts.ini', inVars('ansible_password=7000#3')],
+    ['hosts.ini', inVars('snmp_community=7e55')],
     ['group_vars/all.yml', 'db_password: 7_000\n'],
   ])('a password in %s is not given away', (path, text) => {
     const [{ message, fixes, excerpt }] = loudIn(text, path);

@@ -95,6 +95,7 @@ describe("AAP's group names in other inventories", () => {
 describe('what is meant', () => {
   test('groups with no hosts that are laid over an inventory in another folder', () => {
     const files = { 'common/inventory/hosts': '[web]\nweb1\n', 'site/inventory/groups': '[watched:children]\nweb\n' };
+    files['site.yml'] = '- hosts: all\n  tasks:\n    - group_by: key=web\n';
     expect(loudRulesIn(files)).toEqual([]);
     files['site/inventory/groups'] += '[db]\ndb1\n';
     expect(loudRulesIn(files)).toEqual(['inventory/undefined-group']);
@@ -160,6 +161,12 @@ describe('a file that has only the name of one of ours', () => {
   ])('%s with %j is, and hides the mesh only if it mentions one', (path, text, hidesMesh) =>
     expect(coverageOf(path, text).gaps).toMatchObject([{ isWholeFile: true, hidesMesh }]),
   );
+});
+
+test('a bare list of hosts is an inventory where its place says so too', () => {
+  expect(coverageOf('inventories/lab', 'web[1:3]\n').kind).toBe('inventory');
+  expect(coverageOf('hosts', 'web1\n').kind).toBeUndefined();
+  expect(workspaceOf({ hosts: 'web1\n', 'group_vars/all': '' }).coverage(`${ROOT}/hosts`).kind).toBe('inventory');
 });
 
 test('a gap that two formats share hides the mesh if it does for one', () => {

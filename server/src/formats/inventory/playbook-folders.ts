@@ -71,19 +71,22 @@ const uppermostPlaybookFolders: Query<readonly string[]> = defineQuery({
 export const playbookFoldersIn = (project: Project, folder: string): readonly string[] =>
   project.ask(uppermostPlaybookFolders, folder);
 
-export const hasVarsFolders = (project: Project, folder: string): boolean =>
+const hasVarsFolders = (project: Project, folder: string): boolean =>
   project.list(folder)?.some(({ name }) => name === 'group_vars' || name === 'host_vars') ?? false;
 
-/**
- * The folder of the playbooks that are run with the inventory in a folder, whose vars files Ansible loads too.
- * There is none where the nearest playbooks lie in several folders, since each then has variables of its own.
- */
-export function playbookFolderFor(project: Project, inventoryFolder: string): string | undefined {
+/** The folders of the playbooks that are run with the inventory in a folder. */
+export function nearestPlaybookFolders(project: Project, inventoryFolder: string): readonly string[] {
   for (const folder of foldersAbove(`${inventoryFolder}/file`, project.root)) {
-    const [first, second] = playbookFoldersIn(project, folder);
-    if (first !== undefined) return second === undefined ? first : undefined;
+    const found = playbookFoldersIn(project, folder);
+    if (found.length > 0) return found;
     // Vars files with no playbook near them serve one that the project lacks, or their whole folder is the source.
-    if (folder !== inventoryFolder && hasVarsFolders(project, folder)) return folder;
+    if (folder !== inventoryFolder && hasVarsFolders(project, folder)) return [folder];
   }
-  return undefined;
+  return [];
+}
+
+/** The one of those whose vars files apply to every run. Where there are several, each has variables of its own. */
+export function playbookFolderFor(project: Project, inventoryFolder: string): string | undefined {
+  const [first, second] = nearestPlaybookFolders(project, inventoryFolder);
+  return second === undefined ? first : undefined;
 }

@@ -47,6 +47,7 @@ export function isInventory(file: Source, project: Project): boolean {
 
   const hints: NameHints = {
     isNamed,
+    isInInventories: basename(dirname(path)) === 'inventories',
     isBesideVars: () => project.list(dirname(file.path))?.some(({ name }) => name === 'group_vars') ?? false,
   };
   return looksLikeYaml(file) ? isYamlInventory(file, hints) : isIniInventory(file.text, hints);
@@ -55,6 +56,7 @@ export function isInventory(file: Source, project: Project): boolean {
 /** What a file's place says of it. The folder is listed only where the content leaves a doubt. */
 interface NameHints {
   readonly isNamed: boolean;
+  readonly isInInventories: boolean;
   readonly isBesideVars: () => boolean;
 }
 
@@ -73,7 +75,7 @@ const isEtcHostsLine = (line: string): boolean => isIpAddress(line.split(/\s/)[0
 const INVENTORY_ONLY_LINE =
   /^[ \t]*(?:\[[^\s:\]]+:(?:children|vars)\]|[^\s#;=]+[ \t]+(?:[^#\n]*[ \t])?ansible_\w+[ \t]*=)/m;
 
-function isIniInventory(text: string, { isNamed, isBesideVars }: NameHints): boolean {
+function isIniInventory(text: string, { isNamed, isInInventories, isBesideVars }: NameHints): boolean {
   // The start says enough, and a large inventory is asked about on every edit.
   const lines = (text.slice(0, 100_000).match(/^[ \t]*[^\s#;].*/gm) ?? []).map((line) => line.trim());
   const hasJinjaStatements = lines.some((line) => line.startsWith('{%'));
@@ -86,7 +88,9 @@ function isIniInventory(text: string, { isNamed, isBesideVars }: NameHints): boo
 
   const isMostly = (test: (line: string) => boolean): boolean => body.filter(test).length * 2 >= body.length;
   if (INVENTORY_ONLY_LINE.test(text)) return isMostly((line) => isHostLine(line) || isVariableLine(line));
-  return hasHeaders && isMostly(isHostLine) && (isNamed || isBesideVars());
+  // A bare list of names could be for any program, so it needs both signs.
+  if (!hasHeaders) return isNamed && body.every(isHostLine) && (isBesideVars() || isInInventories);
+  return isMostly(isHostLine) && (isNamed || isBesideVars());
 }
 
 function isYamlInventory(file: Source, { isNamed, isBesideVars }: NameHints): boolean {

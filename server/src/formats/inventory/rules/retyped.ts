@@ -18,6 +18,9 @@ const VERSION_NAME = /version|release|(?<![a-z])tags?(?![a-z])/i;
 const QUANTITY_NAME =
   /(?<![a-z])(?:limit|ratio|rate|weight|factor|threshold|percent|price|cost|scale|timeout|interval|delay)(?![a-z])/i;
 
+/** A variable of the user's own may hold a secret under any name, but not in three characters or as a version. */
+const HARMLESS_TEXT = /^(?:.{1,3}|\d{1,5}\.\d{1,5})$/;
+
 /** What a number in YAML was probably meant as, if it was not meant as that number. */
 function meantKind(name: string, text: string): 'version' | 'base-60' | 'mode' | undefined {
   if (/^\d+\.\d+0$/.test(text) && VERSION_NAME.test(name)) return 'version';
@@ -67,7 +70,7 @@ function respelling(text: string, value: Value): { type: string; spelling: strin
   }
   const startsAsNumber = /^[-+.\d]/.test(text);
   if (!startsAsNumber) return undefined;
-  if (value.type === 'list') return { type: 'a list', spelling: 'a list of numbers, and not as text' };
+  if (value.type === 'list') return { type: 'a list', spelling: 'a list' };
   const isComplex = value.type === 'string' && value.value !== text;
   return isComplex ? { type: 'a number', spelling: `the complex number ${value.value}` } : undefined;
 }
@@ -94,7 +97,10 @@ function misreadIni(assignment: Assignment): Finding[] {
   if (!node || !changed || isQuantity(name, text)) return [];
 
   const at = line === 'host' ? node : span(node.start, node.start + text.length);
-  const problem = isSecretName(name) ? misreadSecret(name, changed.type) : `${text} is read as ${changed.spelling}.`;
+  const mayBeSecret = isSecretName(name) || !HARMLESS_TEXT.test(text);
+  const problem = mayBeSecret
+    ? misreadSecret(name, changed.type)
+    : `In ${quote(name)}, ${text} is read as ${changed.spelling}.`;
   const advice = line === 'host' ? 'Put it in quotes, twice on a host line.' : 'Put it in quotes.';
   return [{ at, message: `${problem} ${advice}`, fixes: quoteIniFix(assignment, at, text) }];
 }

@@ -10,7 +10,6 @@ import {
   isWithin,
   nearMiss,
   quote,
-  type Definition,
   type Finding,
   type Fix,
   type Project,
@@ -79,11 +78,11 @@ export const undefinedGroup: Rule<InventoryFile> = defineRule({
 /** A file with no hosts, whose missing groups all lie in other folders, is given to Ansible together with those. */
 function isOverlay({ source, steps }: InventoryFile, faults: readonly UndefinedName[], project: Project): boolean {
   if (configNaming(project, source.path) !== undefined || steps.some(({ type }) => type === 'hosts')) return false;
-  const isElsewhere = ({ source: { path } }: Definition): boolean =>
-    isInventoryPath(project, path) && !isWithin(dirname(source.path), path);
+  const folder = dirname(source.path);
   return faults.every(({ name }) => {
-    const definitions = definitionsOf(project, 'groups', name);
-    return definitions.length > 0 && definitions.every(isElsewhere);
+    const paths = definitionsOf(project, 'groups', name).map((definition) => definition.source.path);
+    const declaring = paths.filter((path) => isInventoryPath(project, path));
+    return declaring.length > 0 && !declaring.some((path) => isWithin(folder, path));
   });
 }
 

@@ -1,4 +1,4 @@
-import { basename, extname, join } from 'pathe';
+import { basename, dirname, extname, join } from 'pathe';
 import {
   cached,
   defineQuery,
@@ -12,6 +12,7 @@ import {
   series,
   sourcesOfKind,
   uniqueBy,
+  type Definition,
   type Finding,
   type Fix,
   type Project,
@@ -27,7 +28,8 @@ import type { HoldsVariables, InventoryFile } from '../model';
 import { membersLike } from '../near-members';
 import { installersOfFile } from '../installers';
 import { isVarsPath, ownerOf, varsPathOf, type VarsPath } from '../vars-paths';
-import { inventoriesUsing, varsSettingsIn } from '../inventories';
+import { inventoriesUsing, isInventoryPath, varsSettingsIn } from '../inventories';
+import { isPlaybookFolder, nearestPlaybookFolders } from '../playbook-folders';
 import { validGroupName } from '../configuration/reading';
 import type { AnsibleSettings } from '../configuration/settings';
 import type { LoadedInventory } from '../variables';
@@ -132,7 +134,8 @@ function explainUnknownName(
   if (hidesHosts(project)) return undefined;
 
   const members = inventories.flatMap(({ inventory }) => membersLike(inventory[`${kind}s`], name));
-  let meant = nearMiss(name, [...members, ...installerGroups]);
+  const others = inventories.length === 0 ? membersForPlaybooks(vars, project) : [];
+  let meant = nearMiss(name, [...members, ...others, ...installerGroups]);
   if (kind === 'host') meant ??= hostCalled(project, name, inventories);
 
   // With no inventory in sight, there is nothing that the name could be missing from.
@@ -141,6 +144,15 @@ function explainUnknownName(
     message: `No ${kind} is named ${quote(name)}, so Ansible never reads this file. Did you mean ${quote(meant)}?`,
     fixes: renameFix(vars, meant, project),
   };
+}
+
+/** The near names of the inventories that several folders of playbooks share, where the file lies in one of those. */
+function membersForPlaybooks({ base, kind, name }: VarsEntry, project: Project): string[] {
+  if (!isPlaybookFolder(project, base)) return [];
+  const isShared = ({ source: { path } }: Definition): boolean =>
+    isInventoryPath(project, path) && nearestPlaybookFolders(project, dirname(path)).includes(base);
+  const names = project.names(`${kind}s`);
+  return names.near(name).filter((each) => names.definitionsOf(each).some(isShared));
 }
 
 const wordsInComments = cached(({ source }: InventoryFile) => {

@@ -9,10 +9,10 @@ import {
   type Finding,
   type Rule,
 } from '../../../core';
-import { lineStart, slice, span, stringOf, type Span } from '../../../syntax';
+import { lineStart, slice, span, stringOf, type Span, type Value } from '../../../syntax';
 import { assignmentsNamed, type Assignment, type HoldsVariables } from '../model';
 import { varsPathOf } from '../vars-paths';
-import { holdsComment, setTo, valuePlace, withTemplatesUnknown } from '../values';
+import { holdsComment, setTo, truthOf, valuePlace, withTemplatesUnknown } from '../values';
 
 const vars = (line: string): string => `[hops]\nhop1\n\n[hops:vars]\n${line}\n`;
 
@@ -126,6 +126,12 @@ export const badName: Rule<HoldsVariables> = defineRule({
   },
 });
 
+/** A switch such as `use_password: "false"`, or a placeholder, gives nothing away. */
+function mayBePassword(value: Value): boolean {
+  const text = stringOf(withTemplatesUnknown(value)) ?? '';
+  return text !== '' && truthOf(value) === undefined && !/^<.*>$/.test(text);
+}
+
 const clearPassword = defineRule<HoldsVariables>({
   id: 'inventory/clear-text-password',
   severity: 'hint',
@@ -134,7 +140,7 @@ const clearPassword = defineRule<HoldsVariables>({
   good: vars(`ansible_password="{{ lookup('env', 'SSH_PASSWORD') }}"`),
   check: ({ assignments }) =>
     assignments
-      .filter(({ name, value }) => /(?:^|_)pass(?:word|wd)?$/.test(name) && stringOf(withTemplatesUnknown(value)))
+      .filter(({ name, value }) => /(?:^|_)pass(?:word|wd)?$/.test(name) && mayBePassword(value))
       .map(({ name, at }) => ({
         at,
         message: `${quote(name)} is in clear text. Consider "ansible-vault encrypt_string".`,

@@ -10,8 +10,10 @@ import { branchOffices } from './support/meshes';
 async function take(name, files, arrange) {
   const editor = await startEditor(files);
   try {
-    await editor.page.setViewportSize({ width: 1200, height: 680 });
+    await editor.page.setViewportSize({ width: 1280, height: 720 });
+    await editor.useTheme('dark');
     await arrange(editor);
+    await editor.page.locator('.notification-toast').first().waitFor({ state: 'detached' });
     await editor.page.screenshot({ path: `docs/images/${name}.png` });
   } finally {
     await editor.stop();
@@ -29,14 +31,16 @@ await take('finding', Object.fromEntries(readFiles('examples')), async (editor) 
   await editor.showProblems();
   await editor.problem('listens on port 27199').waitFor();
   await editor.goToLine(19, 20);
+  await editor.page.locator('.squiggly-error').waitFor();
   await editor.hover('listens on port 27199');
 });
 
-await take('topology', branchOffices(9), async (editor) => {
-  await editor.showSidebar();
+await take('topology', branchOffices(16), async (editor) => {
+  await editor.open('nodes/osaka-exec4/receptor.conf');
+  await editor.checked();
+  await editor.command('View: Toggle Primary Side Bar Visibility');
   await editor.command('Meshwright: Show Topology');
-  await editor.webview('Nodes: 9');
-  await editor.treeItem(/^berlin-hop/).waitFor();
+  await editor.webview('Nodes: 16');
 });
 
 const awx = await startAwx({
@@ -48,5 +52,7 @@ await take('health', {}, async (editor) => {
   await editor.menu(/^exec4/, 'Run Health Check');
   await editor.webview('no listener and no peers');
   await editor.treeItem(/^exec4.*unavailable/s).waitFor();
-  for (const progress of ['Checking', 'Reading']) await editor.toast(progress).waitFor({ state: 'hidden' });
+  await editor.page.locator('.sidebar .pane-header').filter({ hasText: 'Workspace Mesh' }).click();
+  // Away from the sidebar, the pointer brings up no buttons over the rows.
+  await editor.page.mouse.move(900, 700);
 }).finally(awx.close);

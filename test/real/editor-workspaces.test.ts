@@ -18,10 +18,10 @@ describe("under the language ids of Red Hat's extensions", () => {
       { id: 'ansible-jinja', aliases: ['Ansible Jinja'], extensions: ['.j2'] },
     ),
   ];
-  const podWith = (key) => `spec:\n  ${key}:\n    zone: dmz\n  containers:\n    - name: worker\n`;
+  const nodeWith = (id, key) => conf(id, `- tcp-listener:\n    ${key}: 0.0.0.0`);
   const FILES = {
-    'pod.yml': podWith('nodeselector'),
-    'playbooks/pod.yml': podWith('node_selector'),
+    'hop1.yml': nodeWith('hop1', 'bind_addr'),
+    'playbooks/hop2.yml': nodeWith('hop2', 'bindadr'),
     'hosts.ini': '[web]\nweb1\n',
     'group_vars/web.yml': 'jump_host: a\nansible_host: "{{ jump_hots }}"\n',
     'templates/receptor.conf.j2': '- node:\n    id: "{{ name }}"\n- tcp-listener:\n    prot: 27199\n',
@@ -33,10 +33,10 @@ describe("under the language ids of Red Hat's extensions", () => {
   afterAll(() => editor?.stop());
 
   test.each([
-    ['playbooks/pod.yml', 'Ansible', [2, 5], 'node_selector', 'nodeSelector'],
+    ['playbooks/hop2.yml', 'Ansible', [4, 6], 'bindadr', 'bindaddr'],
     ['group_vars/web.yml', 'Ansible', [2, 21], 'jump_hots', 'jump_host'],
     ['templates/receptor.conf.j2', 'Ansible Jinja', [4, 6], '"prot"', 'port'],
-    ['mesh/pod.yml', 'YAML', [2, 5], '"nodeselector"', 'nodeSelector'],
+    ['hop1.yml', 'YAML', [4, 6], 'bind_addr', 'bindaddr'],
   ])('%s is %s, and its unsaved fix clears its finding', async (path, language, [line, column], fault, meant) => {
     await editor.problem(fault).dblclick();
     await editor.page.locator(`.monaco-editor.focused[data-uri$="${path}"]`).waitFor();

@@ -1,3 +1,4 @@
+import { withoutDomain } from '../domain';
 import type { Picture } from '../picture';
 import { arrange, blocksOf, wiresOf, type Arrangement, type Content, type Style, type Wire } from './arrangement';
 import { partsOf, type Block } from './blocks';
@@ -9,7 +10,7 @@ import { islandsOf } from './islands';
 import { largest, sortedByName } from './lists';
 import { estimateWidth, sizeOfLines, type Measure } from './text';
 import type { Gaps } from './tree';
-import { commonOf, shortened, withoutDomain, type Common } from './wording';
+import { commonOf, shortened, type Common } from './wording';
 
 export interface Layout extends Size {
   readonly direction: Direction;

@@ -1,4 +1,5 @@
 import type { GraphPeer } from '../../protocol';
+import { sharedDomain } from '../domain';
 import { wireOf, type Picture } from '../picture';
 import { groupBy } from './lists';
 
@@ -11,7 +12,7 @@ export interface Common {
 }
 
 export function commonOf(picture: Picture): Common {
-  return { domain: sharedDomain(picture), usual: usualPeer(picture) };
+  return { domain: domainOf(picture), usual: usualPeer(picture) };
 }
 
 export function describeCommon({ domain, usual }: Common): string {
@@ -19,11 +20,6 @@ export function describeCommon({ domain, usual }: Common): string {
   if (domain !== '') sentences.push(`Names leave out ${domain}.`);
   if (usual) sentences.push(`The usual link is ${wireOf(usual)}, and has no label.`);
   return sentences.join(' ');
-}
-
-export function withoutDomain(name: string, domain: string): string {
-  const hasDomain = domain !== '' && name.endsWith(domain) && name !== domain;
-  return hasDomain ? name.slice(0, -domain.length) : name;
 }
 
 /** This keeps both ends of a long name, since names often differ only in their last characters. */
@@ -35,26 +31,10 @@ export function shortened(name: string, longest: number): string {
   return `${characters.slice(0, kept).join('')}…${characters.slice(-kept).join('')}`;
 }
 
-/** An address and a bare name have no domain, so they have no say in it. */
-const hasDomain = (name: string): boolean => name.includes('.') && !name.includes(':') && !/^[\d.]+$/.test(name);
-
-function sharedDomain({ nodes }: Picture): string {
+function domainOf({ nodes }: Picture): string {
   const ownNames = nodes.filter(({ shape }) => shape !== 'outside').map(({ title }) => title);
-  const [first, ...others] = ownNames.filter(hasDomain);
-  if (first === undefined || others.length === 0) return '';
-
-  const names = new Set(nodes.map(({ title }) => title));
-  for (let dot = first.indexOf('.', 1); dot !== -1; dot = first.indexOf('.', dot + 1)) {
-    const domain = first.slice(dot);
-    if (!others.every((name) => name.endsWith(domain))) continue;
-    const shortNames = new Set([...names].map((name) => withoutDomain(name, domain)));
-    const staysDistinct = shortNames.size === names.size;
-    const isTopLevel = domain.lastIndexOf('.') === 0;
-    // A name such as `a.example` misleads, where only `.com` is shared.
-    const leavesDots = [first, ...others].some((name) => withoutDomain(name, domain).includes('.'));
-    return staysDistinct && !(isTopLevel && leavesDots) ? domain : '';
-  }
-  return '';
+  const outsideNames = nodes.filter(({ shape }) => shape === 'outside').map(({ title }) => title);
+  return sharedDomain(ownNames, outsideNames);
 }
 
 function usualPeer({ edges }: Picture): GraphPeer | undefined {

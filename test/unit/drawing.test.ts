@@ -138,6 +138,16 @@ describe('labels', () => {
     expect(labels).toEqual(expect.arrayContaining(['from ctl2', 'BROKEN tcp 27190 from ctl1 to ctl2']));
   });
 
+  test('where each node has a port of its own, none is unusual, and the nodes share a box', () => {
+    const entries = Array.from(
+      { length: 20 },
+      (_, index) => `  - {hostname: e${index}, listener_port: ${30000 + index}, peers_from_control_nodes: true}\n`,
+    );
+    const layout = fitted({ 'instances.yml': `controller_instances:\n${entries.join('')}` });
+    expect(labelsIn(layout)).toEqual([]);
+    expect(layout.blocks).toHaveLength(2);
+  });
+
   test('a link whose protocol the files do not give is not unusual', () => {
     expect(labelsIn(fitted(SHAPES["AWX's own node"]))).toEqual([]);
   });

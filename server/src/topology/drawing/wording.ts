@@ -7,7 +7,7 @@ import { groupBy } from './lists';
 export interface Common {
   /** The domain that the names share, with its leading dot. It is empty if there is none. */
   readonly domain: string;
-  /** A link that has the protocol and port of most links. */
+  /** A link that has the protocol and port of most links, if there is such a one. */
   readonly usual: GraphPeer | undefined;
 }
 
@@ -37,11 +37,16 @@ function domainOf({ nodes }: Picture): string {
   return sharedDomain(ownNames, outsideNames);
 }
 
+const MOST_KINDS_OF_LINK = 6;
+
 function usualPeer({ edges }: Picture): GraphPeer | undefined {
   const sound = edges.filter(({ fault }) => !fault).map(({ peer }) => peer);
   const known = sound.filter(({ protocol, port }) => protocol !== undefined && port !== undefined);
   const alike = [...groupBy(known, wireOf).values()];
-  return alike.sort((a, b) => b.length - a.length)[0]?.[0];
+  const [commonest = []] = alike.sort((a, b) => b.length - a.length);
+  // Where each node has a port of its own, as behind NAT, no port is unusual.
+  const isVaried = alike.length > MOST_KINDS_OF_LINK && commonest.length < known.length / 2;
+  return isVaried ? undefined : commonest[0];
 }
 
 /** What the files do not say of a link does not make it unusual. */

@@ -1,4 +1,6 @@
+import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { writeFiles } from '../support/files';
 import { CLI, folderWith, run } from '../support/folders';
 
 const address = (index) => `10.${index >> 16}.${(index >> 8) & 255}.${index & 255}`;
@@ -6,11 +8,12 @@ const address = (index) => `10.${index >> 16}.${(index >> 8) & 255}.${index & 25
 const hosts = (line) =>
   Array.from({ length: 250_000 }, (_, index) => line(`h${index}`, address(index % 249_999))).join('');
 
-async function check(name, text) {
+async function check(name, text, prepare = () => undefined) {
   const cwd = folderWith({
     [name]: text,
     'other/receptor.conf': '- node: {id: a}\n- control-service: {filename: /a}\n',
   });
+  prepare(cwd);
   const { out, err } = await run(process.execPath, ['--max-old-space-size=512', CLI, 'check', '--format', 'json'], {
     cwd,
   });
@@ -60,4 +63,58 @@ test.each([
     rule,
     'receptor/no-backend',
   ]);
+});
+
+const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('');
+const POD = 'apiVersion: v1\nkind: Pod\nspec:\n  containers:\n    - &worker\n      name: worker\n';
+const LONG_STRING = () => `"${'x'.repeat(19_000_000)}"`;
+const scrambled = (index) =>
+  ((index * 2654435761) % 2 ** 32).toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit]);
+const withInventory = (cwd) => writeFiles(cwd, { 'hosts.ini': '[web]\nweb1 ansible_user=a\n' });
+const withoutNeighbour = (rules) => [...new Set(rules)].filter((rule) => rule !== 'receptor/no-backend');
+
+test.each([
+  [
+    'aliases within aliases',
+    'pod.yml',
+    () => `${POD}      env: [&e {name: a}${', *e'.repeat(1000)}]\n${'    - *worker\n'.repeat(600)}`,
+    ['limit/yaml'],
+  ],
+  ['a 19 MB string in a pod spec', 'pod.yml', () => `${POD}      args: [${LONG_STRING()}]\n`, ['limit/yaml']],
+  ['a 19 MB string on a host line', 'hosts', () => `[web]\nweb1 ansible_user=${LONG_STRING()}\n`, ['limit/hosts']],
+  [
+    'a group whose nodes all dial each other',
+    'inventory',
+    () => '[automationcontroller]\nc1 peers=execution_nodes\n[execution_nodes]\ne[1:500] peers=execution_nodes\n',
+    ['limit/links'],
+  ],
+  [
+    'a chain of 10,000 groups',
+    'hosts',
+    () => `${lines(10_000, (index) => `[g${index}:children]\ng${index + 1}\n`)}[g10000]\nweb1 ansible_user=a\n`,
+    ['limit/hosts'],
+  ],
+])('%s: the file is refused', async (_, name, text, rules) => {
+  expect(withoutNeighbour(await check(name, text()))).toEqual(rules);
+});
+
+test.each([
+  ['a million keys', () => lines(1_000_000, (index) => `k${index}: ${index}\n`), ['limit/yaml']],
+  ['a 19 MB string', () => `a: ${LONG_STRING()}\n`, ['limit/yaml']],
+  ['25,000 unclosed quotes', () => lines(25_000, (index) => `k${index}: "v\n`), ['syntax/invalid-yaml']],
+  [
+    'thousands of undefined names',
+    () => lines(8000, (index) => `own_${scrambled(index)}: "{{ other_${scrambled(index)} }}"\n`),
+    ['inventory/undefined-variable', 'limit/findings'],
+  ],
+])('a vars file with %s gets an answer', async (_, text, rules) => {
+  expect(withoutNeighbour(await check('group_vars/web.yml', text(), withInventory))).toEqual(rules);
+});
+
+test('two links from a vars folder to itself are not followed', async () => {
+  const withLoops = (cwd) => {
+    withInventory(cwd);
+    for (const name of ['one', 'two']) symlinkSync('.', `${cwd}/group_vars/web/${name}`);
+  };
+  expect(withoutNeighbour(await check('group_vars/web/main.yml', 'a: 1\n', withLoops))).toEqual(['limit/folders']);
 });

@@ -25,7 +25,7 @@ test('only the rules that no short text can cause lack examples', () => {
     without
       .map(({ id }) => id)
       .filter((id) => !/^live\/|certificate|key-usage|pin-differs|public-keys|authorities|key-file/.test(id)),
-  ).toEqual(['internal/crash', 'limit/file-size', 'limit/findings']);
+  ).toEqual(['internal/crash', 'limit/file-size', 'limit/findings', 'limit/folders']);
 });
 
 test('docs/rules.md is current', () => {

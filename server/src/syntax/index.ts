@@ -8,6 +8,7 @@ export * from './scalars';
 export * from './tree';
 export * from './value';
 export * from './yaml/comments';
+export { manifestOverflow } from './yaml/extent';
 export * from './yaml/parse';
 export * from './yaml/write';
 export type { SyntaxProblem } from './yaml/problems';

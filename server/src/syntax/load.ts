@@ -5,6 +5,7 @@ import { resolve, type DuplicateKey, type Resolution } from './resolve';
 import { jsonTyping } from './scalars';
 import type { Value } from './value';
 import { refusedCharacters } from './yaml/characters';
+import { manifestOverflow } from './yaml/extent';
 import type { YamlDocument, YamlFile } from './yaml/parse';
 import type { SyntaxProblem } from './yaml/problems';
 
@@ -22,6 +23,8 @@ const EMPTY: Loaded = { value: { type: 'null' }, problems: [], broken: false, du
 /** Reads one document of a file as `reader` does. */
 export function loadDocument(file: YamlFile, document: YamlDocument | undefined, reader: Reader): Loaded {
   if (!document) return EMPTY;
+  const overflow = overflowOf(document, reader);
+  if (overflow) return { ...EMPTY, problems: [overflow], broken: true };
   const asJson = file.json && reader.language === 'python';
   const resolution = resolveDocument(file, document, asJson ? { ...reader, typing: jsonTyping } : reader);
 
@@ -37,6 +40,12 @@ export function loadDocument(file: YamlFile, document: YamlDocument | undefined,
   const broken = misreadFrom !== undefined || structureProblems.some(({ code }) => code !== 'unquoted-template');
   if (broken) return { value, problems, broken, duplicates: [] };
   return { value, problems: [...problems, ...resolution.problems], broken, duplicates };
+}
+
+function overflowOf({ root, problems }: YamlDocument, reader: Reader): SyntaxProblem | undefined {
+  const whileParsing = problems.find(({ code }) => code === 'limit');
+  if (whileParsing || !root || reader.tags === 'ansible') return whileParsing;
+  return manifestOverflow(root);
 }
 
 function resolveDocument(file: YamlFile, { root }: YamlDocument, reader: Reader): Resolution {

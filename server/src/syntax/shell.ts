@@ -14,7 +14,7 @@ export interface SplitLine {
   readonly escapes: readonly Span[];
 }
 
-const PIECE = /[^ \t\r\n'"\\#]+|'[^']*'|"(?:[^"\\]|\\[^])*"|\\[^]|[ \t\r\n]+|#/y;
+const PIECE = /[^ \t\r\n'"\\#]+|'[^']*'|"[^"\\]*(?:\\[^][^"\\]*)*"|\\[^]|[ \t\r\n]+|#/y;
 
 /**
  * Splits a line into words as Python's POSIX `shlex` does. Spans are shifted by `offset`.

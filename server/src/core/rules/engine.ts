@@ -24,7 +24,7 @@ export const fileTooLarge: RuleInfo = {
 export const tooManyFindings: RuleInfo = {
   id: 'limit/findings',
   severity: 'information',
-  reason: 'One rule finds more than 10,000 faults in this file. The rest show once these are mended.',
+  reason: 'One rule finds more than 2,000 faults in this file. The rest show once these are mended.',
   ...NO_EXAMPLES,
 };
 

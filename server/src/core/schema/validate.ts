@@ -1,5 +1,6 @@
 import type { ErrorObject } from 'ajv';
 import { toJson, type Entry, type Value } from '../../syntax';
+import { groupBy } from '../lists';
 import { closest } from '../suggest';
 import { keysOf, schemaBelow, type Schema, type Validator } from './schema';
 
@@ -56,8 +57,9 @@ export function validate(value: Value, { schema, validate }: Validator): SchemaF
     faults.push(fault);
   }
   const unknownKeys = faults.filter((fault) => fault.type === 'unknown-key');
+  const byMapping = groupBy(unknownKeys, ({ site }) => site.value);
   const isMisspelt = (site: Site, name: string): boolean =>
-    unknownKeys.some((fault) => fault.site.value === site.value && fault.meant === name);
+    byMapping.get(site.value)?.some(({ meant }) => meant === name) ?? false;
   return faults.filter((fault) => fault.type !== 'missing-key' || !isMisspelt(fault.site, fault.name));
 }
 

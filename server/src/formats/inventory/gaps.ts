@@ -31,6 +31,7 @@ import {
 } from './model';
 import { opaqueKindOf } from './opaque';
 import { CHECKED_CONNECTION_NAMES } from './rules/connection';
+import { endlessLinksOf } from './rules/folder-links';
 import { hostLimit } from './rules/syntax';
 import { loadingOf } from './rules/vars-files';
 import type { AnsibleCfg } from './configuration/ansible-cfg';
@@ -57,7 +58,7 @@ export function inventoryGaps(file: InventoryFile, project: Project): Gap[] {
     return markIfMesh([whole], file, project);
   }
   return [
-    ...markIfMesh([...readingGaps(file), ...scriptGaps(file, project)], file, project),
+    ...markIfMesh([...readingGaps(file), ...scriptGaps(file, project), ...linkGaps(file, project)], file, project),
     ...installerGaps(file, project),
     ...valueGaps(file, project),
   ];
@@ -137,6 +138,12 @@ function scriptGaps({ source }: InventoryFile, project: Project): Gap[] {
   if (scripts.length === 0) return [];
   const reason = `Meshwright does not run ${namesOf(scripts)} in its folder, so the hosts from there are unknown.`;
   return [{ at: firstContentLine(source.text), cause: 'dynamic', reason }];
+}
+
+function linkGaps({ source }: InventoryFile, project: Project): Gap[] {
+  if (endlessLinksOf(source, project).length === 0) return [];
+  const reason = 'A symbolic link among its folders is not followed, so the files behind it are not checked.';
+  return [{ at: firstContentLine(source.text), cause: 'limit', reason }];
 }
 
 /** Marks the gaps as hiding a mesh, if the file belongs to an installer that gives nodes, or looks as if it does. */

@@ -28,6 +28,7 @@ import { meshIn, installerRules } from './installers/results';
 import { schemaWith, varsSchemaWith } from './installers/schema';
 import { mentionsBeyondIndex, planGroupRename } from './rename';
 import { connectionRules } from './rules/connection';
+import { endlessFolderLink } from './rules/folder-links';
 import { groupRules } from './rules/groups';
 import { hostRules } from './rules/hosts';
 import { configurationRules, readerNotEnabled } from './rules/configuration';
@@ -116,9 +117,15 @@ export const inventoryFormat: Format = defineFormat<InventoryFile>({
   inProject: asConfigured,
   installer,
   isIni: ({ syntax }) => syntax === 'ini',
-  rules: [...VARIABLE_RULES, ...shapeRules, ...groupRules, ...hostRules, pastedCharacter, readerNotEnabled].map(
-    sparingPlaceholders,
-  ),
+  rules: [
+    ...VARIABLE_RULES,
+    ...shapeRules,
+    ...groupRules,
+    ...hostRules,
+    endlessFolderLink,
+    pastedCharacter,
+    readerNotEnabled,
+  ].map(sparingPlaceholders),
   feedsMesh: true,
   note: (file, offset, project) => memberNote(file, offset, project) ?? variableNote(file, offset, project),
   outline: inventoryOutline,

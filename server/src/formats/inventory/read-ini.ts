@@ -33,7 +33,15 @@ export function readIni(reader: ReaderState): void {
     fail(reader, { rule: hostLimit, at: overflow, message });
     return;
   }
-  for (const { key, value } of parseIni(reader.source.text).pairs) {
+  const { pairs } = parseIni(reader.source.text);
+  const isTooLong = ({ start, end }: Span): boolean => end - start > LIMITS.iniLineLength;
+  const [longLine] = pairs.flatMap(({ key, value }) => [key, ...itemsOf(value)].filter(isTooLong));
+  if (longLine) {
+    const message = 'This line has over a million characters, so the inventory is not checked.';
+    fail(reader, { rule: hostLimit, at: span(longLine.start, longLine.start + 1), message });
+    return;
+  }
+  for (const { key, value } of pairs) {
     const { group, kind } = key.kind === 'scalar' && key.text ? readHeader(reader, key) : BEFORE_FIRST_HEADER;
     for (const line of itemsOf(value) as readonly Scalar[]) {
       if (kind === 'hosts') readHostLine(reader, group, line);

@@ -2,6 +2,7 @@ import { basename } from 'pathe';
 import { cached, gather, loadAnsible, quote, type Source } from '../../core';
 import { firstContentLine, lineText, span, type Loaded } from '../../syntax';
 import { extensionOf, firstLineOf, looksLikeYaml, YAML_EXTENSIONS } from './file-types';
+import { groupOverflow } from './group-depth';
 import { hostOverflow } from './hosts-step';
 import {
   CANNOT_READ,
@@ -103,7 +104,7 @@ function refuseMisnamedYaml(reader: ReaderState, yamlExtensions: readonly string
 function finish(reader: ReaderState, syntax: 'ini' | 'yaml', overrides: Partial<InventoryFile> = {}): InventoryFile {
   const { source, faults } = reader;
   const empty = emptyFile(source, syntax);
-  const overflow = hostOverflow(reader);
+  const overflow = hostOverflow(reader) ?? groupOverflow(reader);
   if (overflow) {
     // The groups stay, or their vars files would seem to belong to nothing.
     const groups = reader.steps.filter(({ type }) => type === 'group');

@@ -1,7 +1,7 @@
 import { join } from 'pathe';
 import type { Project, Source } from '../../core';
-import { LIMITS } from '../../syntax';
 import { namesRead, type IgnoredNames } from './configuration/ignored-names';
+import { isEndlessLink } from './folder-links';
 
 /** The files at these paths, without those that cannot be opened. */
 export const sourcesAt = (project: Project, paths: readonly string[]): Source[] =>
@@ -11,7 +11,12 @@ export const sourcesAt = (project: Project, paths: readonly string[]): Source[] 
  * The files that Ansible reads for `-i path`, in its order.
  * It gives none where the ignore patterns cannot be applied, since any file may then be one that holds a secret.
  */
-export function sourceFiles(project: Project, path: string, ignored: IgnoredNames, depth = 0): string[] | undefined {
+export function sourceFiles(
+  project: Project,
+  path: string,
+  ignored: IgnoredNames,
+  { isFlat = false } = {},
+): string[] | undefined {
   const entries = project.list(path);
   if (!entries) return [path];
 
@@ -19,15 +24,16 @@ export function sourceFiles(project: Project, path: string, ignored: IgnoredName
   const names = namesRead(allNames, ignored);
   if (!names) return undefined;
 
-  const folders = new Set(entries.filter(({ isDirectory }) => isDirectory).map(({ name }) => name));
+  const folders = new Map(entries.filter(({ isDirectory }) => isDirectory).map((entry) => [entry.name, entry]));
   const files: string[][] = [];
   for (const name of names) {
-    if (!folders.has(name)) {
+    const folder = folders.get(name);
+    if (!folder) {
       files.push([join(path, name)]);
       continue;
     }
-    if (depth >= LIMITS.linkDepth) continue;
-    const below = sourceFiles(project, join(path, name), ignored, depth + 1);
+    if (isFlat || isEndlessLink(project, path, folder)) continue;
+    const below = sourceFiles(project, join(path, name), ignored);
     if (!below) return undefined;
     files.push(below);
   }

@@ -1,6 +1,6 @@
 import { extname, join } from 'pathe';
 import { defineQuery, type DirectoryEntry, type Project, type Query } from '../../core';
-import { LIMITS } from '../../syntax';
+import { isEndlessLink } from './folder-links';
 
 const entriesByName: Query<ReadonlyMap<string, DirectoryEntry>> = defineQuery({
   compute: (project, folder) => new Map(project.list(folder)?.map((entry) => [entry.name, entry])),
@@ -32,13 +32,13 @@ export function isReadInFolder(
 
 /** The files that hold the variables of a group or a host. A folder that cannot be listed is given itself. */
 export function varsPaths(project: Project, folder: string, name: string, extensions: readonly string[]): string[] {
-  const filesOf = (parent: string, entry: DirectoryEntry, depth: number): string[] => {
+  const filesOf = (parent: string, entry: DirectoryEntry): string[] => {
     const path = join(parent, entry.name);
     if (!entry.isDirectory) return [path];
-    if (depth >= LIMITS.linkDepth) return [];
+    if (isEndlessLink(project, parent, entry)) return [];
     const entries = project.list(path)?.filter((each) => isReadInFolder(each, extensions));
-    return entries?.flatMap((each) => filesOf(path, each, depth + 1)) ?? [path];
+    return entries?.flatMap((each) => filesOf(path, each)) ?? [path];
   };
   const entry = varsEntry(project, folder, name, extensions);
-  return entry ? filesOf(folder, entry, 0) : [];
+  return entry ? filesOf(folder, entry) : [];
 }

@@ -138,19 +138,38 @@ const writtenKeysOf = (item: Value): string[] =>
     .map(({ name }) => name);
 
 /** Split items are joined, and what a misplaced or misspelt key holds becomes unknown. */
-export function podAsMeant(value: Value, mistakes: readonly LayoutMistake[]): Value {
+export function podAsMeant(pod: Value, mistakes: readonly LayoutMistake[]): Value {
+  const byValue = new Map<Value | undefined, LayoutMistake[]>();
+  for (const mistake of mistakes) {
+    for (const value of valuesChangedBy(mistake)) {
+      const own = byValue.get(value) ?? [];
+      own.push(mistake);
+      byValue.set(value, own);
+    }
+  }
+  return asMeant(pod, byValue);
+}
+
+/** The mistakes, by each value that they change. */
+type MistakeIndex = ReadonlyMap<Value | undefined, readonly LayoutMistake[]>;
+
+function valuesChangedBy(mistake: LayoutMistake): (Value | undefined)[] {
+  if (mistake.type === 'dash') return [mistake.first, mistake.second];
+  return [mistake.fault.site.value, mistake.rightPlace?.mapping];
+}
+
+function asMeant(value: Value, mistakes: MistakeIndex): Value {
   if (value.type === 'list') return listAsMeant(value, mistakes);
   return value.type === 'map' ? mappingAsMeant(value, mistakes) : value;
 }
 
-function listAsMeant(list: ListValue, mistakes: readonly LayoutMistake[]): Value {
-  const dashes = mistakes.filter((mistake) => mistake.type === 'dash');
-  const entriesAsMeant = (half: Value): Entry[] => entriesOf(podAsMeant(half, mistakes));
+function listAsMeant(list: ListValue, mistakes: MistakeIndex): Value {
+  const entriesAsMeant = (half: Value): Entry[] => entriesOf(asMeant(half, mistakes));
   const items: Value[] = [];
   for (const item of list.items) {
-    const dash = dashes.find(({ first, second }) => item === first || item === second);
+    const dash = mistakes.get(item)?.find((mistake) => mistake.type === 'dash');
     if (!dash) {
-      items.push(podAsMeant(item, mistakes));
+      items.push(asMeant(item, mistakes));
     } else if (item === dash.first) {
       items.push(mapValue([...entriesAsMeant(dash.second), ...entriesAsMeant(dash.first)], item.node));
     }
@@ -158,10 +177,10 @@ function listAsMeant(list: ListValue, mistakes: readonly LayoutMistake[]): Value
   return { ...list, items };
 }
 
-function mappingAsMeant(mapping: MapValue, mistakes: readonly LayoutMistake[]): Value {
+function mappingAsMeant(mapping: MapValue, mistakes: MistakeIndex): Value {
   const fields = new Map<string, Value | undefined>();
-  for (const { name, value } of entriesOf(mapping)) fields.set(name, podAsMeant(value, mistakes));
-  for (const mistake of mistakes) {
+  for (const { name, value } of entriesOf(mapping)) fields.set(name, asMeant(value, mistakes));
+  for (const mistake of mistakes.get(mapping) ?? []) {
     if (mistake.type !== 'key') continue;
     const { fault, meant, rightPlace } = mistake;
     const unknown = invalid(fault.entry.value.node);

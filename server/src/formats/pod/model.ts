@@ -17,6 +17,7 @@ import {
   firstContentLine,
   load,
   loadDocument,
+  manifestOverflow,
   mapScalars,
   pyYaml,
   resolve,
@@ -67,6 +68,8 @@ export function templateGapOf(source: Source): Gap | undefined {
 
 /** The mapping reaches AWX as Python's text for it, in which a null is the word None. */
 function loadMapping(node: Mapping): LoadedSpec {
+  const overflow = manifestOverflow(node);
+  if (overflow) return { value: { type: 'null' }, problems: [overflow], duplicates: [], broken: true, extent: node };
   const { value, duplicates } = resolve(node, withTemplates(ansibleYaml));
   const asPython = mapScalars(value, (part) => (part.type === 'null' ? stringValue('None', part.node) : part));
   return { value: asPython, problems: [], duplicates, broken: false, extent: node };

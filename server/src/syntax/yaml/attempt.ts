@@ -1,4 +1,4 @@
-import { parseAllDocuments, type Document, type YAMLError } from 'yaml';
+import { CST, Lexer, parseAllDocuments, type Document, type YAMLError } from 'yaml';
 import { LIMITS } from '../limits';
 import { span, type Node, type Span } from '../tree';
 import { convert, LimitExceeded, newConversion, OPTIONS, tooDeep, type Conversion, type StandIn } from './convert';
@@ -8,6 +8,7 @@ import { outlineOf } from './runs';
 const MAX_RETRIES = 3;
 /** Only a document's first error is shown, so a stand-in that touches a much later error does no harm. */
 const ERRORS_HEEDED = 12;
+const LEXER_MARKS: readonly string[] = [CST.DOCUMENT, CST.FLOW_END, CST.SCALAR];
 
 export function limitProblem(error: unknown): SyntaxProblem {
   if (!(error instanceof LimitExceeded)) throw error;
@@ -31,6 +32,23 @@ function expectRoom(outline: string): void {
   }
 }
 
+/** `yaml` builds a double-quoted string one character at a time, and needs tens of bytes for each. */
+function expectRoomForQuotes(outline: string): void {
+  let offset = 0;
+  let quoted = 0;
+  let isScalarText = false;
+  for (const token of new Lexer().lex(outline)) {
+    if (!isScalarText && token.startsWith('"')) quoted += token.length;
+    if (quoted > LIMITS.yamlQuotedInOnePiece) {
+      const message = 'Too much text is in double quotes. Write long values as "|" blocks, or in single quotes.';
+      throw new LimitExceeded(span(offset, offset + 1), message);
+    }
+    // The lexer announces a plain or block scalar with a mark, and its marks take no room in the text.
+    isScalarText = token === CST.SCALAR;
+    if (!LEXER_MARKS.includes(token)) offset += token.length;
+  }
+}
+
 /**
  * Parses each document, with a stand-in in place of each run. A run is used only if the parser takes its stand-in for
  * an entry, with no error. Otherwise the text is parsed again, with that run's own text put back.
@@ -43,7 +61,9 @@ export function attemptAll(
 ): Attempt[] {
   const outline = outlineOf(parsed, standIns.values());
   const lengthInRuns = [...standIns.values()].reduce((sum, { start, end }) => sum + (end - start), 0);
-  if (parsed.length - lengthInRuns > LIMITS.yamlSignsInOnePiece) expectRoom(outline);
+  const lengthInOnePiece = parsed.length - lengthInRuns;
+  if (lengthInOnePiece > LIMITS.yamlSignsInOnePiece) expectRoom(outline);
+  if (lengthInOnePiece > LIMITS.yamlQuotedInOnePiece) expectRoomForQuotes(outline);
   const attempts = parseAllDocuments(outline, OPTIONS).map((document) =>
     attempt(document, newConversion(original, parsed, standIns)),
   );

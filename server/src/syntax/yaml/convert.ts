@@ -15,6 +15,7 @@ import {
   type Sequence,
   type Span,
 } from '../tree';
+import { extentOfAnchor, type Extent } from './extent';
 import type { SyntaxProblem } from './problems';
 
 export const OPTIONS = { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, resolveKnownTags: false } as const;
@@ -43,10 +44,11 @@ export interface Conversion {
   readonly delimited: Span[];
   readonly templates: { start: number; inFlow: boolean }[];
   readonly repeatedAnchors: Span[];
-  readonly anchors: Map<string, { node: Node; size: number }>;
+  readonly anchors: Map<string, Node>;
+  readonly anchorExtents: Map<Node, Extent>;
   /** The number of nodes so far. */
   size: number;
-  /** How many of those nodes came through aliases. */
+  /** How many values aliases add to those. */
   aliased: number;
   /** One copy of each text, since a long file repeats its keys. */
   readonly texts: Map<string, string>;
@@ -64,6 +66,7 @@ export function newConversion(original: string, parsed: string, standIns = new M
     templates: [],
     repeatedAnchors: [],
     anchors: new Map(),
+    anchorExtents: new Map(),
     size: 0,
     aliased: 0,
     texts: new Map(),
@@ -97,7 +100,7 @@ export function convert(node: ParsedNode, state: Conversion, depth = 0, inFlow =
   const [start, end] = node.range;
   if (depth > LIMITS.nesting) throw new LimitExceeded(span(start, start + 1), tooDeep);
   if (isAlias(node)) return convertAlias(node.source, span(start, end), state);
-  const sizeBefore = state.size++;
+  state.size++;
   const result = isScalar(node) ? convertScalar(node, state) : convertCollection(node, state, depth, inFlow);
   if (!inFlow && isDelimited(result)) state.delimited.push(result);
   if (node.anchor !== undefined) {
@@ -105,7 +108,7 @@ export function convert(node: ParsedNode, state: Conversion, depth = 0, inFlow =
       const at = state.parsed.lastIndexOf(`&${node.anchor}`, start);
       state.repeatedAnchors.push(span(at, at + node.anchor.length + 1));
     }
-    state.anchors.set(node.anchor, { node: result, size: state.size - sizeBefore });
+    state.anchors.set(node.anchor, result);
   }
   return result;
 }
@@ -123,19 +126,28 @@ export const tooMany = (at: number): LimitExceeded =>
     `The file has more than ${LIMITS.yamlNodes.toLocaleString('en')} keys and values.`,
   );
 
+export const tooManyEntries = (at: number): LimitExceeded =>
+  new LimitExceeded(
+    span(at, at + 1),
+    `A mapping or list has more than ${LIMITS.collectionEntries.toLocaleString('en')} entries.`,
+  );
+
 function convertAlias(name: string, at: Span, state: Conversion): Node {
-  const anchor = state.anchors.get(name);
-  if (anchor) {
-    state.size += anchor.size;
-    state.aliased += anchor.size;
-  } else {
+  const target = state.anchors.get(name);
+  if (!target) {
     const message = 'No anchor of this name is defined above. Text that starts with "*" needs quotes.';
     state.problems.push({ code: 'invalid', at, message });
+    return { kind: 'alias', ...at, target };
   }
-  if (state.aliased > LIMITS.aliasExpansion) {
-    throw new LimitExceeded(at, `Aliases expand to more than ${LIMITS.aliasExpansion.toLocaleString('en')} values.`);
-  }
-  return { kind: 'alias', ...at, target: anchor?.node };
+  const { values, levels } = extentOfAnchor(target, state.anchorExtents);
+  state.aliased += values;
+  if (state.aliased <= LIMITS.aliasExpansion && levels <= LIMITS.nesting) return { kind: 'alias', ...at, target };
+
+  // The alias is left empty and the rest of the tree is kept, so that the file is still recognised.
+  const tooLarge = `Aliases expand to more than ${LIMITS.aliasExpansion.toLocaleString('en')} values.`;
+  const message = levels > LIMITS.nesting ? tooDeep : tooLarge;
+  if (state.problems[0]?.code !== 'limit') state.problems.unshift({ code: 'limit', at, message });
+  return { kind: 'alias', ...at, target: undefined };
 }
 
 function convertScalar(node: Extract<ParsedNode, { value: unknown }>, state: Conversion): Scalar {

@@ -1,4 +1,6 @@
+import { LIMITS } from '../limits';
 import { span, type Span } from '../tree';
+import { tooManyEntries } from './convert';
 
 /** The start of an entry that is safe to cut at: a dash, or a key on one line. */
 const ENTRY = /-(?=[ \r\n])|(?:[\p{L}\p{N}_][^\s#]*|"[^"\\\n]*"|'[^'\n]*'):(?=[ \r\n])/uy;
@@ -75,12 +77,17 @@ function cutLines(lines: Lines, from: number, to: number, depth: number, runs: S
   };
 
   let entry = from;
+  let entries = 0;
   while (entry < to) {
     let next = entry + 1;
     while (next < to && isInEntry(lines, entry, next)) next++;
     const start = contentStart(lines, entry);
+    const isEntry = startsEntry(lines, entry);
+    // This is the cheapest place to count them: parsing a million entries takes many seconds.
+    if (isEntry) entries++;
+    if (entries > LIMITS.collectionEntries) throw tooManyEntries(start);
     const isLong = contentStart(lines, next) - start > LONG;
-    const fitsInRun = !isLong && startsEntry(lines, entry) && startsEntry(lines, next);
+    const fitsInRun = !isLong && isEntry && startsEntry(lines, next);
     if (fitsInRun) {
       const isLastOfCollection = next === to || indents[next] !== indents[entry];
       const isRunFull = start - startOfLine(lines, firstOfRun) > LONG;

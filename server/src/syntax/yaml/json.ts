@@ -1,7 +1,7 @@
 import { visit } from 'jsonc-parser';
 import { LIMITS } from '../limits';
 import { plainScalar, scalar, shared, span, type Node, type Pair, type Scalar } from '../tree';
-import { LimitExceeded, tooDeep, tooMany } from './convert';
+import { LimitExceeded, tooDeep, tooMany, tooManyEntries } from './convert';
 
 export function isJson(text: string): boolean {
   if (!/^\s*[[{]/.test(text)) return false;
@@ -39,10 +39,12 @@ export function parseJson(text: string): Node | undefined {
     },
     onObjectEnd(last) {
       const { start = 0, parts = [] } = open.pop() ?? {};
+      if (parts.length / 2 > LIMITS.collectionEntries) throw tooManyEntries(start);
       add({ kind: 'mapping', start, end: last + 1, pairs: pairUp(parts), flow: true, tag: undefined });
     },
     onArrayEnd(last) {
       const { start = 0, parts = [] } = open.pop() ?? {};
+      if (parts.length > LIMITS.collectionEntries) throw tooManyEntries(start);
       // The copy has no spare capacity, which an array that grew by `push` has.
       add({ kind: 'sequence', start, end: last + 1, items: parts.slice(), flow: true, tag: undefined });
     },

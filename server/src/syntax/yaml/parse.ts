@@ -10,7 +10,7 @@ import { standInsFor } from './runs';
 
 /** One document of a file. Its span starts at its `---`, where it has one. */
 export interface YamlDocument extends Span {
-  /** Absent in an empty document. */
+  /** Absent in an empty document. Past a limit it is partial, and serves only to recognise the file. */
   readonly root: Node | undefined;
   /** After a fault in the structure the parser is guessing, so only the first such fault is kept. */
   readonly problems: readonly SyntaxProblem[];
@@ -55,8 +55,15 @@ export function parseYaml(
   } catch (error) {
     // `yaml` recurses once for each level of nesting, so very deep text overflows the stack.
     const cause = error instanceof RangeError ? new LimitExceeded(span(whole.start, whole.start + 1), tooDeep) : error;
-    return oneDocument(undefined, [limitProblem(cause)]);
+    return oneDocument(treeOfStart(text, templates), [limitProblem(cause)]);
   }
+}
+
+/** A file past a limit is not checked, but its first lines still tell what kind of file it is. */
+function treeOfStart(text: string, templates: boolean): Node | undefined {
+  if (text.length <= LONG_TEXT) return undefined;
+  const start = text.slice(0, text.lastIndexOf('\n', LONG_TEXT - 1) + 1);
+  return parseYaml(start, { templates }).documents[0]?.root;
 }
 
 /** Parses the text, patches what stopped the parser, and parses again, until nothing is left to patch. */
@@ -103,12 +110,23 @@ function patchesFor(attempt: Attempt, masked: SyntaxProblem[]): Patch[] {
 
 function joinPatches({ errors, state }: Attempt): Patch[] {
   const openers = new Set(errors.map((error) => openerOf(error, state)));
+  const starts = [...openers].flatMap((opener) => opener?.start ?? []).sort((a, b) => a - b);
   const patches: Patch[] = [];
-  for (const opener of openers) {
-    const patch = opener && joinLines(state.parsed, opener.start);
-    if (patch) patches.push(patch);
+  let joinedUpTo = 0;
+  let failures = 0;
+  for (const start of starts) {
+    if (start < joinedUpTo) continue;
+    const patch = joinLines(state.parsed, start);
+    if (patch) {
+      patches.push(patch);
+      joinedUpTo = start + patch.text.length;
+      continue;
+    }
+    // The search for a missing end runs through the rest of the text, so it is not made for thousands.
+    failures++;
+    if (failures > MAX_MENDS) break;
   }
-  return patches.sort((a, b) => a.start - b.start);
+  return patches;
 }
 
 function problemsToMask({ errors, state }: Attempt): SyntaxProblem[] {
@@ -120,8 +138,10 @@ function problemsToMask({ errors, state }: Attempt): SyntaxProblem[] {
     }));
   }
   // An open quote would swallow the rest of the file.
-  const openQuote = errors.find((error) => isUnclosedQuote(error) && openerOf(error, state) !== undefined);
-  return openQuote ? [describe(openQuote, placeOf(openQuote, state))] : [];
+  const openQuotes = errors.filter((error) => isUnclosedQuote(error) && openerOf(error, state) !== undefined);
+  // Each one costs a parse of the whole text, which is wasted where there are too many to mend.
+  if (openQuotes.length > MAX_MENDS) return [];
+  return openQuotes.slice(0, 1).map((error) => describe(error, placeOf(error, state)));
 }
 
 function documentOf(attempt: Attempt, masked: readonly SyntaxProblem[]): YamlDocument {

@@ -41,6 +41,8 @@ export interface Installer {
 export interface InstallerMesh {
   /** The effects of the installer's findings say which nodes start and which peers lead nowhere. */
   nodes(inventory: InstallerInventory, findings: readonly Found[]): NodeFacts[];
+  /** How many links there may be at most. It must not work them out, since there may be millions. */
+  countLinks(inventory: InstallerInventory): number;
   instanceGroups?(inventory: InstallerInventory): GroupFacts[];
   /** The variables that decide which nodes and links there are. */
   readonly variables: readonly string[];

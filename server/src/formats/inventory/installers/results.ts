@@ -16,6 +16,7 @@ import type { LoadedInventory } from '../variables';
 import { installerOf, INSTALLERS, withImpliedGroups } from './index';
 import { scopeOf, type PlacedFinding } from './installer';
 import { InstallerInventory } from './installer-inventory';
+import { linkOverflow, tooManyLinks } from './link-limit';
 import { whySkipped, type Skip } from './skipping';
 import { TABLE_RULES } from './variable-rules';
 
@@ -46,6 +47,9 @@ const resultsByPath: Query<InstallerResults> = defineQuery({
     if (skip) return { ...NO_RESULTS, skip };
 
     const inventory = new InstallerInventory(withImpliedGroups(loaded));
+    const overflow = linkOverflow(inventory, installer);
+    if (overflow) return resultsPastLimit(overflow);
+
     const outcomes = new Map<RuleInfo, Outcome>();
     for (const rule of [...TABLE_RULES, ...installer.rules]) {
       outcomes.set(
@@ -64,6 +68,15 @@ const resultsByPath: Query<InstallerResults> = defineQuery({
 
 export const resultsOf = (loaded: LoadedInventory): InstallerResults =>
   loaded.project.ask(resultsByPath, scopeOf(loaded));
+
+function resultsPastLimit(overflow: PlacedFinding): InstallerResults {
+  const { source, at } = overflow;
+  return {
+    ...NO_RESULTS,
+    outcomes: new Map([[tooManyLinks, { findings: [overflow] }]]),
+    skip: { source, at, cause: 'limit', because: 'its mesh is past a size limit' },
+  };
+}
 
 function outcomeOf(check: () => Iterable<PlacedFinding>): Outcome {
   try {
@@ -109,6 +122,6 @@ function forEachFile(rule: RuleInfo): Rule<HoldsVariables> {
   };
 }
 
-const distinctRules = new Set([...TABLE_RULES, ...INSTALLERS.flatMap(({ rules }) => rules)]);
+const distinctRules = new Set([tooManyLinks, ...TABLE_RULES, ...INSTALLERS.flatMap(({ rules }) => rules)]);
 
 export const installerRules: readonly Rule<HoldsVariables>[] = [...distinctRules].map(forEachFile);

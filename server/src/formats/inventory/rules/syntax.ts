@@ -66,7 +66,7 @@ export const hostLimit: ReaderRule = readerRule({
   id: 'limit/hosts',
   severity: 'warning',
   reason:
-    'A range expands to more hosts than Meshwright reads: they are left out, and the rest is checked. Or a file has too many hosts or variables to be checked at all.',
+    'A range expands to more hosts than Meshwright reads: they are left out, and the rest is checked. Or a file has too many hosts or variables, too long a line, or groups nested too deeply, to be checked at all.',
   bad: '[workers]\nexec[1:999999]\n',
   good: '[workers]\nexec[1:999]\n',
 });

@@ -43,7 +43,7 @@ function filesBefore({ source }: InventoryFile, project: Project): InventoryFile
     const index = files.findIndex((file) => file.source === source);
     return files.slice(0, index);
   }
-  const inFolder = sourceFiles(project, dirname(source.path), settings.ignored, Infinity) ?? [];
+  const inFolder = sourceFiles(project, dirname(source.path), settings.ignored, { isFlat: true }) ?? [];
   const scripts = scriptsBeside(project, source.path);
   const earlier = inFolder
     .filter((path) => path < source.path)

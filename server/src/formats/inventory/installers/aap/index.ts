@@ -4,6 +4,7 @@ import { ADDRESS_NAMES } from '../installer-inventory';
 import { CONTAINERIZED, flavourOf, isMarkedAsBoth, RPM } from './flavour';
 import { installRules } from './install-rules';
 import { aapGroups, aapNodes } from './nodes';
+import { countLinks } from './mesh';
 import { meshRules } from './mesh-rules';
 import { badPeer } from './peer-rule';
 import { SECURITY_VARIABLES, udpWithTls } from './security';
@@ -44,6 +45,7 @@ const common: Pick<Installer, 'rules' | 'mesh'> = {
   rules: [badPeer, udpWithTls, ...meshRules, ...installRules],
   mesh: {
     nodes: aapNodes,
+    countLinks,
     instanceGroups: aapGroups,
     variables: [
       ...Object.values(RPM),

@@ -81,6 +81,28 @@ export const planOf: (inventory: InstallerInventory) => Plan = cached((inventory
   return { flavour, controllers, workers, ...links };
 });
 
+/** An upper bound for the links of the plan. */
+export function countLinks(inventory: InstallerInventory): number {
+  const flavour = flavourOf(inventory);
+  const controllers = inventory.hosts(CONTROLLERS);
+  const workers = inventory.hosts(WORKERS);
+  const amongControllers = (controllers.length * (controllers.length - 1)) / 2;
+  if (!flavour) return amongControllers;
+
+  const sizeOf = ({ name }: PeerName): number =>
+    flavour === RPM && inventory.hasGroup(name) ? inventory.hosts(name).length : 1;
+  const countWritten = cached((peers: Assignment) => peerNames(peers).reduce((sum, peer) => sum + sizeOf(peer), 0));
+  const countOf = (host: Host, byDefault: number): number => {
+    const peers = inventory.variable(host, flavour.peers);
+    return peers ? countWritten(peers) : byDefault;
+  };
+
+  let links = amongControllers;
+  for (const host of controllers) links += countOf(host, flavour === CONTAINERIZED ? workers.length : 0);
+  for (const host of workers) links += countOf(host, 0);
+  return links;
+}
+
 /** Whether the installer takes this value for a list of names, all of which are known to us. */
 function isPlainPeerList(value: Value, flavour: Flavour): boolean {
   if (value.type === 'list') return value.items.every(({ type }) => type === 'string');

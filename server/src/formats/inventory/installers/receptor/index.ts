@@ -2,7 +2,7 @@ import { dirname } from 'pathe';
 import { sourcesOfKind } from '../../../../core';
 import type { Installer } from '../installer';
 import type { InstallerInventory } from '../installer-inventory';
-import { BUNDLE_HOST, ID_NAMES, OWN_NAMES, receptorNodes } from './nodes';
+import { BUNDLE_HOST, countLinks, ID_NAMES, OWN_NAMES, receptorNodes } from './nodes';
 import { identityRules } from './identity-rules';
 import { settingRules } from './setting-rules';
 import { VARIABLES } from './variables';
@@ -35,6 +35,7 @@ export const receptorInstaller: Installer = {
   rules: [...settingRules, ...identityRules],
   mesh: {
     nodes: receptorNodes,
+    countLinks,
     variables: [...ID_NAMES, ...LINK_NAMES],
     marker: /^[ \t]*(?:remote-execution|receptor_(?:listener|peers|port|protocol))\b/m,
   },

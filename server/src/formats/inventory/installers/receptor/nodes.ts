@@ -51,6 +51,11 @@ export const nodeHosts: (inventory: InstallerInventory) => Host[] = cached((inve
     .filter((host) => host.name === BUNDLE_HOST || names.some((name) => inventory.variable(host, name)));
 });
 
+export function countLinks(inventory: InstallerInventory): number {
+  const peersOfHost = (host: Host): number => listOf(inventory.variable(host, 'receptor_peers')?.value).length;
+  return nodeHosts(inventory).reduce((sum, host) => sum + peersOfHost(host), 0);
+}
+
 /** The instance that AWX made the bundle for, by the name of its folder. */
 export function bundleName(host: Host): string | undefined {
   if (host.name !== BUNDLE_HOST) return undefined;

@@ -47,7 +47,7 @@ test.each(['missing', 'denied', Buffer.from([0x7f, 0x45, 0, 0xff, 0xfe, 0]), Buf
 );
 
 test('a rule stops at 2,000 findings in a file, and says so unless it is off', () => {
-  const hosts = `[web]\n${Array.from({ length: 10_050 }, (_, index) => `h${index} ansible_host=h${index}:22\n`).join('')}`;
+  const hosts = `[web]\n${Array.from({ length: 2_050 }, (_, index) => `h${index} ansible_host=h${index}:22\n`).join('')}`;
   const rules = rulesOf(workspaceOf({ hosts }));
   expect([rules.length, rules.at(-1)]).toEqual([2_001, 'limit/findings']);
   expect(rulesOf(workspaceOf({ hosts, '.meshwright.yml': 'rules:\n  inventory/bad-address: off\n' }))).toEqual([]);

@@ -121,7 +121,7 @@ test('a crash in an export is a finding on its file, with a stack and a gap, and
   const failing = vi.fn(() => {
     throw new TypeError('secret');
   });
-  Object.assign(kubespray, { mesh: { nodes: failing, variables: [], marker: /kube_node/ } });
+  Object.assign(kubespray, { mesh: { nodes: failing, countLinks: () => 0, variables: [], marker: /kube_node/ } });
   onTestFinished(() => void Object.assign(kubespray, { mesh: undefined }));
   const workspace = workspaceOf({
     'hosts.ini': '[kube_control_plane]\nk\n[kube_node]\nk\n[etcd]\nk\n',

@@ -15,11 +15,13 @@ async function withOpenFile(text = LONELY, onDisk = text) {
   await server.changedOnDisk(OLD);
   await server.open(OLD, text);
   await server.shows(OLD, FAULT);
+  const counts = async () => (await server.request('workspace/symbol', { query: 'a' })).length === 1;
+  // The fault was shown before the file was opened, so only an answer proves that the server has seen it open.
+  await counts();
   const remove = () => {
     rmSync(join(server.folder, OLD));
     return server.changedOnDisk(OLD);
   };
-  const counts = async () => (await server.request('workspace/symbol', { query: 'a' })).length === 1;
   return { server, remove, counts };
 }
 

@@ -70,6 +70,8 @@ export interface Found {
   readonly rule: RuleInfo;
   readonly source: Source;
   readonly finding: Finding;
+  /** The finding also stands for later ones with the same cause. */
+  readonly hasRepeats?: boolean;
 }
 
 export const effectOf = ({ rule, finding }: Omit<Found, 'source'>): Effect | undefined => finding.effect ?? rule.effect;

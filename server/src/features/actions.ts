@@ -2,18 +2,17 @@ import { addItem, fix, isJson, SETTINGS_FILE, settingsSection, type Fix, type Pr
 import { suppressFile, suppressLine, toFileFix, type Diagnostic, type FileFix } from '../workspace';
 
 /** The ways to silence a finding. JSON has no comments, so there it takes the settings file. */
-export function silencingFixes(project: Project, { source, rule, at }: Diagnostic): FileFix[] {
-  const fixes = isJson(source)
-    ? silenceInSettings(project, source, rule)
-    : silenceByComment(project, source, rule, at.start);
+export function silencingFixes(project: Project, diagnostic: Diagnostic): FileFix[] {
+  const { source, rule } = diagnostic;
+  const fixes = isJson(source) ? silenceInSettings(project, source, rule) : silenceByComment(project, diagnostic);
   return fixes.flatMap((each) => toFileFix(each, source) ?? []);
 }
 
-function silenceByComment(project: Project, source: Source, rule: string, offset: number): Fix[] {
-  return [
-    ...fix(`Silence ${rule} on this line`, false, suppressLine(project, source, rule, offset)),
-    ...fix(`Silence ${rule} in this file`, false, suppressFile(source, rule)),
-  ];
+function silenceByComment(project: Project, { source, rule, at, hasRepeats }: Diagnostic): Fix[] {
+  const inFile = fix(`Silence ${rule} in this file`, false, suppressFile(source, rule));
+  // A hint for several lines would only move to the next of them.
+  if (hasRepeats) return inFile;
+  return [...fix(`Silence ${rule} on this line`, false, suppressLine(project, source, rule, at.start)), ...inFile];
 }
 
 function silenceInSettings(project: Project, { path }: Source, rule: string): Fix[] {

@@ -39,6 +39,8 @@ export interface Diagnostic extends Place {
   readonly related: readonly Related[];
   readonly fixes: readonly FileFix[];
   readonly unnecessary: boolean;
+  /** It is one hint for several lines of its file, which share a cause. */
+  readonly hasRepeats: boolean;
   /** Where our own code crashed, for the log. */
   readonly stack: readonly string[] | undefined;
 }
@@ -81,6 +83,7 @@ export function toDiagnostic(project: Project, found: Found): Diagnostic {
     rule: rule.id,
     severity: level === undefined || level === 'off' ? (finding.severity ?? rule.severity) : level,
     effect: effectOf(found),
+    hasRepeats: found.hasRepeats ?? false,
     concern: rule.concern,
     message: tell(finding.message),
     excerpt,

@@ -23,5 +23,5 @@ function folded(repeats: readonly Found[]): Found[] {
     message: `${first.finding.message} This file has ${others.length} more like it.`,
     related: [...(first.finding.related ?? []), ...links],
   };
-  return [{ ...first, finding }];
+  return [{ ...first, finding, hasRepeats: true }];
 }

@@ -55,7 +55,8 @@ function looksLikeMappingFormat(keys: TopLevel['keys'], nameFits: boolean): bool
 function topLevelOf(source: Source): TopLevel {
   const [document] = templatedYamlOf(source).documents;
   if (!document?.root) return { items: [], keys: [] };
-  if (document.problems.length > 0 || /^ *\t/m.test(source.text)) {
+  const hasSyntaxFault = document.problems.some(({ code }) => code !== 'limit');
+  if (hasSyntaxFault || /^ *\t/m.test(source.text)) {
     const lines = topLevelOfLines(source.text);
     if (lines.items.length + lines.keys.length > 0) return lines;
   }

@@ -7,7 +7,7 @@ import { folderWith } from '../support/folders';
 import { SURFACE_FILES, surfaceOf } from '../support/surface';
 import { check } from '../support/workspace';
 
-vi.mock('vscode', () => ({ EventEmitter: class {}, workspace: { isTrusted: true }, Uri: {} }));
+vi.mock('vscode', () => ({ EventEmitter: vi.fn(), workspace: { isTrusted: true }, Uri: {} }));
 
 test('every rule id, flag, command, setting and JSON field of the first release is still there', async () => {
   const released = JSON.parse(readFileSync('test/released.json', 'utf8'));

@@ -27,4 +27,4 @@ export const refusalAt = ({ root }: Project, place: Place, why: string): Refusal
   new Refusal(`At ${lineReference(root, place)}, ${why}`);
 
 /** Whether a node stands for AWX's own control nodes, which no file describes. */
-export const isAwx = (node: MeshNode): boolean => 'isImplied' in node && node.isImplied === true;
+export const isAwx = (node: MeshNode): boolean => 'isImplied' in node && node.isImplied;

@@ -39,7 +39,8 @@ export class Answers {
   ask<Result>(query: Query<Result>, key: string): Result {
     this.graph.catchUp();
     const answer = this.answerTo(query, key);
-    if (!this.graph.isRecording) (answer.computation as Question<Result>).isAskedFromOutside = true;
+    const question = answer.computation;
+    if (!this.graph.isRecording && question instanceof Question) question.isAskedFromOutside = true;
     return this.graph.read(answer);
   }
 

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone';
 import type { Schema } from '../../server/src/core';
+import { aapSchemas } from './aap-schemas';
 
 const read = (name: string): unknown => JSON.parse(readFileSync(join('schemas', name), 'utf8'));
 
@@ -13,7 +14,8 @@ const OTHER_FILE = /[\w-]+\.schema\.json(?=#)/g;
 /** Every schema by name. */
 export function loadSchemas(): Map<string, Schema> {
   const files = readdirSync('schemas').filter((name) => name.endsWith('.schema.json'));
-  return new Map(files.map((file) => [file.replace('.schema.json', ''), selfContainedSchema(file)]));
+  const written = new Map(files.map((file) => [file.replace('.schema.json', ''), selfContainedSchema(file)]));
+  return new Map([...written, ...aapSchemas(written)]);
 }
 
 /** A schema with the definitions of the files that it refers to copied in. */

@@ -11,6 +11,7 @@ export interface Settings {
   /** A format's kind, or `none`. */
   readonly kind: string | undefined;
   readonly receptorVersion: string | undefined;
+  readonly operatorVersion: string | undefined;
   /** The meshes that list the file. */
   readonly meshes: readonly string[];
   readonly forwards: readonly Forward[];
@@ -29,6 +30,7 @@ export const DEFAULT_SETTINGS: Settings = {
   ignored: false,
   kind: undefined,
   receptorVersion: undefined,
+  operatorVersion: undefined,
   meshes: [],
   forwards: [],
 };

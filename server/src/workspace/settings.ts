@@ -33,6 +33,7 @@ export const settingsOf: Query<Settings> = defineQuery({
       ignored: !isSettingsFile && matches(ignore),
       kind: isSettingsFile ? undefined : kinds.findLast(({ files }) => matches(files))?.kind,
       receptorVersion: applying.findLast(({ receptorVersion }) => receptorVersion)?.receptorVersion,
+      operatorVersion: applying.findLast(({ operatorVersion }) => operatorVersion)?.operatorVersion,
     };
   },
   same: sameJson,

@@ -1,7 +1,7 @@
 import { anchor, embedString, hiddenValueGaps, quote, templateLogicIn, type Gap, type Project } from '../../core';
 import { entriesOf, get } from '../../syntax';
 import { appliedFormsOf, appliedResources, placeOfField, placeOfName } from './applied';
-import { podPathOf, type OperatorFile, type Resource } from './model';
+import { fieldSchemaOf, podPathOf, type OperatorFile, type Resource } from './model';
 
 /** The fields whose final value a rule needs. The schema judges the other fields of a patch in the patch's own file. */
 const JUDGED_FIELDS = {
@@ -15,6 +15,7 @@ const JUDGED_FIELDS = {
     'ingress_controller',
     'ingress_annotations',
   ],
+  AnsibleInstanceGroup: [],
 };
 
 export function* gapsOf({ unreadDocuments, resources }: OperatorFile, project: Project): Generator<Gap> {
@@ -22,6 +23,7 @@ export function* gapsOf({ unreadDocuments, resources }: OperatorFile, project: P
   for (const resource of resources) {
     yield* templatedValueGaps(resource);
     yield* templatedStringGaps(resource);
+    yield* unknownFieldGaps(resource);
     yield* patchGaps(resource, project);
   }
 }
@@ -40,11 +42,21 @@ function templatedValueGaps({ kind, value }: Resource): Gap[] {
 }
 
 /** A string with an expression is a templated value already. This finds those that have only statements. */
-function* templatedStringGaps({ source, kind, value: resource }: Resource): Generator<Gap> {
+function* templatedStringGaps({ source, written, value: resource }: Resource): Generator<Gap> {
   for (const { name, value } of entriesOf(get(resource, 'spec'))) {
-    if (value.type !== 'string' || value.node?.kind !== 'scalar' || !podPathOf(kind, name)) continue;
+    if (value.type !== 'string' || value.node?.kind !== 'scalar' || !podPathOf(written, name)) continue;
     if (!templateLogicIn(embedString(source, value.node))) continue;
     yield { at: anchor(value), cause: 'template', reason: 'A templated value is not checked.' };
+  }
+}
+
+/** Such a field gets no finding, since it may be real. It may as well be misspelt, so the file is not called clean. */
+function* unknownFieldGaps({ written, value }: Resource): Generator<Gap> {
+  if (!written.isAap) return;
+  for (const { name, key } of entriesOf(get(value, 'spec'))) {
+    if (fieldSchemaOf(written, name)) continue;
+    const reason = "AAP's operator has no public schema, so a field that AWX's operator lacks is not checked.";
+    yield { at: anchor(key), cause: 'unread', reason };
   }
 }
 

@@ -12,14 +12,17 @@ import { get, pythonLiteral, stringOf, type Value } from '../../syntax';
 import { hopsOf } from './facts';
 import { forEachApplied } from './applied';
 import { gapsOf } from './gaps';
+import { groupsOf, podSpecsOfGroups } from './groups';
 import { operatorGuide, POD_SPEC_SETTING } from './guide';
 import { readOperatorFile, type OperatorFile } from './model';
 import { mentionsIn, outlineOf, planRename } from './names';
 import { isOperatorFile } from './recognise';
+import { groupField } from './rules/groups';
 import { ingressRules } from './rules/ingress';
 import { referenceRules } from './rules/references';
 import { schemaRules } from './rules/schema';
 import { extraSettingsOf, settingRules } from './rules/settings';
+import { unsupportedInVersion } from './rules/version';
 import { badPodField } from './rules/yaml-strings';
 
 export { newMeshIngress } from './scaffold';
@@ -44,7 +47,7 @@ function podSpecIn(host: Source, value: Value | undefined): Source | undefined {
   });
 }
 
-const podSpecsOf = (file: OperatorFile): Embedded[] =>
+const defaultPodSpecsOf = (file: OperatorFile): Embedded[] =>
   extraSettingsOf(file)
     .filter((item) => stringOf(get(item, 'setting')) === POD_SPEC_SETTING)
     .flatMap((item) => podSpecIn(file.source, get(item, 'value')) ?? [])
@@ -62,14 +65,16 @@ export const operatorFormat: Format = defineFormat({
     pastedText,
     ...yamlRules,
     ...schemaRules,
+    unsupportedInVersion,
+    groupField,
     badPodField,
     ...settingRules,
     ...[...ingressRules, ...referenceRules].map((rule) => forEachApplied('AWXMeshIngress', rule)),
   ],
-  embedded: podSpecsOf,
+  embedded: (file) => [...defaultPodSpecsOf(file), ...podSpecsOfGroups(file)],
   gaps: gapsOf,
   outline: outlineOf,
   planRename,
   guide: (_, project) => operatorGuide(project),
-  exports: { nodes: hopsOf, mentions: mentionsIn },
+  exports: { nodes: hopsOf, mentions: mentionsIn, instanceGroups: groupsOf },
 });

@@ -18,11 +18,15 @@ import {
 } from '../../core';
 import { unrenderedGap } from '../../render/unrendered';
 import { goYaml2, loadDocument, unknownWhere, withTemplates, type Loaded, type Value } from '../../syntax';
-import { kindsInTemplate, resourceDocuments, SCHEMAS, type Kind, type ResourceDocument } from './recognise';
+import { controllerOf, hasNoController, withDefaultRoute } from './aap';
+import type { Kind, WrittenKind } from './kinds';
+import { kindsInTemplate, resourceDocuments, type ResourceDocument } from './recognise';
 
 export interface Resource {
   readonly source: Source;
   readonly kind: Kind;
+  readonly written: WrittenKind;
+  /** For a platform, this is the controller that it makes. */
   readonly value: Value;
   readonly schemaFaults: readonly SchemaFault[];
 }
@@ -47,8 +51,16 @@ const PLACEHOLDER = /^<.*>$|\$\{\w+[^}]*\}/;
 const REFUSAL = 'The resource cannot be applied.';
 const DAMAGED_FIELDS = 'The resource is refused, or its damaged fields have no effect.';
 
-/** Of the two kinds, only a mesh ingress is a node. */
-const hiding = (kinds: readonly Kind[], gap: Gap): Gap => ({ ...gap, hidesMesh: kinds.includes('AWXMeshIngress') });
+/** Only a mesh ingress is a node. */
+function hiding(kinds: readonly WrittenKind[], gap: Gap): Gap {
+  return { ...gap, hidesMesh: kinds.some(({ actsAs }) => actsAs === 'AWXMeshIngress') };
+}
+
+/** The resource in the shape that AWX's own operator has for it, so that one set of rules serves both operators. */
+function inCommonShape({ isAap, isPlatform, actsAs }: WrittenKind, value: Value): Value {
+  if (isPlatform) return controllerOf(value);
+  return isAap && actsAs === 'AWXMeshIngress' ? withDefaultRoute(value) : value;
+}
 
 function readDocument(source: Source, { kind, document }: ResourceDocument): ReadDocument {
   const {
@@ -58,14 +70,17 @@ function readDocument(source: Source, { kind, document }: ResourceDocument): Rea
     broken,
   } = loadDocument(templatedYamlOf(source), document, withTemplates(goYaml2));
   const value = unknownWhere(loaded, PLACEHOLDER);
-  const schemaFaults = broken ? [] : validate(value, validatorFor(SCHEMAS[kind]));
+  const schemaFaults = broken ? [] : validate(value, validatorFor(kind.schema));
   const pasteDamage = pasteDamageAt(source, broken ? [document] : placesOfFaults(schemaFaults));
   const common = { pasteDamage, parses: !broken };
   if (pasteDamage.length > 0) {
     return { ...common, problems: [], duplicates: [], gaps: pasteGaps(pasteDamage).map((gap) => hiding([kind], gap)) };
   }
   if (broken) return { ...common, problems, duplicates, gaps: syntaxGaps(problems).map((gap) => hiding([kind], gap)) };
-  return { ...common, problems, duplicates, gaps: [], resource: { source, kind, value, schemaFaults } };
+  const read = { ...common, problems, duplicates, gaps: [] };
+  if (kind.isPlatform && hasNoController(value)) return read;
+  const resource = { source, kind: kind.actsAs, written: kind, value: inCommonShape(kind, value), schemaFaults };
+  return { ...read, resource };
 }
 
 export const readOperatorFile: (source: Source) => OperatorFile = cached((source) => {
@@ -90,8 +105,13 @@ export const readOperatorFile: (source: Source) => OperatorFile = cached((source
   };
 });
 
-/** Where in a Pod the operator pastes a field of a resource's `spec`. */
-export function podPathOf(kind: Kind, field: string): Schema['x-pod-part'] {
-  const spec = propertyOf(validatorFor(SCHEMAS[kind]).schema, 'spec');
-  return propertyOf(spec, field)?.['x-pod-part'];
+/** The schema of a field in a resource's `spec`, or in a platform's `spec.controller`. */
+export function fieldSchemaOf({ schema, isPlatform }: WrittenKind, field: string): Schema | undefined {
+  const spec = propertyOf(validatorFor(schema).schema, 'spec');
+  return propertyOf(isPlatform ? propertyOf(spec, 'controller') : spec, field);
+}
+
+/** Where in a Pod the operator pastes a field. A group's whole pod spec is not pasted, and is a document of its own. */
+export function podPathOf(kind: WrittenKind, field: string): Schema['x-pod-part'] {
+  return kind.actsAs === 'AnsibleInstanceGroup' ? undefined : fieldSchemaOf(kind, field)?.['x-pod-part'];
 }

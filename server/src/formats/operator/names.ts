@@ -12,7 +12,7 @@ import {
   type Slot,
   type Source,
 } from '../../core';
-import { child, entriesOf, get, itemsOf, pairsOf, stringOf, textOf, type Scalar } from '../../syntax';
+import { child, entriesOf, get, itemsOf, stringOf, textOf, type Scalar } from '../../syntax';
 import { appliedResources, appliedFormsOf, placeOfName } from './applied';
 import type { OperatorFile, Resource } from './model';
 
@@ -74,8 +74,8 @@ export function planRename(
 
 export const outlineOf = ({ resources }: OperatorFile): OutlineItem[] =>
   resources.map((resource) => ({
-    name: stringOf(get(resource.value, 'metadata', 'name')) ?? resource.kind,
-    detail: resource.kind,
+    name: stringOf(get(resource.value, 'metadata', 'name')) ?? resource.written.name,
+    detail: resource.written.name,
     kind: 'entry',
     at: placeOfName(resource),
     whole: resource.value.node,
@@ -87,8 +87,9 @@ export function offersIn({ path, before, isKey, chain: [root] }: Slot, project: 
     return offersOf(names, 'AWX');
   }
   if (!path.endsWith('extra_volume_mounts') || !/\bname:\s*$/.test(before)) return [];
-  const field = path.startsWith('spec.postgres_') ? 'postgres_extra_volumes' : 'extra_volumes';
-  const holder = pairsOf(child(root, 'spec')).find(({ key }) => textOf(key) === field)?.value;
+  const field = path.endsWith('.postgres_extra_volume_mounts') ? 'postgres_extra_volumes' : 'extra_volumes';
+  const spec = child(root, 'spec');
+  const holder = child(path.startsWith('spec.controller.') ? child(spec, 'controller') : spec, field);
   const names = namesInside({ path: '', text: textOf(holder) ?? '', encoding: 'utf-8' }).map(({ text }) => text);
   return offersOf(names, 'volume');
 }

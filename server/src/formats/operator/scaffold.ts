@@ -45,14 +45,16 @@ export function* newMeshIngress(project: Project): Asking<Scaffold> {
   const takenNames = [...nodeNames, ...servers.map(({ name }) => name)];
   const name = yield* askName((text) => project.file(pathOf(text)) !== undefined || takenNames.includes(text));
 
-  const ingressFields = yield* askOne('What exposes it?', INGRESS_TYPES);
+  // AAP runs only on OpenShift.
+  const isAap = server?.resource.written.isAap === true;
+  const ingressFields = isAap ? { ingress_type: 'Route' } : yield* askOne('What exposes it?', INGRESS_TYPES);
   const hopHosts = appliedResources(project, 'AWXMeshIngress').map((hop) => hop.field('external_hostname'));
   const host = yield* askHost([...servers.flatMap(webHostsOf), ...hopHosts, ...nodeNames]);
 
   const namespace = stringOf(get(server?.resource.value, 'metadata', 'namespace'));
   const text = toYaml({
-    apiVersion: 'awx.ansible.com/v1alpha1',
-    kind: 'AWXMeshIngress',
+    apiVersion: isAap ? 'automationcontroller.ansible.com/v1alpha1' : 'awx.ansible.com/v1alpha1',
+    kind: isAap ? 'AutomationControllerMeshIngress' : 'AWXMeshIngress',
     metadata: namespace === undefined ? { name } : { name, namespace },
     spec: { deployment_name: deployment, external_hostname: host.toLowerCase(), ...ingressFields },
   });

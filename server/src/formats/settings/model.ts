@@ -15,7 +15,7 @@ import { entriesOf, get, goYaml3, listOf, load, stringOf, type Entry, type Value
 import { readForward } from './forwards';
 
 /** Settings for some files, or for all. */
-export interface Scope extends Pick<Settings, 'rules' | 'receptorVersion'> {
+export interface Scope extends Pick<Settings, 'rules' | 'receptorVersion' | 'operatorVersion'> {
   readonly files: readonly string[] | undefined;
 }
 
@@ -53,6 +53,7 @@ export const readSettingsFile: (source: Source) => SettingsFile = cached((source
   const scope = (part: Value | undefined, files: readonly string[] | undefined): Scope => ({
     files,
     receptorVersion: validString(get(part, 'receptorVersion')),
+    operatorVersion: validString(get(part, 'operatorVersion')),
     rules: ruleLevelsIn(part),
   });
   const overrides = listOf(get(value, 'overrides'));

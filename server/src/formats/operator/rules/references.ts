@@ -10,12 +10,14 @@ import {
 } from '../../../core';
 import { get, listOf, stringOf } from '../../../syntax';
 import { appliedResources, placeOfField, placeOfName, type AppliedResource } from '../applied';
-import type { Kind } from '../recognise';
+import { serverNounOf, type Kind } from '../kinds';
 import { awx, ingress, ROUTE } from './examples';
 
-/** The resources of a kind that may be applied to the same cluster. */
+/** The resources of a kind that may be applied to the same cluster, and that the same operator serves. */
 function neighbours(own: AppliedResource, kind: Kind, project: Project): AppliedResource[] {
-  return appliedResources(project, kind).filter(({ root }) => mayShareMesh(project, root, own.root));
+  return appliedResources(project, kind)
+    .filter(({ resource }) => resource.written.isAap === own.resource.written.isAap)
+    .filter(({ root }) => mayShareMesh(project, root, own.root));
 }
 
 const mayShareNamespace = (a: AppliedResource, b: AppliedResource): boolean =>
@@ -31,7 +33,7 @@ const undefinedAwx = defineRule<AppliedResource>({
   id: 'operator/undefined-awx',
   severity: 'error',
   reason:
-    '`deployment_name` must be the name of an `AWX` in the same namespace, after kustomize has had its say: the outermost `namespace` wins, and `namePrefix` renames the AWX but not this field. With no AWX that could share the namespace, nothing is reported.',
+    '`deployment_name` must be the name of an `AWX` in the same namespace, after kustomize has had its say: the outermost `namespace` wins, and `namePrefix` renames the AWX but not this field. For AAP it is the name of an `AutomationController`, or of a platform followed by `-controller`. With no AWX that could share the namespace, nothing is reported.',
   bad: `${awx('replicas: 1', 'awx-prod')}---\n${ingress(ROUTE)}`,
   good: `${awx('replicas: 1')}---\n${ingress(ROUTE)}`,
   *check(applied, project) {
@@ -41,19 +43,20 @@ const undefinedAwx = defineRule<AppliedResource>({
     const near = all.filter((other) => mayShareNamespace(applied, other));
     if (near.some(({ name }) => name === undefined || name === wanted)) return;
     const at = placeOfField(applied.resource, 'deployment_name');
+    const server = serverNounOf(applied.resource.written);
     const elsewhere = all.find(({ name }) => name === wanted);
     const names = [...new Set(near.map(({ name = '' }) => name))];
     if (elsewhere) {
       yield {
         at,
-        message: `The AWX ${quote(wanted)} is in the namespace ${quote(elsewhere.namespace ?? '')}, but this mesh ingress is in ${quote(applied.namespace ?? '')}, so the operator fails. Put them in one.`,
-        related: [nameAt(elsewhere, 'The AWX')],
+        message: `The ${server} ${quote(wanted)} is in the namespace ${quote(elsewhere.namespace ?? '')}, but this mesh ingress is in ${quote(applied.namespace ?? '')}, so the operator fails. Put them in one.`,
+        related: [nameAt(elsewhere, `The ${server}`)],
       };
     } else if (names.length > 0) {
       yield {
         at,
-        message: `No AWX is named ${quote(wanted)}, so the operator fails. The project has ${series(names.map(quote), 'and')}.`,
-        related: near.map((other) => nameAt(other, 'An AWX')),
+        message: `No ${server} is named ${quote(wanted)}, so the operator fails. The project has ${series(names.map(quote), 'and')}.`,
+        related: near.map((other) => nameAt(other, `The ${server}`)),
         fixes: names.flatMap((name) => changeTo(at, name)),
       };
     }

@@ -28,7 +28,7 @@ const unknownField = defineRule<OperatorFile>({
   id: 'operator/unknown-field',
   severity: 'error',
   reason:
-    'kubectl refuses an `AWX` with a field that the operator does not declare. An `AWXMeshIngress` keeps any field of its `spec` and ignores it, so there it is a warning, and nothing else would tell you.',
+    "kubectl refuses an `AWX` with a field that the operator does not declare. An `AWXMeshIngress` keeps any field of its `spec` and ignores it, so there it is a warning, and nothing else would tell you. An unknown field of one of AAP's kinds is not reported.",
   bad: awx('replica: 2'),
   good: awx('replicas: 2'),
   *check({ resources }) {

@@ -78,9 +78,9 @@ export const badPodField: Rule<OperatorFile> = defineRule({
   },
 });
 
-function faultsInField({ source, kind, schemaFaults }: Resource, entry: Entry): Finding[] {
+function faultsInField({ source, written, schemaFaults }: Resource, entry: Entry): Finding[] {
   const { name, value } = entry;
-  const path = podPathOf(kind, name);
+  const path = podPathOf(written, name);
   if (!path) return [];
   const isReported = schemaFaults.some(
     (fault) => fault.site.value === value || (fault.type === 'unknown-key' && fault.entry === entry),

@@ -1,8 +1,9 @@
-import { anchor, defineRule, quote, type Finding, type Rule } from '../../../core';
+import { anchor, defineRule, quote, type Finding, type Project, type Rule } from '../../../core';
 import { booleanOf, get, numberOf, stringOf, type StringValue, type Value } from '../../../syntax';
 import { configAsCode, type ConfigAsCode } from '../as-code';
 import type { AwxEntry } from '../model';
 import { groupListsOf } from '../references';
+import { isShortLived } from '../short-lived';
 import { MEMBER_OPTIONS } from '../vocabulary';
 import { groups, templates } from './examples';
 
@@ -57,7 +58,8 @@ function* hintAt(value: Value | undefined, message: string): Generator<Finding> 
   if (value?.node) yield { at: anchor(value), message };
 }
 
-function* adviceOnOptions({ options }: AwxEntry): Generator<Finding> {
+function* adviceOnOptions(entry: AwxEntry, project: Project): Generator<Finding> {
+  const { options } = entry;
   const port = get(options, 'listener_port');
   if (port?.type === 'number' && port.value < 1024) {
     yield* hintAt(
@@ -69,9 +71,12 @@ function* adviceOnOptions({ options }: AwxEntry): Generator<Finding> {
   if (booleanOf(get(options, 'is_container_group')) && numberOf(percentage)) {
     yield* hintAt(percentage, 'With a percentage, AWX refuses any other change to a container group. Set it to 0.');
   }
-  yield* hintAt(get(options, 'new_name'), 'Once the group is renamed, a second run no longer finds it.');
+  const newName = get(options, 'new_name');
+  // A template may give no name at all, as one with `default(omit)` does.
+  if (stringOf(newName)) yield* hintAt(newName, 'Once the group is renamed, a second run no longer finds it.');
   const state = get(options, 'node_state');
-  if (stringOf(state) === 'deprovisioning') yield* hintAt(state, 'Once the instance is gone, a second run fails.');
+  if (stringOf(state) !== 'deprovisioning' || isShortLived(entry, project)) return;
+  yield* hintAt(state, 'Once the instance is gone, a second run fails.');
 }
 
 export const advice: Rule<AwxEntry> = defineRule({
@@ -82,7 +87,7 @@ export const advice: Rule<AwxEntry> = defineRule({
   bad: groups('name: lab') + templates('name: Patch\ninstance_groups: [lab]'),
   good: groups('name: lab\ninstances: [exec1]') + templates('name: Patch\ninstance_groups: [lab]'),
   *check(entry, project) {
-    if (entry.subject !== 'group_consumer') yield* adviceOnOptions(entry);
+    if (entry.subject !== 'group_consumer') yield* adviceOnOptions(entry, project);
     for (const list of groupListsOf(entry)) {
       const config = project.ask(configAsCode);
       yield* adviceOnGroupList(list, config);

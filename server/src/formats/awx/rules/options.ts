@@ -13,15 +13,15 @@ import {
   removePair,
   sameSpelling,
   type Finding,
-  type Project,
   type Rule,
   type UnknownKey,
 } from '../../../core';
 import { entriesOf, entryOf, get, numberOf, span, stringOf, textOf, type Entry } from '../../../syntax';
-import { configAsCode, entriesIn, removes } from '../as-code';
+import { configAsCode } from '../as-code';
 import { enforcesDefaults } from '../instances';
 import type { AwxEntry } from '../model';
 import { isDroppedByRole } from '../options';
+import { isShortLived } from '../short-lived';
 import { dialled, instances, task } from './examples';
 
 const unknownOption = defineRule<AwxEntry>({
@@ -140,29 +140,19 @@ const droppedValue = defineRule<AwxEntry>({
   },
 });
 
-const hasTemplatedName = ({ options }: AwxEntry): boolean => get(options, 'hostname')?.type === 'unknown';
-
-/** A file that makes instances under generated names and removes such instances too may never meet one twice. */
-function isShortLived(entry: AwxEntry, project: Project): boolean {
-  const removesGenerated = (other: AwxEntry): boolean => removes(other) && hasTemplatedName(other);
-  return hasTemplatedName(entry) && entriesIn(entry.source, project).some(removesGenerated);
-}
-
 const installedState = defineRule<AwxEntry>({
   id: 'awx/state-installed',
   severity: 'warning',
   reason:
-    '`installed` is only the state in which an instance is created. Once it has joined, AWX refuses to set it back, and the task fails. Where the same file removes an instance by a templated name, it is a hint.',
+    '`installed` is only the state in which an instance is created. Once it has joined, AWX refuses to set it back, and the task fails. A file that makes and removes instances under templated names is left alone.',
   bad: instances(dialled('exec1', 'node_state: installed')),
   good: instances(dialled('exec1')),
   *check(entry, project) {
     const { source, options } = entry;
     const state = entryOf(options, 'node_state');
-    if (!state || stringOf(state.value) !== 'installed') return;
+    if (!state || stringOf(state.value) !== 'installed' || isShortLived(entry, project)) return;
     yield {
       at: anchor(state.value),
-      severity: isShortLived(entry, project) ? 'hint' : undefined,
-      cause: 'short-lived',
       message: '"node_state: installed" works only until the node has joined; after that every run fails. Remove it.',
       fixes: fix('Remove "node_state"', true, removePair(source, options.node, state.key.node)),
     };

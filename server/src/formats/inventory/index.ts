@@ -27,6 +27,7 @@ import { installersOfFile } from './installers';
 import { meshIn, installerRules } from './installers/results';
 import { schemaWith, varsSchemaWith } from './installers/schema';
 import { mentionsBeyondIndex, planGroupRename } from './rename';
+import { clearPassword } from './rules/clear-password';
 import { connectionRules } from './rules/connection';
 import { endlessFolderLink } from './rules/folder-links';
 import { groupRules } from './rules/groups';
@@ -71,6 +72,7 @@ const VARIABLE_RULES: readonly Rule<HoldsVariables>[] = [
   ...templateRules,
   ...connectionRules,
   ...valueRules,
+  clearPassword,
   ...retypingRules,
   ...precedenceRules,
   ...installerRules,

@@ -17,7 +17,7 @@ const hasInventoryExtension = (path: string): boolean =>
   [...YAML_EXTENSIONS, '.ini'].includes(extensionOf(path).toLowerCase());
 
 /** These may lie in an inventory folder, but nobody means them as inventories. */
-const PROJECT_FILE = /^(?:README|LICENSE|Makefile|Dockerfile|Vagrantfile)/;
+const PROJECT_FILE = /^(?:README|LICENSE|Makefile|Dockerfile|Vagrantfile|kustomization\.)/;
 
 /** The machine's own list of names, and the one-line stub that `ansible-galaxy` puts in every new role. */
 const NOT_WORTH_LISTING = /\/etc\/hosts$|\/roles\/.+\/tests\/inventory$/;
@@ -141,6 +141,8 @@ function setsConnection(group: Node): boolean {
 /** Whether a file is sound data or settings of another kind, and no inventory that went wrong. */
 export function isOtherData(file: Source): boolean {
   const { text } = file;
+  // A new role has this stub, also outside a `roles` folder. There is nothing in it to check.
+  if (text.trim() === 'localhost') return true;
   if (/^[ \t{-]*["']?(?:hosts?|children)["']?[ \t]*:|^[^\s#;=]+[ \t]+ansible_\w+=/m.test(text)) return false;
   const documents = yamlOf(file).documents;
   const root = documents[0]?.root;

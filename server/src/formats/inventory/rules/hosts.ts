@@ -18,6 +18,7 @@ import { hidesHosts } from '../blind-spots';
 import { hostsOf } from '../build';
 import { isIpv6Pattern } from '../host-pattern';
 import type { Assignment, HostsStep, InventoryFile } from '../model';
+import { installerOf } from '../installers';
 import { inventoryOf, isInventoryPath } from '../inventories';
 import { withTemplatesUnknown, shownValue, valuePlace } from '../values';
 import { layering, winners, type Layer, type Layering, type LoadedInventory } from '../variables';
@@ -247,6 +248,12 @@ const groupsOfPlaybooks: Query<ReadonlySet<string>> = defineQuery({
   same: sameSet,
 });
 
+/** An empty group is how an installer is told to leave a component out. Others may be filled out of our sight. */
+function mayStayEmpty(name: string, loaded: LoadedInventory): boolean {
+  const { project } = loaded;
+  return installerOf(loaded) !== undefined || hidesHosts(project) || project.ask(groupsOfPlaybooks).has(name);
+}
+
 export const groupAdvice: Rule<InventoryFile> = defineRule({
   id: 'inventory/group-advice',
   severity: 'hint',
@@ -256,7 +263,8 @@ export const groupAdvice: Rule<InventoryFile> = defineRule({
   good: '[exec_nodes]\nexec1\n',
   *check(file, project) {
     if (file.broken) return;
-    const { inventory, settings } = inventoryOf(project, file.source.path);
+    const loaded = inventoryOf(project, file.source.path);
+    const { inventory, settings } = loaded;
     const { groups, hosts } = inventory;
     for (const group of groups.values()) {
       const { name, place } = group;
@@ -267,9 +275,8 @@ export const groupAdvice: Rule<InventoryFile> = defineRule({
       }
       // The first test spares a large group the list of its hosts.
       const isEmpty = group.hosts.size === 0 && hostsOf(group).length === 0;
-      if (isEmpty && hosts.size > 0 && !hidesHosts(project) && !project.ask(groupsOfPlaybooks).has(name)) {
-        yield { at: place.at, message: `${quote(name)} has no hosts, so a play for it is skipped.`, cause: 'empty' };
-      }
+      if (!isEmpty || hosts.size === 0 || mayStayEmpty(name, loaded)) continue;
+      yield { at: place.at, message: `${quote(name)} has no hosts, so a play for it is skipped.`, cause: 'empty' };
     }
   },
 });

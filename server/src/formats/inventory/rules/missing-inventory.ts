@@ -1,5 +1,15 @@
 import { basename, dirname, join } from 'pathe';
-import { changeTo, defineRule, fix, nearMiss, quote, type Finding, type Project, type Rule } from '../../../core';
+import {
+  changeTo,
+  defineRule,
+  fix,
+  liesAmongTemplates,
+  nearMiss,
+  quote,
+  type Finding,
+  type Project,
+  type Rule,
+} from '../../../core';
 import type { AnsibleCfg, InventoryPath } from '../configuration/ansible-cfg';
 
 const namesIn = (project: Project, folder: string): string[] => (project.list(folder) ?? []).map(({ name }) => name);
@@ -35,14 +45,15 @@ function decoratedPath({ written, at }: InventoryPath): Finding | undefined {
   };
 }
 
-function missingPath({ written, at }: InventoryPath, meant: string | undefined): Finding {
+function missingPath({ written, at }: InventoryPath, meant: string | undefined, isOnlySource: boolean): Finding {
+  const effect = isOnlySource ? 'finds no hosts' : 'has only the hosts of the other sources';
   if (!meant || written.includes('..')) {
-    const message = `${quote(written)} is not in this project. Without it Ansible finds no hosts.`;
-    return { at, severity: 'hint', message };
+    const message = `${quote(written)} is not in this project. Without it Ansible ${effect}.`;
+    return { at, severity: 'hint', message, cause: 'missing' };
   }
   return {
     at,
-    message: `${quote(written)} does not exist, so Ansible finds no hosts. Did you mean ${quote(meant)}?`,
+    message: `${quote(written)} does not exist, so Ansible ${effect}. Did you mean ${quote(meant)}?`,
     fixes: changeTo(at, meant),
   };
 }
@@ -51,10 +62,12 @@ export const missingInventory: Rule<AnsibleCfg> = defineRule({
   id: 'inventory/path-not-found',
   severity: 'warning',
   reason:
-    'The `inventory` of ansible.cfg names nothing, so Ansible warns and runs with no hosts. Quotes and a `#` comment are part of the path there. A path that is merely missing may be ignored by git, and gets a hint.',
+    'The `inventory` of ansible.cfg names nothing, so Ansible warns and runs without those hosts. Quotes and a `#` comment are part of the path there. A path that is merely missing may be ignored by git, and gets a hint.',
   bad: '[hops]\nhop1\n#- ansible.cfg\n[defaults]\ninventory = host.ini\n',
   good: '[hops]\nhop1\n#- ansible.cfg\n[defaults]\ninventory = hosts.ini\n',
   *check({ source, inventories }, project) {
+    // The paths in a template hold for the place that it is copied to.
+    if (liesAmongTemplates(source.path, project.root)) return;
     for (const inventory of inventories) {
       const { path } = inventory;
       if (!path?.startsWith(`${project.root}/`)) continue;
@@ -67,7 +80,7 @@ export const missingInventory: Rule<AnsibleCfg> = defineRule({
         return;
       }
       const meant = nearPath(project, path)?.slice(dirname(source.path).length + 1);
-      yield missingPath(inventory, meant);
+      yield missingPath(inventory, meant, inventories.length === 1);
     }
   },
 });

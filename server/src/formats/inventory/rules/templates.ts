@@ -28,6 +28,7 @@ import { hidesHosts, hidesVariables } from '../blind-spots';
 import type { HoldsVariables } from '../model';
 import { isEncryptedAround, isSetAround } from '../vars-index';
 import { ansibleSettingsFor } from '../configuration/configs';
+import { hasWordsInBraces, isSampleFile } from './samples';
 
 const MAGIC =
   `hostvars groups group_names inventory_hostname inventory_hostname_short inventory_dir inventory_file playbook_dir
@@ -234,6 +235,7 @@ const brokenTemplate = defineRule<HoldsVariables>({
       if (!problem) continue;
       // An extension brings statements of its own.
       if (hasJinjaExtensions && value.passage.text.includes('{%')) continue;
+      if (hasWordsInBraces(value.passage.text) && isSampleFile(project, file.source.path)) continue;
       const escape = assignment.line ? '{% raw %}' : '!unsafe';
       yield {
         at: isSecretName(assignment.name) ? assignment.at : place(problem.at),

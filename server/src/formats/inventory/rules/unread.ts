@@ -173,6 +173,9 @@ const playbooksNamingVars: Query<readonly Source[]> = defineQuery({
 const isNamedByPlaybook = ({ kind, entry }: VarsPath, project: Project): boolean =>
   project.ask(playbooksNamingVars).some(({ text }) => text.includes(`${kind}_vars/${entry}`));
 
+/** Such an entry is there to be copied for each new group or host, and is not meant to be read. */
+const isFormToCopy = ({ entry }: VarsPath): boolean => /^_?(?:example|sample|template)(?:\.\w+)?$/.test(entry);
+
 const verdictOn: Query<Verdict> = defineQuery({
   compute(project, path) {
     const parts = varsPathOf(path);
@@ -181,6 +184,7 @@ const verdictOn: Query<Verdict> = defineQuery({
     // Another plugin may read files by any name. Where Ansible reads none at all, ansible.cfg has the finding.
     if (settings.otherVarsPlugins.length > 0 || settings.varsExtensions.length === 0) return undefined;
     const verdict = whyUnread(entryOf(parts, settings), path, project);
+    if (verdict === 'unmatched' && isFormToCopy(parts)) return undefined;
     return verdict && !isNamedByPlaybook(parts, project) ? verdict : undefined;
   },
   same: sameJson,

@@ -1,5 +1,6 @@
 import {
   changeTo,
+  defineQuery,
   defineRule,
   definitionsOf,
   fix,
@@ -7,12 +8,16 @@ import {
   isSecretName,
   quote,
   type Finding,
+  type Project,
+  type Query,
   type Rule,
 } from '../../../core';
-import { lineStart, slice, span, stringOf, type Span, type Value } from '../../../syntax';
+import { lineStart, slice, span, stringOf, type Span } from '../../../syntax';
+import { isUsed } from '../binder/values';
+import { installersOfFile } from '../installers';
 import { assignmentsNamed, type Assignment, type HoldsVariables } from '../model';
 import { varsPathOf } from '../vars-paths';
-import { holdsComment, setTo, truthOf, valuePlace, withTemplatesUnknown } from '../values';
+import { holdsComment, setTo, valuePlace } from '../values';
 
 const vars = (line: string): string => `[hops]\nhop1\n\n[hops:vars]\n${line}\n`;
 
@@ -54,11 +59,17 @@ const commentInValue = defineRule<HoldsVariables>({
   },
 });
 
+const isUsedHere: Query<boolean> = defineQuery({ compute: isUsed });
+
+/** An installer takes `false` as its own samples write it, and so does a project that uses a variable with no bare test. */
+const mayBeTestedElsewhere = ({ name, source }: Assignment, project: Project): boolean =>
+  installersOfFile(project, source.path).length === 0 && !project.ask(isUsedHere, name);
+
 export const falseString: Rule<HoldsVariables> = defineRule({
   id: 'inventory/false-is-text',
   severity: 'warning',
   reason:
-    'In INI only `False` is a boolean. `false`, `no` and `off` are text, which counts as true. It is a warning where a `when` or an `if` tests the variable without the `bool` filter, and otherwise a hint.',
+    "In INI only `False` is a boolean. `false`, `no` and `off` are text, which counts as true. It is a warning where a `when` or an `if` tests the variable without the `bool` filter. Where nothing in the project uses the variable, and the inventory is not an installer's, it is a hint.",
   bad: `${vars('reboot=false')}#- site.yml\n- hosts: all\n  tasks:\n    - reboot:\n      when: reboot\n`,
   good: vars('reboot=False'),
   *check({ assignments }, project) {
@@ -68,6 +79,7 @@ export const falseString: Rule<HoldsVariables> = defineRule({
       if (!line || !/^(?:false|no|off)$/i.test(text) || name.startsWith('ansible_') || isSecretName(name)) continue;
       const tests = definitionsOf(project, 'bareTests', name);
       const isTested = tests.length > 0;
+      if (!isTested && !mayBeTestedElsewhere(assignment, project)) continue;
       const effect = isTested ? 'takes it for true, or fails' : 'would take it for true, or fail';
       yield {
         at: valuePlace(assignment).at,
@@ -126,26 +138,4 @@ export const badName: Rule<HoldsVariables> = defineRule({
   },
 });
 
-/** A switch such as `use_password: "false"`, or a placeholder, gives nothing away. */
-function mayBePassword(value: Value): boolean {
-  const text = stringOf(withTemplatesUnknown(value)) ?? '';
-  return text !== '' && truthOf(value) === undefined && !/^<.*>$/.test(text);
-}
-
-const clearPassword = defineRule<HoldsVariables>({
-  id: 'inventory/clear-text-password',
-  severity: 'hint',
-  reason: 'Anyone who can read the file can read the password.',
-  bad: vars('ansible_password=hunter2'),
-  good: vars(`ansible_password="{{ lookup('env', 'SSH_PASSWORD') }}"`),
-  check: ({ assignments }) =>
-    assignments
-      .filter(({ name, value }) => /(?:^|_)pass(?:word|wd)?$/.test(name) && mayBePassword(value))
-      .map(({ name, at }) => ({
-        at,
-        message: `${quote(name)} is in clear text. Consider "ansible-vault encrypt_string".`,
-        cause: 'clear text',
-      })),
-});
-
-export const valueRules: readonly Rule<HoldsVariables>[] = [commentInValue, falseString, badName, clearPassword];
+export const valueRules: readonly Rule<HoldsVariables>[] = [commentInValue, falseString, badName];

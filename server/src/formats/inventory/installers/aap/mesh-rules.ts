@@ -5,7 +5,7 @@ import { holdsComment, setTo, valuePlace } from '../../values';
 import { defineInstallerRule, type PlacedFinding, type InstallerRule } from '../installer';
 import { placeOfHost, type InstallerInventory } from '../installer-inventory';
 import { rpmExample } from './examples';
-import { CONTROLLERS, flavourOf, markedFlavour, RPM, WORKERS, type Flavour } from './flavour';
+import { CONTROLLERS, flavourOf, hasMarkers, markedFlavour, RPM, WORKERS, type Flavour } from './flavour';
 import { GROUP_PREFIX, isRemoved, planOf } from './mesh';
 
 function* membershipFaults(inventory: InstallerInventory): Generator<PlacedFinding> {
@@ -17,8 +17,11 @@ function* membershipFaults(inventory: InstallerInventory): Generator<PlacedFindi
   }
   const [first] = inventory.hosts(CONTROLLERS);
   if (!first && planOf(inventory).workers.length > 0) {
+    // With neither the group nor an installer's setting, this may be a part of an inventory, or one for other playbooks.
+    const isWhole = inventory.hasGroup(CONTROLLERS) || hasMarkers(inventory);
     yield {
       ...inventory.placeOfGroup(CONTROLLERS, WORKERS),
+      severity: isWhole ? undefined : 'information',
       message: `There are execution nodes, but no host in [${CONTROLLERS}], so the install fails. Add one.`,
     };
   }
@@ -90,7 +93,7 @@ const badNodes = defineInstallerRule({
   id: 'inventory/aap-nodes',
   severity: 'error',
   reason:
-    'A mesh needs a controller and a node that runs jobs. Each node is in one of the two mesh groups, with a type of that group, and the first controller cannot be deprovisioned. A hop that leads nowhere is information.',
+    'A mesh needs a controller and a node that runs jobs. Each node is in one of the two mesh groups, with a type of that group, and the first controller cannot be deprovisioned. A hop that leads nowhere is information, and so is a missing controller in a file that lists only execution nodes.',
   bad: rpmExample('node_type=hybrid'),
   good: rpmExample('node_type=execution'),
   *check(inventory) {

@@ -22,3 +22,21 @@ export const aapIngress = resource(
 );
 export const platform = resource('aap.ansible.com/v1alpha1', 'AnsibleAutomationPlatform', 'aap/aap');
 export const instanceGroup = resource('tower.ansible.com/v1alpha1', 'AnsibleInstanceGroup', 'aap/batch');
+
+export const secret = (id: string, data = 'password: made-up') =>
+  manifest('v1', 'Secret', id, `stringData:\n${indented(data)}`);
+
+const RBAC = 'rbac.authorization.k8s.io';
+
+export const role = (id: string, rules: object[], kind = 'Role') =>
+  manifest(`${RBAC}/v1`, kind, id, `rules: ${JSON.stringify(rules)}`);
+
+/** `target` is `Role/name` or `ClusterRole/name`. */
+export function binding(id: string, target: string, subject: object, kind = 'RoleBinding') {
+  const [roleKind, name] = target.split('/');
+  const roleRef = JSON.stringify({ apiGroup: RBAC, kind: roleKind, name });
+  return manifest(`${RBAC}/v1`, kind, id, `roleRef: ${roleRef}\nsubjects: ${JSON.stringify([subject])}`);
+}
+
+export const containerGroup = (podSpec: string, options = '') =>
+  `controller_instance_groups:\n  - name: batch\n    is_container_group: true\n${options}    pod_spec_override: |\n${podSpec.replace(/^/gm, '      ')}\n`;

@@ -1,4 +1,5 @@
 import type { Node, Value } from '../syntax';
+import type { ClusterObject, ControlPlane } from './cluster';
 import type { Mention } from './names';
 import type { NodeFacts } from './node-facts';
 
@@ -18,6 +19,8 @@ export interface GroupFacts extends Definition {
   readonly members: readonly string[] | undefined;
   /** The string or mapping that holds its pod spec, or the file that is looked up for it. */
   readonly podSpec: Node | string | undefined;
+  /** Its pods are made by the user of a credential, and not by AWX's own account. */
+  readonly hasCredential?: boolean;
   /** As for a node: the inventory or set of variables that it belongs to. */
   readonly scope?: string | undefined;
 }
@@ -48,6 +51,9 @@ export interface Exports {
   podSpecs: { readonly source: Source; readonly value: Value };
   /** A Namespace's manifest, with the Pod Security level that it enforces as its value. */
   namespaces: Definition;
+  /** The Secrets, accounts, roles and their like that manifests define. To ask for them is to parse those manifests. */
+  objects: ClusterObject;
+  controlPlanes: ControlPlane;
   /** An inventory's word on where a host is. */
   hostAddresses: { readonly host: string; readonly address: string; readonly path: string };
   /** Sources whose names we cannot see: encrypted variables, dynamic inventories. */

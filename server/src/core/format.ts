@@ -64,6 +64,8 @@ export interface FormatDefinition<Model> extends FormatBase {
   read(source: Source): Model;
   /** The model as other files change it, such as a program's own settings. All that is given the project gets this one. */
   inProject?(model: NoInfer<Model>, project: Project): NoInfer<Model>;
+  /** False for a document in which the rules have nothing to judge. It does not count as checked. */
+  isChecked?(model: NoInfer<Model>, project: Project): boolean;
   readonly rules: readonly Rule<NoInfer<Model>>[];
   readonly exports?: { readonly [T in Topic]?: (model: NoInfer<Model>, project: Project) => Iterable<Exports[T]> };
   embedded?(model: Model): Iterable<Embedded>;
@@ -92,6 +94,7 @@ export interface Document {
   readonly checks: readonly Check[];
   readonly embedded: readonly Embedded[];
   readonly isIni: boolean;
+  isChecked(project: Project): boolean;
   gaps(project: Project): Iterable<Gap>;
   installer(project: Project): string | undefined;
   noteAt(offset: number, project: Project): Note | undefined;
@@ -123,6 +126,7 @@ export function defineFormat<Model>(definition: FormatDefinition<Model>): Format
         checks: definition.rules.map((rule) => ({ rule, run: (project) => rule.check(modelIn(project), project) })),
         embedded: [...(definition.embedded?.(model) ?? [])],
         isIni: definition.isIni?.(model) ?? false,
+        isChecked: (project) => definition.isChecked?.(model, project) ?? definition.rules.length > 0,
         gaps: (project) => definition.gaps?.(modelIn(project), project) ?? [],
         installer: (project) => definition.installer?.(modelIn(project), project),
         noteAt: (offset, project) => definition.note?.(modelIn(project), offset, project),

@@ -1,4 +1,4 @@
-import { inFile, type Related, type Source } from '../core';
+import { inFile, JOB_RIGHTS, type Related, type Source } from '../core';
 import { referencesIn, type TriedPod } from '../diagnosis';
 import { launchedPod } from '../formats/pod';
 import type { Refused } from '../protocol';
@@ -30,6 +30,7 @@ export function podToTry(source: Source, subject: string): TriedPod | Damaged | 
     pod: pod as object,
     namespace: stringOf(get(override, 'metadata', 'namespace')),
     references: referencesIn(pod),
+    rights: JOB_RIGHTS,
   };
   return { subject, source, override, ignored, trial };
 }

@@ -1,4 +1,15 @@
-import { bestBy, groupBy, inFile, quote, series, yamlOf, type Place, type Project, type Source } from '../core';
+import {
+  holdsOnlyObjects,
+  bestBy,
+  groupBy,
+  inFile,
+  quote,
+  series,
+  yamlOf,
+  type Place,
+  type Project,
+  type Source,
+} from '../core';
 import type { Refused } from '../protocol';
 import { child, lineAt, nodesAt, pairsOf, slice, span, textOf, type Span } from '../syntax';
 
@@ -84,7 +95,7 @@ function nameBeside({ embedding }: Source): string | undefined {
 
 /** AWX takes any text as a pod spec. Only a file that is plainly something else is refused. */
 function mayBePodSpec(project: Project, file: Source): boolean {
-  if (project.documents(file.path).length > 0) return false;
+  if (!holdsOnlyObjects(project.documents(file.path))) return false;
   const [document] = yamlOf(file).documents;
   if (!document) return true;
   const { root, problems } = document;

@@ -43,7 +43,7 @@ const CHOICES = [
 export function describeRecognition(workspace: Workspace, path: string): Recognised {
   const { installer, gaps } = workspace.coverage(path);
   const documents = workspace.documents(path);
-  const checked = documents.filter(({ checks }) => checks.length > 0);
+  const checked = documents.filter((document) => document.isChecked(workspace));
   const titles = new Set((checked.length > 0 ? checked : documents).map(({ format }) => format.title));
   const name = [...titles].join(', ') + (installer ? ` for ${installer}` : '');
   const skipped = gaps.find(({ isWholeFile }) => isWholeFile);

@@ -2,6 +2,7 @@ import type { Format } from '../core';
 import { awxFormat } from './awx';
 import { settingsFormat } from './settings';
 import { ansibleCfgFormat, inventoryFormat, playbookFormat, varsFormat } from './inventory';
+import { manifestFormat } from './manifest';
 import { operatorFormat } from './operator';
 import { namespaceFormat, podFormat } from './pod';
 import { configMapFormat, receptorFormat } from './receptor';
@@ -19,4 +20,5 @@ export const formats = (ruleIds: () => readonly string[]): readonly Format[] => 
   namespaceFormat,
   operatorFormat,
   awxFormat,
+  manifestFormat,
 ];

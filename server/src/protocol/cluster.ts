@@ -15,6 +15,8 @@ export interface PodTrial {
   /** Absent where the pod spec leaves it to AWX. */
   readonly namespace: string | undefined;
   readonly references: readonly Reference[];
+  /** What AWX does in the pod's namespace. */
+  readonly rights: readonly Right[];
 }
 
 export interface Right {

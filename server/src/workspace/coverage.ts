@@ -3,6 +3,7 @@ import {
   distance,
   gather,
   groupBy,
+  holdsOnlyObjects,
   inFile,
   isVendored,
   tooManyFindings,
@@ -74,7 +75,7 @@ export function gapsOf(
   const documents = project.documents(path);
   const feedsMesh = documents.length === 0 || documents.some(({ format }) => format.feedsMesh);
   const all = [...documentGaps(project, path).items, ...found.flatMap((each) => engineGaps(each, feedsMesh))];
-  if (documents.length === 0 && all.length === 0) return unreadGaps(project, path, whyUnreadable);
+  if (holdsOnlyObjects(documents) && all.length === 0) return unreadGaps(project, path, whyUnreadable);
   const alike = [...groupBy(all, ({ at, reason }) => `${at.start} ${reason}`).values()];
   return alike.flatMap(merged).sort((a, b) => a.at.start - b.at.start);
 }

@@ -164,6 +164,7 @@ const TOPICS_OF_CONTEXT: readonly Topic[] = ['claims', 'variables', 'groups', 'h
 const asContext = cached((document: Document): Document => ({
   ...document,
   checks: [],
+  isChecked: () => false,
   gaps: () => [],
   exported: (topic, project) => (TOPICS_OF_CONTEXT.includes(topic) ? document.exported(topic, project) : []),
 }));
@@ -192,5 +193,5 @@ export const filesOfKind: Query<readonly string[]> = defineQuery({
 
 /** What a file is checked as. One that is read only for its names has no kind. */
 export function kindOf(project: Project, path: string): string | undefined {
-  return project.documents(path).find(({ checks }) => checks.length > 0)?.format.kind;
+  return project.documents(path).find((document) => document.isChecked(project))?.format.kind;
 }

@@ -1,41 +1,7 @@
-import { groupBy, quote, series } from '../../core';
-import type { PodFacts, Right } from '../../protocol';
-import { toYaml } from '../../syntax';
+import { isNeededByEachJob, manifestsGranting, quote, rightsInWords } from '../../core';
+import type { PodFacts } from '../../protocol';
 import type { Draft } from '../report';
 import { placeOfField, type Written } from './fields';
-
-const RBAC = 'rbac.authorization.k8s.io';
-
-const rulesFor = (rights: readonly Right[]): { apiGroups: string[]; resources: string[]; verbs: string[] }[] =>
-  [...groupBy(rights, ({ resource }) => resource)].map(([resource, same]) => ({
-    apiGroups: [''],
-    resources: [resource],
-    verbs: same.map(({ verb }) => verb),
-  }));
-
-const inWords = (rights: readonly Right[]): string =>
-  series(
-    rulesFor(rights).map(({ resources, verbs }) => `${resources.join()} (${verbs.join(', ')})`),
-    'and',
-  );
-
-/** Named after the rights too, so that applying it never replaces a Role that grants others. */
-function manifestsFor(
-  account: { namespace: string; name: string },
-  namespace: string,
-  rights: readonly Right[],
-): string {
-  const parts = [...new Set(rights.map(({ resource }) => resource.replace(/.*\//, '')))];
-  const metadata = { name: [account.namespace, account.name, ...parts].join('-'), namespace };
-  const role = { apiVersion: `${RBAC}/v1`, kind: 'Role', metadata, rules: rulesFor(rights) };
-  const subjects = [{ kind: 'ServiceAccount', name: account.name, namespace: account.namespace }];
-  const binding = {
-    ...{ apiVersion: `${RBAC}/v1`, kind: 'RoleBinding', metadata },
-    subjects,
-    roleRef: { apiGroup: RBAC, kind: 'Role', name: metadata.name },
-  };
-  return `${toYaml(role)}---\n${toYaml(binding)}`;
-}
 
 /** Whether AWX's own account may run pods there. `unchecked` says why that is not known. */
 export function judgeRights(
@@ -51,15 +17,14 @@ export function judgeRights(
     };
   const judged = accounts.found.flatMap(({ lacks, ...account }) => {
     const user = `system:serviceaccount:${account.namespace}:${account.name}`;
-    const isNeeded = ({ resource }: Right): boolean => resource !== 'secrets';
     return typeof lacks === 'string'
       ? []
       : [
           {
             account,
             user,
-            needed: lacks.found.filter(isNeeded),
-            optional: lacks.found.filter((each) => !isNeeded(each)),
+            needed: lacks.found.filter(isNeededByEachJob),
+            optional: lacks.found.filter((each) => !isNeededByEachJob(each)),
           },
         ];
   });
@@ -73,16 +38,16 @@ export function judgeRights(
       .filter(({ optional }) => optional.length > 0)
       .map(
         ({ user, optional }) =>
-          `${user} lacks ${inWords(optional)} there, which it needs only for an execution environment with a registry credential.`,
+          `${user} lacks ${rightsInWords(optional)} there, which it needs only for an execution environment with a registry credential.`,
       ),
   ];
   const causes = (able.length > 0 ? [] : judged).map(({ account, user, needed }): Draft => ({
     id: 'missing-rights',
     title: `AWX's account ${user} lacks rights in the namespace ${quote(namespace)}.`,
-    evidence: [`It lacks ${inWords(needed)}.`],
+    evidence: [`It lacks ${rightsInWords(needed)}.`],
     advice: ['Apply this Role and RoleBinding. If the group has a credential, its user needs these rights instead.'],
-    places: placeOfField(written, 'metadata.namespace', `AWX lacks ${inWords(needed)} here`),
-    manifest: manifestsFor(account, namespace, needed),
+    places: placeOfField(written, 'metadata.namespace', `AWX lacks ${rightsInWords(needed)} here`),
+    manifest: manifestsGranting(account, namespace, needed),
   }));
   return { causes, notes };
 }

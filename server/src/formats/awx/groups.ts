@@ -64,10 +64,16 @@ export function groupsOf({ source }: AwxFile, project: Project): GroupFacts[] {
       at: name.node ? anchor(name) : entry.at,
       name: name.value,
       members: membersOf(entry),
+      hasCredential: hasCredential(entry),
       scope: project.ask(configAsCode).scopeOf(entry),
       podSpec: fileLoadedBy(spec, source, project) ?? spec?.node,
     };
   });
+}
+
+function hasCredential({ options }: AwxEntry): boolean {
+  const credential = get(options, 'credential');
+  return credential !== undefined && stringOf(credential) !== '';
 }
 
 /** Nothing where the entry lists no members, a template hides some, or a policy lets AWX pick more. */

@@ -10,7 +10,16 @@ export function groupsOf(file: OperatorFile): GroupFacts[] {
     const name = get(spec, 'name');
     if (name?.type !== 'string') return [];
     const podSpec = get(spec, 'pod_spec_override')?.node;
-    return { source: file.source, at: anchor(name), name: name.value, members: membersOf(spec), podSpec };
+    const credential = get(spec, 'credential_name');
+    const hasCredential = credential !== undefined && stringOf(credential) !== '';
+    return {
+      source: file.source,
+      at: anchor(name),
+      name: name.value,
+      members: membersOf(spec),
+      podSpec,
+      hasCredential,
+    };
   });
 }
 

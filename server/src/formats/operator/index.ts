@@ -16,10 +16,16 @@ import { groupsOf, podSpecsOfGroups } from './groups';
 import { operatorGuide, POD_SPEC_SETTING } from './guide';
 import { readOperatorFile, type OperatorFile } from './model';
 import { mentionsIn, outlineOf, planRename } from './names';
+import { controlPlanesOf } from './needs';
 import { isOperatorFile } from './recognise';
+import { definedTwice } from './rules/duplicates';
 import { groupField } from './rules/groups';
+import { imageRules } from './rules/images';
 import { ingressRules } from './rules/ingress';
+import { mountRules } from './rules/mounts';
+import { objectRules } from './rules/objects';
 import { referenceRules } from './rules/references';
+import { badRequirements } from './rules/requirements';
 import { schemaRules } from './rules/schema';
 import { extraSettingsOf, settingRules } from './rules/settings';
 import { unsupportedInVersion } from './rules/version';
@@ -69,6 +75,11 @@ export const operatorFormat: Format = defineFormat({
     groupField,
     badPodField,
     ...settingRules,
+    ...mountRules,
+    ...imageRules,
+    ...objectRules,
+    badRequirements,
+    definedTwice,
     ...[...ingressRules, ...referenceRules].map((rule) => forEachApplied('AWXMeshIngress', rule)),
   ],
   embedded: (file) => [...defaultPodSpecsOf(file), ...podSpecsOfGroups(file)],
@@ -76,5 +87,5 @@ export const operatorFormat: Format = defineFormat({
   outline: outlineOf,
   planRename,
   guide: (_, project) => operatorGuide(project),
-  exports: { nodes: hopsOf, mentions: mentionsIn, instanceGroups: groupsOf },
+  exports: { nodes: hopsOf, mentions: mentionsIn, instanceGroups: groupsOf, controlPlanes: controlPlanesOf },
 });

@@ -2,6 +2,7 @@ import {
   cached,
   pasteDamageAt,
   pasteGaps,
+  PIPELINE_PLACEHOLDER,
   placesOfFaults,
   propertyOf,
   syntaxGaps,
@@ -45,9 +46,6 @@ interface ReadDocument extends Pick<Loaded, 'problems' | 'duplicates'> {
   readonly gaps: readonly Gap[];
 }
 
-/** `<fill me in>`, and what envsubst or Flux replaces. */
-const PLACEHOLDER = /^<.*>$|\$\{\w+[^}]*\}/;
-
 const REFUSAL = 'The resource cannot be applied.';
 const DAMAGED_FIELDS = 'The resource is refused, or its damaged fields have no effect.';
 
@@ -69,7 +67,7 @@ function readDocument(source: Source, { kind, document }: ResourceDocument): Rea
     duplicates,
     broken,
   } = loadDocument(templatedYamlOf(source), document, withTemplates(goYaml2));
-  const value = unknownWhere(loaded, PLACEHOLDER);
+  const value = unknownWhere(loaded, PIPELINE_PLACEHOLDER);
   const schemaFaults = broken ? [] : validate(value, validatorFor(kind.schema));
   const pasteDamage = pasteDamageAt(source, broken ? [document] : placesOfFaults(schemaFaults));
   const common = { pasteDamage, parses: !broken };

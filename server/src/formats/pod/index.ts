@@ -6,9 +6,11 @@ import { conflictingFields } from './rules/conflicts';
 import { embeddingRules } from './rules/embedding';
 import { notAMapping, strayDash, unknownKey } from './rules/layout';
 import { nameRules } from './rules/names';
+import { nearObjectName } from './rules/objects';
 import { overwritten } from './rules/overwritten';
 import { hostAccess, podSecurity } from './rules/pod-security';
 import { resourceRules } from './rules/resources';
+import { missingRights } from './rules/rights';
 import { schemaRules } from './rules/schema';
 import { volumeRules } from './rules/volumes';
 import { workerRules } from './rules/worker';
@@ -44,7 +46,7 @@ export const podFormat: Format = defineFormat({
     strayDash,
     unknownKey(POD_RULES),
     ...embeddingRules,
-    ...[...POD_RULES, overwritten].map(forEachPod),
+    ...[...POD_RULES, overwritten, nearObjectName, missingRights].map(forEachPod),
   ],
   gaps: ({ gaps }) => gaps,
   outline: outlineOf,

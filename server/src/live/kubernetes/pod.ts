@@ -6,14 +6,6 @@ import { mapLook, segment, type Cluster } from './client';
 
 const SIDE_BY_SIDE = 8;
 
-/** What AWX does in a job's namespace. */
-const RIGHTS: readonly Right[] = Object.entries({
-  pods: ['create', 'get', 'list', 'watch', 'delete'],
-  'pods/attach': ['create'],
-  'pods/log': ['get'],
-  secrets: ['get', 'create', 'delete'],
-}).flatMap(([resource, verbs]) => verbs.map((verb) => ({ resource, verb })));
-
 const textsOf = (value: unknown): Record<string, string> =>
   Object.fromEntries(entriesOf(value).map(([key, part]) => [key, text(part)]));
 
@@ -37,16 +29,17 @@ async function lackedBy(
   cluster: Cluster,
   awx: AwxResource,
   namespace: string,
+  rights: readonly Right[],
   signal?: AbortSignal,
 ): Promise<Look<Right[]>> {
   const user = `system:serviceaccount:${awx.namespace}:${awx.name}`;
   const groups = ['system:serviceaccounts', `system:serviceaccounts:${awx.namespace}`, 'system:authenticated'];
-  const answers = await pLimit(SIDE_BY_SIDE).map(RIGHTS, ({ resource: path, verb }) => {
+  const answers = await pLimit(SIDE_BY_SIDE).map(rights, ({ resource: path, verb }) => {
     const [resource, subresource] = path.split('/');
     return cluster.allows({ user, groups, resourceAttributes: { namespace, verb, resource, subresource } }, signal);
   });
   const allowed = answers.flatMap((answer) => (typeof answer === 'string' ? [] : [answer.found]));
-  return allowed.length < RIGHTS.length ? 'denied' : { found: RIGHTS.filter((_, index) => !allowed[index]) };
+  return allowed.length < rights.length ? 'denied' : { found: rights.filter((_, index) => !allowed[index]) };
 }
 
 /** Asks a cluster all that decides whether a job's pod would start. Nothing is stored there. */
@@ -72,7 +65,7 @@ export async function observePod(cluster: Cluster, trial: PodTrial, signal?: Abo
       (own.length > 0 ? own : all).map(async (awx) => ({
         namespace: awx.namespace,
         name: awx.name,
-        lacks: await lackedBy(cluster, awx, namespace, signal),
+        lacks: await lackedBy(cluster, awx, namespace, trial.rights, signal),
       })),
     ),
   ]);

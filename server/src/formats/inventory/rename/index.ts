@@ -1,5 +1,6 @@
 import { extname, relative } from 'pathe';
 import {
+  holdsOnlyObjects,
   definitionsOf,
   groupBy,
   isVendored,
@@ -140,7 +141,7 @@ function withoutOverlaps(places: readonly Place[], doubts: readonly Doubt[]): Do
 export function mentionsBeyondIndex({ kind, name }: Mention, tree: Tree, project: Project): Mention[] {
   if (kind !== 'group') return [];
   return readingsOf(project, tree())
-    .filter(({ source }) => source.text.includes(name) && project.documents(source.path).length === 0)
+    .filter(({ source }) => source.text.includes(name) && holdsOnlyObjects(project.documents(source.path)))
     .flatMap((reading) => [...reading.passages()].map(bind).flatMap(mentionsIn))
     .filter((mention) => mention.kind === kind && mention.name === name);
 }

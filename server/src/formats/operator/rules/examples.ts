@@ -14,4 +14,7 @@ export const instanceGroup = (spec: string): string =>
     `name: batch\nconnection_secret: awx-access\n${spec}`,
   );
 
+export const secret = (name: string, key: string): string =>
+  `apiVersion: v1\nkind: Secret\nmetadata:\n  name: ${name}\nstringData:\n  ${key}: change-me\n`;
+
 export const ROUTE = 'ingress_type: Route';

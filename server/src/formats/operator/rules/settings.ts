@@ -1,5 +1,5 @@
-import { anchor, changeTo, defineRule, didYouMean, fix, quote, type Finding, type Rule } from '../../../core';
-import { get, listOf, pythonNames, stringOf, type StringValue, type Value } from '../../../syntax';
+import { anchor, changeTo, defineRule, didYouMean, fix, quote, type Finding, type Fix, type Rule } from '../../../core';
+import { entryOf, get, listOf, pythonNames, stringOf, type StringValue, type Value } from '../../../syntax';
 import type { OperatorFile } from '../model';
 import { awx } from './examples';
 
@@ -60,7 +60,7 @@ const notPython = defineRule<OperatorFile>({
   *check(file) {
     for (const item of extraSettingsOf(file)) {
       const value = get(item, 'value');
-      if (value?.type !== 'string') continue;
+      if (value?.type !== 'string' || leavesItsBlock(value.value)) continue;
       const names = pythonNames(value.value);
       if (names !== 'invalid' && names.every((each) => isDefined(each, value.value))) continue;
       yield explainNotPython(stringOf(get(item, 'setting')) ?? 'this setting', value);
@@ -92,4 +92,44 @@ function explainNotPython(setting: string, value: StringValue): Finding {
   };
 }
 
-export const settingRules: readonly Rule<OperatorFile>[] = [lateFailure, notPython];
+/** The settings file is a block of a ConfigMap, with this indent. The operator adds none to a value's later lines. */
+const BLOCK_INDENT = '    ';
+
+function leavesItsBlock(text: string): boolean {
+  const laterLines = text.split('\n').slice(1);
+  return laterLines.some((line) => line.trim() !== '' && !line.startsWith(BLOCK_INDENT));
+}
+
+/** Inside brackets, Python takes a line break for a space. A comment or a long string would change its meaning. */
+function joinLines(value: StringValue): Fix[] {
+  const lines = value.value.split('\n').map((line) => line.trim());
+  const joined = lines.filter(Boolean).join(' ');
+  const keepsMeaning = !/#|'''|"""|\\ /.test(joined) && pythonNames(joined) !== 'invalid';
+  if (!keepsMeaning || !value.node) return [];
+  return fix('Join the lines', false, { at: value.node, text: JSON.stringify(joined) });
+}
+
+const severalLines = defineRule<OperatorFile>({
+  id: 'operator/setting-on-several-lines',
+  severity: 'error',
+  reason:
+    'The operator pastes each value of `extra_settings` into a ConfigMap, and does not indent its later lines. The result is no YAML, and the operator fails. Write the value on one line, or as a YAML mapping or list. `>-` joins only the lines that are not indented further.',
+  bad: awx(
+    'extra_settings:\n  - setting: REMOTE_HOST_HEADERS\n    value: |\n      [\n        "HTTP_X_FORWARDED_FOR",\n      ]',
+  ),
+  good: awx('extra_settings:\n  - setting: REMOTE_HOST_HEADERS\n    value:\n      - HTTP_X_FORWARDED_FOR'),
+  *check(file) {
+    for (const item of extraSettingsOf(file)) {
+      const value = get(item, 'value');
+      if (value?.type !== 'string' || !leavesItsBlock(value.value)) continue;
+      const setting = stringOf(get(item, 'setting')) ?? 'this setting';
+      yield {
+        at: anchor(entryOf(item, 'value')?.key ?? value),
+        message: `The value of ${setting} has several lines, which the operator pastes into a ConfigMap with no indent, so it fails. Write it on one line, or as a YAML mapping or list.`,
+        fixes: joinLines(value),
+      };
+    }
+  },
+});
+
+export const settingRules: readonly Rule<OperatorFile>[] = [lateFailure, notPython, severalLines];

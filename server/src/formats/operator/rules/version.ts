@@ -1,18 +1,18 @@
 import { compareVersions } from 'compare-versions';
 import { anchor, defineRule, quote, sitesOf, validatorFor, type Finding, type Rule, type Site } from '../../../core';
 import { get } from '../../../syntax';
+import { LAST_RELEASE } from '../images';
 import type { OperatorFile, Resource } from '../model';
 import { awx } from './examples';
 
-/** The schemas give the next number to each field that came later. */
-const LAST_KNOWN_RELEASE = '2.19.1';
 const FIRST_WITH_MESH_INGRESS = '2.11.0';
 
 const isBefore = (version: string, release: string): boolean => compareVersions(version, release) < 0;
 
+/** A field that came after the last known release has the next number in the schemas. */
 function whenAdded(since: string): string {
-  return isBefore(LAST_KNOWN_RELEASE, since)
-    ? `after awx-operator ${LAST_KNOWN_RELEASE}`
+  return isBefore(LAST_RELEASE.operator, since)
+    ? `after awx-operator ${LAST_RELEASE.operator}`
     : `with awx-operator ${since}`;
 }
 

@@ -1,11 +1,9 @@
 import {
-  changeTo,
   defineRule,
   explainFault,
+  notAQuantity,
   placeOf,
-  quantityOf,
   quote,
-  repairQuantity,
   type Finding,
   type Rule,
   type Site,
@@ -123,17 +121,9 @@ const badQuantity = defineRule<PodSpec>({
   good: withWorker('resources:\n  requests:\n    memory: 512Mi'),
   *check({ sites }) {
     for (const site of sites) {
-      const { value, schema } = site;
-      if (schema?.['x-syntax'] !== 'quantity' || value.type !== 'string' || quantityOf(value)) continue;
-      const resource = site.entry?.name;
-      const repair = repairQuantity(value.value, resource);
-      const general =
-        resource === 'cpu' ? 'a number of cores, such as 2 or 500m' : 'a number with a unit such as Mi or Gi';
-      yield {
-        at: placeOf(site),
-        message: `${quote(value.value)} is not a quantity, so ${REJECTED}. Write ${repair ? quote(repair) : general}.`,
-        fixes: repair ? changeTo(placeOf(site), repair) : [],
-      };
+      if (site.schema?.['x-syntax'] !== 'quantity') continue;
+      const finding = notAQuantity(site.value, placeOf(site), site.entry?.name, REJECTED);
+      if (finding) yield finding;
     }
   },
 });

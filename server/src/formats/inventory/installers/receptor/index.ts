@@ -4,6 +4,7 @@ import type { Installer } from '../installer';
 import type { InstallerInventory } from '../installer-inventory';
 import { BUNDLE_HOST, countLinks, ID_NAMES, OWN_NAMES, receptorNodes } from './nodes';
 import { identityRules } from './identity-rules';
+import { incompatibleRelease } from './release-rule';
 import { settingRules } from './setting-rules';
 import { VARIABLES } from './variables';
 
@@ -32,7 +33,7 @@ export const receptorInstaller: Installer = {
   recognise,
   groups: {},
   variables: VARIABLES,
-  rules: [...settingRules, ...identityRules],
+  rules: [...settingRules, ...identityRules, incompatibleRelease],
   mesh: {
     nodes: receptorNodes,
     countLinks,

@@ -1,0 +1,4 @@
+export * from './objects';
+export * from './references';
+export * from './requirements';
+export * from './rights';

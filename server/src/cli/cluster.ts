@@ -1,7 +1,17 @@
 import type { Source } from '../core';
-import { diagnoseDamagedPod, diagnoseIngress, diagnosePod, type Files } from '../diagnosis';
+import { diagnoseDamagedPod, diagnoseIngress, diagnoseMissingGroup, diagnosePod, type Files } from '../diagnosis';
 import { podToTry } from '../features';
-import { Cluster, kubeconfigFiles, listMeshIngresses, LiveError, observeIngress, observePod, withPod } from '../live';
+import {
+  Cluster,
+  hasConnectionSecret,
+  kubeconfigFiles,
+  listGroupResources,
+  listMeshIngresses,
+  LiveError,
+  observeIngress,
+  observePod,
+  withPod,
+} from '../live';
 import type { Job, LiveSnapshot, Report } from '../protocol';
 import { cwd } from './project';
 import { graphPlace } from './places';
@@ -44,7 +54,7 @@ export async function withPods(
   return orElse(jobs, () => Promise.all(jobs.map((job) => withPod(openCluster(context), job, snapshot))));
 }
 
-/** The reports on those of some names that are container groups or mesh ingresses. */
+/** The reports on those of some names that are container groups, mesh ingresses, or groups that only the cluster has. */
 export async function checkInCluster(
   names: readonly string[],
   snapshot: LiveSnapshot,
@@ -69,6 +79,12 @@ export async function checkInCluster(
     const all = await listMeshIngresses(cluster);
     for (const ingress of typeof all === 'string' ? [] : all.found.filter(({ name }) => hops.includes(name)))
       reports.set(ingress.name, diagnoseIngress(await observeIngress(cluster, ingress), snapshot, files));
+    const unknown = hops.filter((name) => !typeOf(name) && !reports.has(name));
+    const groups = unknown.length > 0 ? await listGroupResources(cluster) : 'missing';
+    for (const resource of typeof groups === 'string' ? [] : groups.found) {
+      if (!unknown.includes(resource.group)) continue;
+      reports.set(resource.group, diagnoseMissingGroup(resource, await hasConnectionSecret(cluster, resource), files));
+    }
     return reports;
   });
 }

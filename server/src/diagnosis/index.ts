@@ -6,6 +6,7 @@ export { explainPlacement } from './jobs/placement';
 export { explainText } from './text';
 export * from './overlay';
 export { planChange } from './changes';
+export { diagnoseMissingGroup } from './cluster/group';
 export { diagnoseIngress } from './cluster/ingress';
 export * from './cluster/pod';
 export { referencesIn } from './cluster/references';

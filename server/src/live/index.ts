@@ -15,3 +15,4 @@ export * from './awx/changes';
 export * from './kubernetes/awx';
 export { Cluster, contextsIn, homeKubeconfig, kubeconfigFiles } from './kubernetes/client';
 export * from './kubernetes/pod';
+export { findAwx, hasConnectionSecret, listGroupResources, listMeshIngresses } from './kubernetes/resources';

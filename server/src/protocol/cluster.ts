@@ -67,8 +67,10 @@ export interface JobPod extends ClusterPod {
   readonly events: Look<ClusterPod['troubles']>;
 }
 
-/** An `AWX` resource. */
+/** An AWX, or a controller of AAP. */
 export interface AwxResource {
+  readonly kind: 'AWX' | 'AutomationController' | 'AnsibleAutomationPlatform';
+  /** For a platform, this is the name of its controller. */
   readonly name: string;
   readonly namespace: string;
   /** Empty where the resource does not say how it is reached. */
@@ -80,10 +82,25 @@ export interface AwxResource {
 export interface MeshIngress {
   readonly name: string;
   readonly namespace: string;
+  /** It is an `AutomationControllerMeshIngress`, and `awx` names a controller. */
+  readonly isAap: boolean;
   readonly awx: string;
   readonly host: string;
   readonly type: string;
   readonly apiVersion: string;
+}
+
+/** An `AnsibleInstanceGroup`. */
+export interface GroupResource {
+  readonly name: string;
+  readonly namespace: string;
+  /** The group's name in AWX. */
+  readonly group: string;
+  readonly connectionSecret: string;
+  /** How far the operator has got with making the group. */
+  readonly state: 'pending' | 'done' | 'failed';
+  /** The operator's words on a failure, if it left any. */
+  readonly message: string;
 }
 
 export interface IngressFacts {

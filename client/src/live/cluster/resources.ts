@@ -26,7 +26,7 @@ async function pick<T extends Resource>(
 
 export async function connectFromCluster({ cluster: chosen, connections }: LiveContext, row: unknown): Promise<void> {
   const cluster = await chosen.open();
-  const awx = await pick<AwxResource>(row, 'AWX', () => findAwx(cluster));
+  const awx = await pick<AwxResource>(row, 'AWX or controller', () => findAwx(cluster));
   const url = await askUrl(awx.url);
   const detail = `It is in the Secret ${awx.namespace}/${awx.passwordSecret}. It would be sent to ${url}, and kept in the editor's secret storage.`;
   const question = `Read the password of ${awx.adminUser} from the cluster?`;
@@ -43,7 +43,7 @@ export async function checkIngress(
   row: unknown,
 ): Promise<void> {
   const cluster = await chosen.open();
-  const ingress = await pick<MeshIngress>(row, 'AWXMeshIngress', () => listMeshIngresses(cluster));
+  const ingress = await pick<MeshIngress>(row, 'mesh ingress', () => listMeshIngresses(cluster));
   const server =
     connections.awx.length > 0
       ? await connections.pick(connections.awx, undefined, `Which Is the AWX ${ingress.awx}?`)

@@ -1,6 +1,6 @@
 import { commands, workspace, type Disposable } from 'vscode';
 import { ago, type Overview } from '../../../../server/src/live';
-import type { AwxResource, ClusterPod, Look, MeshIngress } from '../../../../server/src/protocol';
+import type { AwxResource, ClusterPod, GroupResource, Look, MeshIngress } from '../../../../server/src/protocol';
 import { createRowView, ICONS, joined, Row } from '../../rows';
 import { failureRow } from '../tree/failure';
 import { whileVisible } from '../tree/polling';
@@ -30,13 +30,35 @@ const podRow = ({ name, namespace, phase, isReady, restarts, troubles, jobId }: 
           : ICONS.doubtful,
   });
 
-const overviewRows = ({ servers, ingresses, jobPods }: Overview): Rows => [
+const SERVER_TITLES: Record<AwxResource['kind'], string> = {
+  AWX: 'AWX',
+  AutomationController: 'Controller',
+  AnsibleAutomationPlatform: "Platform's controller",
+};
+
+const GROUP_ICONS = { done: ICONS.good, pending: ICONS.doubtful, failed: ICONS.bad };
+
+const groupRow = ({ name, namespace, group, state, message }: GroupResource): Row<Resource> =>
+  new Row(group || name, {
+    key: `${namespace}/${name}`,
+    description: joined(state !== 'done' && state, namespace),
+    tooltip: [`AnsibleInstanceGroup ${namespace}/${name}`, message].filter(Boolean).join('\n'),
+    icon: GROUP_ICONS[state],
+  });
+
+/** Few clusters have the operator that makes groups, and the others get no row for them. */
+function groupRows(groups: Overview['groups']): Rows {
+  if (groups === 'missing') return [];
+  return [new Row('Instance Groups', { open: true, children: () => rowsOf(groups, 'None', groupRow) })];
+}
+
+const overviewRows = ({ servers, ingresses, groups, jobPods }: Overview): Rows => [
   ...rowsOf(
     servers,
-    'No AWX resource',
+    'No AWX or controller',
     (awx) =>
       new Row(awx.name, {
-        description: `AWX in ${awx.namespace}`,
+        description: `${SERVER_TITLES[awx.kind]} in ${awx.namespace}`,
         icon: 'server-environment',
         context: 'awx',
         target: awx,
@@ -59,6 +81,7 @@ const overviewRows = ({ servers, ingresses, jobPods }: Overview): Rows => [
           }),
       ),
   }),
+  ...groupRows(groups),
   new Row('Job Pods', { open: true, children: () => rowsOf(jobPods, 'None', podRow) }),
 ];
 

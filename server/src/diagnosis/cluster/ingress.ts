@@ -34,7 +34,7 @@ function inCluster({
       },
     awx === 'missing' && {
       id: 'no-such-deployment',
-      title: `There is no AWX named ${quote(ingress.awx)} in the namespace ${quote(namespace)}.`,
+      title: `There is no ${ingress.isAap ? 'AutomationController' : 'AWX'} named ${quote(ingress.awx)} in the namespace ${quote(namespace)}.`,
       advice: ['Correct deployment_name, or move the resource.'],
     },
     !['', 'none'].includes(type) &&

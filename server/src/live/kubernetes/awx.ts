@@ -1,6 +1,7 @@
 import type {
   AwxResource,
   ClusterPod,
+  GroupResource,
   IngressFacts,
   Job,
   JobPod,
@@ -11,58 +12,10 @@ import type {
 import { LiveError } from '../errors';
 import { multiline, number, rowAt, rowOf, rowsOf, text, type Row } from '../json';
 import { mapLook, segment, type Cluster } from './client';
-
-type Query = Readonly<Record<string, string>>;
+import { findAwx, hasServerOf, listGroupResources, listMeshIngresses, listWide, placeOf } from './resources';
 
 const JOB_LABEL = 'ansible-awx-job-id';
-
-const placeOf = (row: Row): { name: string; namespace: string } => {
-  const { name, namespace } = rowOf(row.metadata);
-  return { name: text(name), namespace: text(namespace) };
-};
-
-/** In all namespaces, or where we may not look that far, in those that are given. Finding none there proves nothing. */
-async function listWide(
-  cluster: Cluster,
-  api: string,
-  resource: string,
-  query: Query,
-  near: readonly string[],
-  signal?: AbortSignal,
-): Promise<Look<Row[]>> {
-  const all = await cluster.list(`${api}/${resource}`, query, signal);
-  if (all !== 'denied') return all;
-  const looks = await Promise.all(
-    [...new Set([cluster.namespace, ...near])].map((namespace) =>
-      cluster.list(`${api}/namespaces/${segment(namespace)}/${resource}`, query, signal),
-    ),
-  );
-  const found = looks.flatMap((look) => (typeof look === 'string' ? [] : look.found));
-  return found.length > 0 ? { found } : 'denied';
-}
-
-function toResource(row: Row): AwxResource {
-  const [place, spec, status] = [placeOf(row), rowOf(row.spec), rowOf(row.status)];
-  const [first] = rowsOf(spec.ingress_hosts);
-  const host = text(first?.hostname) || text(spec.hostname) || text(spec.route_host);
-  return {
-    ...place,
-    url: text(status.URL) || (host && `https://${host}${text(spec.ingress_path)}`),
-    adminUser: text(spec.admin_user) || 'admin',
-    passwordSecret:
-      text(status.adminPasswordSecret) || text(spec.admin_password_secret) || `${place.name}-admin-password`,
-  };
-}
-
-export async function findAwx(
-  cluster: Cluster,
-  near: readonly string[] = [],
-  signal?: AbortSignal,
-): Promise<Look<AwxResource[]>> {
-  return mapLook(await listWide(cluster, '/apis/awx.ansible.com/v1beta1', 'awxs', {}, near, signal), (rows) =>
-    rows.map(toResource),
-  );
-}
+const TARGET_NAMESPACES = 'olm.targetNamespaces';
 
 /** The one place where a Secret is read. Call it only once the user has agreed. */
 export async function readAdminPassword(cluster: Cluster, { namespace, passwordSecret }: AwxResource): Promise<string> {
@@ -107,29 +60,10 @@ const podsIn = async (
     rows.map(toPod),
   );
 
-export async function listMeshIngresses(
-  cluster: Cluster,
-  near: readonly string[] = [],
-  signal?: AbortSignal,
-): Promise<Look<MeshIngress[]>> {
-  const look = await listWide(cluster, '/apis/awx.ansible.com/v1alpha1', 'awxmeshingresses', {}, near, signal);
-  return mapLook(look, (rows) =>
-    rows.map((row) => {
-      const spec = rowOf(row.spec);
-      return {
-        ...placeOf(row),
-        awx: text(spec.deployment_name),
-        host: text(spec.external_hostname),
-        type: text(spec.ingress_type).toLowerCase(),
-        apiVersion: text(spec.ingress_api_version),
-      };
-    }),
-  );
-}
-
 export interface Overview {
   readonly servers: Look<readonly (AwxResource & { readonly pods: Look<readonly ClusterPod[]> })[]>;
   readonly ingresses: Look<readonly MeshIngress[]>;
+  readonly groups: Look<readonly GroupResource[]>;
   readonly jobPods: Look<readonly ClusterPod[]>;
 }
 
@@ -141,18 +75,29 @@ export async function readOverview(cluster: Cluster, signal?: AbortSignal): Prom
     ...awx,
     pods: await podsIn(cluster, awx.namespace, `app.kubernetes.io/part-of=${awx.name}`, signal),
   });
-  const [servers, ingresses, jobs] = await Promise.all([
+  const [servers, ingresses, groups, jobs] = await Promise.all([
     Promise.all(found.map(withPods)),
     listMeshIngresses(cluster, near, signal),
+    listGroupResources(cluster, near, signal),
     listWide(cluster, '/api/v1', 'pods', { labelSelector: JOB_LABEL }, near, signal),
   ]);
-  return { servers: mapLook(look, () => servers), ingresses, jobPods: mapLook(jobs, (rows) => rows.map(toPod)) };
+  return {
+    servers: mapLook(look, () => servers),
+    ingresses,
+    groups,
+    jobPods: mapLook(jobs, (rows) => rows.map(toPod)),
+  };
 }
 
 function watchedBy(deployment: Row): string[] {
   const variables = rowsOf(rowAt(deployment, 'spec', 'template', 'spec').containers).flatMap(({ env }) => rowsOf(env));
   const watch = variables.find(({ name }) => name === 'WATCH_NAMESPACE');
-  return watch?.valueFrom ? [placeOf(deployment).namespace] : text(watch?.value).split(',').filter(Boolean);
+  if (!watch?.valueFrom) return text(watch?.value).split(',').filter(Boolean);
+  // OpenShift's installer of operators names the namespaces in an annotation, which the variable refers to.
+  const isFromAnnotation = text(rowAt(watch, 'valueFrom', 'fieldRef').fieldPath).includes(TARGET_NAMESPACES);
+  if (!isFromAnnotation) return [placeOf(deployment).namespace];
+  const targets = rowAt(deployment, 'spec', 'template', 'metadata', 'annotations')[TARGET_NAMESPACES];
+  return text(targets).split(',').filter(Boolean);
 }
 
 export async function observeIngress(
@@ -160,9 +105,10 @@ export async function observeIngress(
   ingress: MeshIngress,
   signal?: AbortSignal,
 ): Promise<IngressFacts> {
+  const operatorName = ingress.isAap ? 'automation-controller-operator' : 'awx-operator';
   const inNamespace = `namespaces/${segment(ingress.namespace)}`;
   const [awx, apis, deployment, operators] = await Promise.all([
-    cluster.has(`/apis/awx.ansible.com/v1beta1/${inNamespace}/awxs/${segment(ingress.awx)}`, signal),
+    hasServerOf(cluster, ingress, signal),
     cluster.get('/apis', signal),
     cluster.get(`/apis/apps/v1/${inNamespace}/deployments/${segment(ingress.name)}`, signal),
     listWide(
@@ -187,7 +133,7 @@ export async function observeIngress(
     availableReplicas: mapLook(deployment, ({ status }) => number(rowOf(status).availableReplicas)),
     pods: selector ? await podsIn(cluster, ingress.namespace, selector, signal) : 'missing',
     operators: mapLook(operators, (rows) =>
-      rows.filter((row) => placeOf(row).name.includes('awx-operator')).map(watchedBy),
+      rows.filter((row) => placeOf(row).name.includes(operatorName)).map(watchedBy),
     ),
   };
 }

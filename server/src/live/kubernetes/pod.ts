@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import type { AwxResource, ClusterNode, Look, PodFacts, PodTrial, Right } from '../../protocol';
 import { entriesOf, multiline, rowAt, rowOf, rowsOf, text, type Row } from '../json';
-import { findAwx } from './awx';
 import { mapLook, segment, type Cluster } from './client';
+import { findAwx } from './resources';
 
 const SIDE_BY_SIDE = 8;
 

@@ -177,3 +177,24 @@ test('a dry run marks its line, and a container group has a check in the tree', 
   await editor.menu(/^default/, 'Check a Container Group');
   await editor.webview('Container group default');
 });
+
+test("the Cluster view shows AAP's resources", async () => {
+  const group = 'automationcontroller.ansible.com';
+  const kinds = [
+    ['aap.ansible.com', 'v1alpha1', 'AnsibleAutomationPlatform', 'ansibleautomationplatforms', 'aap', {}],
+    [group, 'v1beta1', 'AutomationController', 'automationcontrollers', 'aap-controller', {}],
+    [group, 'v1alpha1', 'AutomationControllerMeshIngress', 'automationcontrollermeshingresses', 'edge', {}],
+    ['tower.ansible.com', 'v1alpha1', 'AnsibleInstanceGroup', 'ansibleinstancegroups', 'group', { name: 'factory' }],
+  ] as const;
+  await cluster.namespace('aap');
+  for (const [apiGroup, version, kind, plural, name, spec] of kinds) {
+    await cluster.define(apiGroup, version, kind, plural);
+    await cluster.create({ apiVersion: `${apiGroup}/${version}`, kind, metadata: { name, namespace: 'aap' }, spec });
+  }
+  await editor.command('Meshwright: Choose a Kubernetes Context');
+  await editor.pick('admin');
+  for (const row of [/^aap-controller\s+AAP in aap/, /^edge/, /^factory\s+pending/]) {
+    await editor.treeItem(row).waitFor();
+  }
+  await editor.screenshot('cluster-aap');
+});

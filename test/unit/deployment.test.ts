@@ -203,6 +203,12 @@ describe("AWX's rights", () => {
   test.each<[string, Files]>([
     ['the group has a credential', { 'groups.yml': containerGroup(POD, '    credential: token\n') }],
     ['AWX may be in that namespace', { 'awx.yaml': awx('replicas: 1', 'tower') }],
+    [
+      'a List has the binding',
+      {
+        'more.yaml': `kind: List\nitems:\n  -${binding('jobs/a', 'ClusterRole/edit', subject).slice(3).replaceAll('\n', '\n    ')}`,
+      },
+    ],
     ['there is no AWX', { 'awx.yaml': '' }],
     ['no file has the role', { 'more.yaml': binding('jobs/a', 'ClusterRole/from-elsewhere', subject) }],
     [
@@ -231,6 +237,7 @@ describe('in an AWX', () => {
     [`${VOLUME}\n${mount('files', 'postgres')}`, /^error .*postgres_extra_volumes/],
     [`${VOLUME.replace('volumes', 'volume')}\n${mount('files')}`, /^error operator\/unknown-field/],
     [`${VOLUME}\n${mount('files', 'ee', '/etc/ansible/ansible.cfg')}`, /^information .*jobs run in other pods/],
+    [mount('awx-projects', 'web'), /^error .*projects_persistence/],
     ['redis_image: mirror/redis', /^error .*redis_image_version/],
     ['postgres_image: mirror/postgres', /^warning .*postgres_image_version/],
     ['image: mirror:5000/awx:24.6.1\nimage_version: 24.6.1', /^error .*has a tag already/],
@@ -248,6 +255,7 @@ describe('in an AWX', () => {
 
   test.each([
     mount('awx-projects', 'ee'),
+    `projects_persistence: true\n${mount('awx-projects', 'web')}`,
     mount('receptor-socket'),
     mount('postgres-15', 'postgres'),
     `secret_key_secret: key\n${mount('key')}`,

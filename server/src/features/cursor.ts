@@ -1,5 +1,6 @@
 import {
   embedString,
+  holdsOnlyObjects,
   templatedYamlOf,
   yamlHeldBy,
   yamlOf,
@@ -30,7 +31,8 @@ function offsetIn({ embedding }: Source, fileOffset: number): number | undefined
 
 /** A position in each document that holds it, the innermost first. */
 export function cursorsAt(project: Project, path: string, fileOffset: number): Cursor[] {
-  const documents = project.documents(path);
+  // Other tools complete a plain manifest. It must not hide a resource or a pod spec in the same file.
+  const documents = project.documents(path).filter((document) => !holdsOnlyObjects([document]));
   if (documents.length === 0) return cursorsByFileName(project, path, fileOffset);
   return documents.toReversed().flatMap((document): Cursor[] => {
     const { source, format } = document;

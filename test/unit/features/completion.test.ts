@@ -59,6 +59,16 @@ describe('a name from the workspace', () => {
       'data',
       'mounts: |\n    - name: data\n',
     ],
+    [
+      '#- a.yml\nkind: Secret\n---\napiVersion: aap.ansible.com/v1alpha1\nkind: AnsibleAutomationPlatform\nspec:\n  controller:\n    task_rep$0\n',
+      'task_replicas',
+      '    task_replicas: ',
+    ],
+    [
+      '#- a.yml\napiVersion: aap.ansible.com/v1alpha1\nkind: AnsibleAutomationPlatform\nspec:\n  controller:\n    extra_volumes: |\n      - name: data\n    ee_extra_volume_mounts: |\n      - name: $0\n',
+      'data',
+      'mounts: |\n      - name: data\n',
+    ],
   ])('in %j', async (fixture, label, expected) => {
     const server = await startServer(fixture);
     const items = await server.atCursor('completion');

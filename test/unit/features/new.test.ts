@@ -145,6 +145,13 @@ test('a mesh ingress joins the AWX under its kustomized name, and the kustomizat
   expect(files.get('base/kustomization.yaml')).toContain('  - awx.yaml\n  - hop.yaml');
 });
 
+test("a platform's mesh ingress is of AAP's kind", async () => {
+  const platform =
+    '#- aap.yaml\napiVersion: aap.ansible.com/v1alpha1\nkind: AnsibleAutomationPlatform\nmetadata:\n  name: aap\n';
+  const files = await write(platform, ['Mesh ingress', 'hop', 'mesh.example.com']);
+  expect(files.get('hop.yaml')).toMatch(/kind: AutomationControllerMeshIngress[^]*deployment_name: aap-controller/);
+});
+
 test('an answer that cannot work is asked again, with why', async () => {
   expect(await write(CONTROL, ['Hop node', 'control'])).toMatchObject({
     value: 'control',

@@ -33,7 +33,7 @@ const podRow = ({ name, namespace, phase, isReady, restarts, troubles, jobId }: 
 const SERVER_TITLES: Record<AwxResource['kind'], string> = {
   AWX: 'AWX',
   AutomationController: 'Controller',
-  AnsibleAutomationPlatform: "Platform's controller",
+  AnsibleAutomationPlatform: 'AAP',
 };
 
 const GROUP_ICONS = { done: ICONS.good, pending: ICONS.doubtful, failed: ICONS.bad };
@@ -42,7 +42,7 @@ const groupRow = ({ name, namespace, group, state, message }: GroupResource): Ro
   new Row(group || name, {
     key: `${namespace}/${name}`,
     description: joined(state !== 'done' && state, namespace),
-    tooltip: [`AnsibleInstanceGroup ${namespace}/${name}`, message].filter(Boolean).join('\n'),
+    tooltip: message ? `${name}\n${message}` : undefined,
     icon: GROUP_ICONS[state],
   });
 

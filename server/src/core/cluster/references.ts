@@ -61,8 +61,8 @@ function differsByAWord(a: string, b: string): boolean {
 export const isSlipFor = (written: string, name: string): boolean =>
   nearMiss(written, [name]) !== undefined && !differsByAWord(written, name);
 
-/** Kustomize's hash has ten characters, and leaves out the vowels and the digits that look like them. */
-const HASH = /^-[2456789bcdfghkmt]{10}$/;
+/** Kustomize's hash has ten characters and no vowels. Where its content is hidden, each stands as an `x`. */
+const HASH = /^-[2456789bcdfghkmtx]{10}$/;
 
 export const isHashedForm = (name: string, written: string): boolean =>
   name.startsWith(written) && HASH.test(name.slice(written.length));

@@ -5,7 +5,6 @@ import { secretGaps, secretsOfAwx, valueNotText } from './secrets';
 /** It offers no completion. It only says which values may be shown in a message. */
 const GUIDE: Guide = {
   schema: { properties: { kind: {}, name: {}, namespace: {} } },
-  rebase: () => undefined,
 };
 
 /** The Kubernetes objects around AWX. They are parsed only when a rule asks for them. */

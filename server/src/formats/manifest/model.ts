@@ -80,17 +80,23 @@ const MAKERS = new Map<string, Maker>([
   ['Certificate', { makes: 'Secret', namePath: ['spec', 'secretName'] }],
 ]);
 
+/** These hold other manifests, under this key. */
+const HOLDERS = new Map([
+  ['List', 'items'],
+  ['Template', 'objects'],
+]);
+
+const KINDS = [...MAKERS.keys(), ...HOLDERS.keys()];
+
 const MANIFEST_NAME = /\.(?:ya?ml|json|j2)$/;
-const KIND_LINE = new RegExp(String.raw`^(?:kind|[ \t{]*"kind"):[ \t]*["']?(?:${[...MAKERS.keys()].join('|')})\b`, 'm');
+const KIND_LINE = new RegExp(String.raw`^(?:kind|[ \t{]*"kind"):[ \t]*["']?(?:${KINDS.join('|')})\b`, 'm');
 
 /** This parses nothing, so that a project pays for its manifests only if something asks for them. */
 export const isManifest = ({ path, text }: Source): boolean => MANIFEST_NAME.test(path) && KIND_LINE.test(text);
 
-function objectIn(source: Source, document: YamlDocument): ClusterObject | undefined {
-  const maker = MAKERS.get(textOf(child(document.root, 'kind')) ?? '');
+function objectOf(source: Source, manifest: Value, isBroken: boolean): ClusterObject | undefined {
+  const maker = MAKERS.get(stringOf(get(manifest, 'kind')) ?? '');
   if (!maker) return undefined;
-  const { value: loaded, broken } = loadDocument(templatedYamlOf(source), document, withTemplates(goYaml2));
-  const manifest = unknownWhere(loaded, PIPELINE_PLACEHOLDER);
   const name = (maker.namePath && get(manifest, ...maker.namePath)) ?? get(manifest, 'metadata', 'name');
   return {
     source,
@@ -98,9 +104,19 @@ function objectIn(source: Source, document: YamlDocument): ClusterObject | undef
     kind: maker.makes,
     name: stringOf(name),
     namespace: stringOf(get(manifest, 'metadata', 'namespace')),
-    value: broken ? invalid(document.root) : manifest,
-    keys: broken ? undefined : maker.keysOf?.(manifest),
+    value: isBroken ? invalid(manifest.node) : manifest,
+    keys: isBroken ? undefined : maker.keysOf?.(manifest),
   };
+}
+
+function objectsOfDocument(source: Source, document: YamlDocument): ClusterObject[] {
+  const kind = textOf(child(document.root, 'kind')) ?? '';
+  const listKey = HOLDERS.get(kind);
+  if (!MAKERS.has(kind) && listKey === undefined) return [];
+  const { value: loaded, broken } = loadDocument(templatedYamlOf(source), document, withTemplates(goYaml2));
+  const value = unknownWhere(loaded, PIPELINE_PLACEHOLDER);
+  const manifests = listKey === undefined ? [value] : listOf(get(value, listKey));
+  return manifests.flatMap((manifest) => objectOf(source, manifest, broken) ?? []);
 }
 
 /** Of a template that was not rendered, only the kinds are known. */
@@ -112,5 +128,5 @@ function objectsInTemplate(source: Source): ClusterObject[] {
 
 export const objectsIn: (source: Source) => readonly ClusterObject[] = cached((source) => {
   if (unrenderedGap(source)) return objectsInTemplate(source);
-  return templatedYamlOf(source).documents.flatMap((document) => objectIn(source, document) ?? []);
+  return templatedYamlOf(source).documents.flatMap((document) => objectsOfDocument(source, document));
 });

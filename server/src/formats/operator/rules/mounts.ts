@@ -11,7 +11,7 @@ import {
   type Rule,
   type Source,
 } from '../../../core';
-import { get, listOf, stringOf, type StringValue, type Value } from '../../../syntax';
+import { booleanOf, get, listOf, stringOf, type StringValue, type Value } from '../../../syntax';
 import { isUnset, listInField, nameOfResource, serversIn } from '../fields';
 import type { OperatorFile, Resource } from '../model';
 import { awx } from './examples';
@@ -83,12 +83,26 @@ function explainMount(mount: Mount, volumes: readonly string[], field: string, w
   };
 }
 
+/** The task pod always has a volume for projects. The web pod has it only where they persist. */
+function projectsInWebPod(server: Resource, volumes: readonly string[]): Finding[] {
+  const volume = `${nameOfResource(server)}-projects`;
+  const isOff =
+    isUnset(server, 'projects_persistence') || booleanOf(get(server.value, 'spec', 'projects_persistence')) === false;
+  if (!isOff || server.written.isAap || volumes.includes(volume)) return [];
+  const message = `The web pod has the volume ${quote(volume)} only with "projects_persistence", so the cluster refuses its Deployment. Turn that on, or remove this mount.`;
+  return ['web_extra_volume_mounts', 'rsyslog_extra_volume_mounts']
+    .flatMap((field) => mountsIn(server, field))
+    .filter(({ name }) => name.value === volume)
+    .map((mount) => ({ at: placeOf(mount), message }));
+}
+
 function mountsWithoutVolume(server: Resource): Finding[] {
   const volumes = volumesIn(server, 'extra_volumes');
   if (!volumes) return [];
-  return MOUNT_FIELDS.flatMap((field) => mountsIn(server, field))
+  const findings = MOUNT_FIELDS.flatMap((field) => mountsIn(server, field))
     .filter(({ name }) => !volumes.includes(name.value) && !mayBeOperatorsVolume(server, name.value))
     .map((mount) => explainMount(mount, volumes, 'extra_volumes', "AWX's Deployment"));
+  return [...findings, ...projectsInWebPod(server, volumes)];
 }
 
 function databaseMountsWithoutVolume(server: Resource): Finding[] {

@@ -39,7 +39,7 @@ export function embedNode(host: Source, node: Node): Source {
     fromHost: (offset) => (node.start <= offset && offset <= node.end ? offset : undefined),
     editHost: (edit) => edit,
   };
-  return { ...host, embedding };
+  return { path: host.path, text: host.text, encoding: host.encoding, embedding };
 }
 
 interface Content {

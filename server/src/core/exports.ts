@@ -61,6 +61,14 @@ export interface Exports {
 }
 
 export type Topic = keyof Exports;
+
+/** These topics give names. Rendering needs them, so they are taken from files as they are written. */
+export const NAME_TOPICS: readonly Topic[] = ['claims', 'variables', 'groups', 'hosts', 'bareTests', 'mentions'];
+
+/** Whether a topic tells what is deployed, and so is taken from what a tool makes of a file. */
+export const isDeployedTopic = (topic: Topic): boolean =>
+  !NAME_TOPICS.includes(topic) && topic !== 'blindSpots' && topic !== 'hostAddresses';
+
 export type SymbolKind = { [T in Topic]: Exports[T] extends Definition ? T : never }[Topic];
 
 /** A rule that asks about one name is rechecked only when the answer for that name changes. */

@@ -3,6 +3,7 @@ import type { Exports, Topic } from './exports';
 import type { Mention, OutlineItem, RenamePlan, RenameRequest, Tree } from './names';
 import type { Offer, Slot } from './offers';
 import type { Project } from './project';
+import type { Rendered } from './rendering';
 import type { Finding, Rule, RuleInfo } from './rule';
 import type { Schema } from './schema/schema';
 import { cached, type Source } from './source';
@@ -44,6 +45,8 @@ interface FormatBase {
   readonly role: 'owner' | 'context';
   /** Its files can hold a node's settings, and so get the findings of the rules that compare nodes. */
   readonly feedsMesh?: boolean;
+  /** People keep such files as Jinja templates, which are then checked as they are rendered. */
+  readonly mayBeTemplate?: boolean;
   /** Where a rule's example goes unless it names its file. */
   readonly exampleFile: string;
   /** By content first. It may ask about files and folders, but not for documents or exports. */
@@ -69,6 +72,10 @@ export interface FormatDefinition<Model> extends FormatBase {
   readonly rules: readonly Rule<NoInfer<Model>>[];
   readonly exports?: { readonly [T in Topic]?: (model: NoInfer<Model>, project: Project) => Iterable<Exports[T]> };
   embedded?(model: Model): Iterable<Embedded>;
+  /** The files that a tool takes in when it renders this one. Such a file is not rendered by itself. */
+  inputs?(model: NoInfer<Model>, project: Project): Iterable<string>;
+  /** What that tool makes of it. This may ask for written documents, but not for rendered ones. */
+  render?(model: NoInfer<Model>, project: Project): Rendered;
   /** The parts of the document that the rules could not examine. */
   gaps?(model: NoInfer<Model>, project: Project): Iterable<Gap>;
   /** The installer that the document was taken to be for. */
@@ -96,6 +103,8 @@ export interface Document {
   readonly isIni: boolean;
   isChecked(project: Project): boolean;
   gaps(project: Project): Iterable<Gap>;
+  inputs(project: Project): Iterable<string>;
+  render(project: Project): Rendered | undefined;
   installer(project: Project): string | undefined;
   noteAt(offset: number, project: Project): Note | undefined;
   outline(): readonly OutlineItem[];
@@ -109,6 +118,8 @@ export interface Format extends FormatBase {
   readonly topics: readonly Topic[];
   /** Its documents may hold others. */
   readonly embeds: boolean;
+  /** A tool makes other documents of its files. */
+  readonly renders: boolean;
   open(source: Source): Document;
 }
 
@@ -117,6 +128,7 @@ export function defineFormat<Model>(definition: FormatDefinition<Model>): Format
     ...definition,
     topics: Object.keys(definition.exports ?? {}) as Topic[],
     embeds: definition.embedded !== undefined,
+    renders: definition.render !== undefined,
     open: cached((source): Document => {
       const model = definition.read(source);
       const modelIn = (project: Project): Model => definition.inProject?.(model, project) ?? model;
@@ -128,6 +140,8 @@ export function defineFormat<Model>(definition: FormatDefinition<Model>): Format
         isIni: definition.isIni?.(model) ?? false,
         isChecked: (project) => definition.isChecked?.(model, project) ?? definition.rules.length > 0,
         gaps: (project) => definition.gaps?.(modelIn(project), project) ?? [],
+        inputs: (project) => definition.inputs?.(model, project) ?? [],
+        render: (project) => definition.render?.(model, project),
         installer: (project) => definition.installer?.(modelIn(project), project),
         noteAt: (offset, project) => definition.note?.(modelIn(project), offset, project),
         outline: () => definition.outline?.(model) ?? [],

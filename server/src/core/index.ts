@@ -24,6 +24,7 @@ export * from './playbook';
 export * from './project';
 export * from './quantity';
 export * from './removal';
+export * from './rendering';
 export * from './rule';
 export * from './rules/encoding';
 export * from './rules/engine';

@@ -2,6 +2,7 @@ import type { Pairing } from '../protocol';
 import type { Exports, Names, SymbolKind, Topic } from './exports';
 import type { Document } from './format';
 import { sameItems } from './lists';
+import { renderingOf } from './rendering';
 import type { Settings } from './settings';
 import type { Source } from './source';
 import { type Found } from './rule';
@@ -61,6 +62,12 @@ export interface Project {
   filesOfKind(kind: string): readonly string[];
   /** What a file was recognised as, with the documents embedded in it. */
   documents(path: string): readonly Document[];
+  /** The documents that a tool makes of a file: a template's results, or the resources of an overlay. */
+  rendered(path: string): readonly Document[];
+  /** The indexed files that a tool may make documents of. */
+  renderedPaths(): readonly string[];
+  /** Whether a file counts only as a tool renders it. */
+  isConsumed(path: string): boolean;
   /** What a document's own rules find, silenced or not. Node facts are built on this, so no rule may ask for it. */
   findings(source: Source, kind: string): readonly Found[];
   /** Whether a comment or a setting silences a finding. */
@@ -86,5 +93,20 @@ const sourcesByKind: Query<readonly Source[]> = {
   same: sameItems,
 };
 
-/** Every document of one format, for a format whose rules compare its own files. */
+/** Every document of one format, as it is written. */
 export const sourcesOfKind = (project: Project, kind: string): readonly Source[] => project.ask(sourcesByKind, kind);
+
+const deployedByKind: Query<readonly Source[]> = {
+  compute(project, kind) {
+    const written = sourcesOfKind(project, kind).filter(({ path }) => !project.isConsumed(path));
+    const rendered = project
+      .renderedPaths()
+      .flatMap((path) => project.rendered(path))
+      .filter(({ format, source }) => format.kind === kind && !renderingOf(source)?.arms);
+    return [...written, ...rendered.map(({ source }) => source)];
+  },
+  same: sameItems,
+};
+
+/** Every document of one format, as the real program gets it. It is for a format whose rules compare its own files. */
+export const deployedSources = (project: Project, kind: string): readonly Source[] => project.ask(deployedByKind, kind);

@@ -70,6 +70,8 @@ export interface Found {
   readonly rule: RuleInfo;
   readonly source: Source;
   readonly finding: Finding;
+  /** What its message starts with, where it holds only for some hosts or overlays. */
+  readonly label?: string;
   /** The finding also stands for later ones with the same cause. */
   readonly hasRepeats?: boolean;
 }

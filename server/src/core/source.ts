@@ -1,16 +1,18 @@
 import { parseYaml, type Node, type Span, type YamlFile } from '../syntax';
+import { originOf, type Rendering } from './rendering';
 
 /** How a file is stored. `invalid` is UTF-8 with bytes that are none. */
 export type Encoding = 'utf-8' | 'utf-8-bom' | 'utf-16le' | 'utf-16be' | 'invalid';
 
 /** One version of a file's text, or of a document inside a file. An edit makes a new one. */
 export interface Source {
-  /** Absolute, with `/`. An embedded document has the path of its file. */
+  /** Absolute, with `/`. An embedded document has the path of its file, and a rendered one that of the file that starts it. */
   readonly path: string;
   /** Without a byte order mark. */
   readonly text: string;
   readonly encoding: Encoding;
   readonly embedding?: Embedding;
+  readonly rendering?: Rendering;
 }
 
 export interface TextEdit {
@@ -37,8 +39,18 @@ export interface Place {
 
 /** The same place, in the file on disk. */
 export function inFile({ source, at }: Place): Place {
-  const { embedding } = source;
-  return embedding ? inFile({ source: embedding.host, at: embedding.toHost(at) }) : { source, at };
+  const { embedding, rendering } = source;
+  if (embedding) return inFile({ source: embedding.host, at: embedding.toHost(at) });
+  return rendering ? inFile(originOf(rendering, at)) : { source, at };
+}
+
+/** The file that a place is written in. For a rendered document that may be any of several. */
+export const fileOf = (place: Place): string => inFile(place).source.path;
+
+/** The same text for all places that start at one character of one file. */
+export function placeKey(place: Place): string {
+  const { source, at } = inFile(place);
+  return `${source.path} ${at.start}`;
 }
 
 /** Caches a pure function for as long as its argument lives. */

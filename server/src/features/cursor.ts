@@ -1,6 +1,8 @@
 import {
   embedString,
   holdsOnlyObjects,
+  renderedOffsetOf,
+  renderingOf,
   templatedYamlOf,
   yamlHeldBy,
   yamlOf,
@@ -10,7 +12,7 @@ import {
   type Project,
   type Source,
 } from '../core';
-import { FORMATS } from '../workspace';
+import { FORMATS, renderedFrom } from '../workspace';
 import { locateScalar, schemaAt } from './schema-path';
 
 /** A position in one of the documents that hold it. */
@@ -23,22 +25,42 @@ export interface Cursor {
   readonly document: Document | undefined;
 }
 
-function offsetIn({ embedding }: Source, fileOffset: number): number | undefined {
-  if (!embedding) return fileOffset;
-  const outer = offsetIn(embedding.host, fileOffset);
+function offsetIn(source: Source, path: string, fileOffset: number): number | undefined {
+  const { embedding, rendering } = source;
+  if (rendering) return renderedOffsetOf(rendering, (origin) => offsetIn(origin, path, fileOffset));
+  if (!embedding) return source.path === path ? fileOffset : undefined;
+  const outer = offsetIn(embedding.host, path, fileOffset);
   return outer === undefined ? undefined : embedding.fromHost(outer);
+}
+
+function cursorsIn(project: Project, documents: readonly Document[], path: string, fileOffset: number): Cursor[] {
+  return documents.toReversed().flatMap((document): Cursor[] => {
+    const { source, format } = document;
+    const offset = offsetIn(source, path, fileOffset);
+    return offset === undefined ? [] : [{ source, offset, format, document, guide: format.guide?.(source, project) }];
+  });
+}
+
+/** The position in the first rendered text that has it as it is written, and in the documents inside that text. */
+function renderedCursorsAt(project: Project, path: string, fileOffset: number): Cursor[] {
+  const documents = renderedFrom(project, path).filter((document) => !holdsOnlyObjects([document]));
+  const holder = documents.find(({ source }) => offsetIn(source, path, fileOffset) !== undefined);
+  const own = documents.filter(({ source }) => holder && renderingOf(source) === renderingOf(holder.source));
+  return cursorsIn(project, own, path, fileOffset);
 }
 
 /** A position in each document that holds it, the innermost first. */
 export function cursorsAt(project: Project, path: string, fileOffset: number): Cursor[] {
   // Other tools complete a plain manifest. It must not hide a resource or a pod spec in the same file.
   const documents = project.documents(path).filter((document) => !holdsOnlyObjects([document]));
-  if (documents.length === 0) return cursorsByFileName(project, path, fileOffset);
-  return documents.toReversed().flatMap((document): Cursor[] => {
-    const { source, format } = document;
-    const offset = offsetIn(source, fileOffset);
-    return offset === undefined ? [] : [{ source, offset, format, document, guide: format.guide?.(source, project) }];
-  });
+  const rendered = project.isConsumed(path) ? renderedCursorsAt(project, path, fileOffset) : [];
+  if (documents.length + rendered.length === 0) return cursorsByFileName(project, path, fileOffset);
+  const written = cursorsIn(project, documents, path, fileOffset);
+  // Jinja's tags spoil the tree of the written text. A manifest's own file is the better guide to its own text.
+  const isTemplate = rendered.some(({ source }) => renderingOf(source)?.kind === 'template');
+  if (isTemplate)
+    return [...rendered, ...written.filter(({ guide }) => !guide || !rendered.some((each) => each.guide))];
+  return written.some(({ guide }) => guide) ? written : [...rendered, ...written];
 }
 
 /** A file that is not recognised yet, such as an empty receptor.conf, is completed as its name suggests. */

@@ -1,8 +1,9 @@
 import { foldersAbove, inFile, pathFrom, type Place, type Project, type Source } from '../core';
 import { meshesOf } from '../mesh';
 import { span } from '../syntax';
-import { certificatePathsOf, feedsMesh } from './mesh-places';
+import { certificatePathsOf } from './mesh-places';
 import { distinct } from './navigation';
+import { feedsMesh } from '../workspace';
 
 export interface FileLink extends Place {
   readonly target: string;

@@ -1,8 +1,8 @@
 import { count, groupBy, inFile, series, type Place, type Project, type Source } from '../core';
 import { meshesWith, type Link, type Mesh, type MeshNode } from '../mesh';
 import { lineAt, overlaps, span, type Span } from '../syntax';
-import { rangeOf } from '../workspace';
-import { feedsMesh, linksFrom, linksTo, nodesIn } from './mesh-places';
+import { feedsMesh, rangeOf } from '../workspace';
+import { linksFrom, linksTo, nodesIn } from './mesh-places';
 
 /** A few words beside a node's ID, on what its own lines do not show: who dials it, and which links are broken. */
 export interface LinkHint extends Place {

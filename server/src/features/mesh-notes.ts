@@ -1,6 +1,7 @@
 import { code, inFile, series, type Place, type Project } from '../core';
 import { linkProblem, meshesWith, type Link, type Mesh } from '../mesh';
-import { certificatePathsOf, covers, feedsMesh } from './mesh-places';
+import { certificatePathsOf, covers } from './mesh-places';
+import { feedsMesh } from '../workspace';
 
 type MeshNote = Place & { readonly markdown: string };
 type CertificateFile = NonNullable<ReturnType<Mesh['locate']>>;

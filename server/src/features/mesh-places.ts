@@ -1,19 +1,15 @@
-import { cached, groupBy, inFile, type NodeFacts, type Place, type Project } from '../core';
+import { cached, fileOf, groupBy, inFile, type NodeFacts, type Place } from '../core';
 import type { Link, Mesh, MeshNode } from '../mesh';
 import { contains } from '../syntax';
 
 /** Whether a place covers an offset of a file. */
 export const covers = (place: Place, path: string, offset: number): boolean =>
-  place.source.path === path && contains(inFile(place).at, offset);
-
-/** Whether a file describes any node. Asking this first spares building the mesh for all other files. */
-export const feedsMesh = (project: Project, path: string): boolean =>
-  project.documents(path).some(({ format }) => format.feedsMesh);
+  fileOf(place) === path && contains(inFile(place).at, offset);
 
 const indexOf = cached(({ nodes, links }: Mesh) => ({
   byPath: groupBy(
     nodes.flatMap((node) => node.sources.map((facts) => ({ node, facts }))),
-    ({ facts }) => facts.id.source.path,
+    ({ facts }) => fileOf(facts.id),
   ),
   from: groupBy(links, ({ from }) => from),
   to: groupBy(links, ({ to }) => to),

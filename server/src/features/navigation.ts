@@ -1,4 +1,13 @@
-import { inFile, mayShareMesh, uniqueBy, type Document, type Mention, type Place, type Project } from '../core';
+import {
+  inFile,
+  mayShareMesh,
+  placeKey,
+  uniqueBy,
+  type Document,
+  type Mention,
+  type Place,
+  type Project,
+} from '../core';
 import { idOrName, meshesWith, type Link, type Mesh, type MeshNode } from '../mesh';
 import { covers, linksTo, nodesIn } from './mesh-places';
 import { treeOf } from './tree';
@@ -29,8 +38,7 @@ export function occurrencesOf(
 }
 
 export function distinct<T extends Place>(places: readonly T[]): T[] {
-  const keyOf = (place: Place): string => `${place.source.path} ${inFile(place).at.start}`;
-  return uniqueBy(places, keyOf);
+  return uniqueBy(places, placeKey);
 }
 
 type DefinitionOrUse = Place & { readonly defines: boolean };

@@ -1,17 +1,21 @@
 import {
   crash,
+  defineQuery,
   distance,
   gather,
   groupBy,
   holdsOnlyObjects,
   inFile,
   isVendored,
+  renderingOf,
   tooManyFindings,
   withArticle,
   yamlOf,
+  type Document,
   type Found,
   type Gap,
   type Project,
+  type Query,
   type Source,
 } from '../core';
 import { topLevelValues } from '../render/unrendered';
@@ -19,6 +23,7 @@ import { span } from '../syntax';
 import { attempt, type Attempt } from './attempt';
 import { WHY_UNREADABLE, type Unreadable } from './disk';
 import { isBinary, kindOf, recognition } from './recognise';
+import { feedsMesh, outputAt, renderersOf } from './rendering/documents';
 import { likelyFormatOf } from './registry';
 import { unknownRoutes } from '../mesh';
 
@@ -37,18 +42,36 @@ export interface Coverage {
   readonly gaps: readonly FileGap[];
 }
 
+function gapsIn(project: Project, documents: readonly Document[]): FileGap[] {
+  return gather(documents, (document) => {
+    const { source } = document;
+    // The file around an embedded document was checked, and so were the files that a rendered one is made of.
+    const isFile = !source.embedding && !source.rendering;
+    return [...document.gaps(project)].map((gap) => ({
+      ...gap,
+      ...inFile({ source, at: gap.at }),
+      isWholeFile: gap.isWholeFile === true && isFile,
+    }));
+  });
+}
+
+/** The gaps in all that is made of one file, by the file that they lie in. */
+const gapsOfOutput: Query<ReadonlyMap<string, readonly FileGap[]>> = defineQuery({
+  compute(project, path) {
+    const { documents, gaps } = outputAt(project, path);
+    // A guessed text may fail to parse only because its arms never go together, and the guess has a gap of its own.
+    const certain = documents.filter(({ source }) => !renderingOf(source)?.arms);
+    const all = [...gaps.map((gap) => ({ ...gap, ...inFile(gap) })), ...gapsIn(project, certain)];
+    return groupBy(all, ({ source }) => source.path);
+  },
+});
+
 /** What the formats say that they could not examine. */
 export function documentGaps(project: Project, path: string): Attempt<FileGap> {
-  return attempt(project, path, 'looking for unchecked parts', () =>
-    gather(project.documents(path), (document) =>
-      [...document.gaps(project)].map((gap) => ({
-        ...gap,
-        ...inFile({ source: document.source, at: gap.at }),
-        // The file around an embedded document was checked.
-        isWholeFile: gap.isWholeFile === true && !document.source.embedding,
-      })),
-    ),
-  );
+  return attempt(project, path, 'looking for unchecked parts', () => [
+    ...(project.isConsumed(path) ? [] : gapsIn(project, project.documents(path))),
+    ...gather(renderersOf(project, path), (each) => project.ask(gapsOfOutput, each).get(path) ?? []),
+  ]);
 }
 
 /** `found` holds all the file's findings, silenced or not: to silence a crash does not close its gap. */
@@ -73,9 +96,10 @@ export function gapsOf(
   whyUnreadable: () => Unreadable | undefined,
 ): FileGap[] {
   const documents = project.documents(path);
-  const feedsMesh = documents.length === 0 || documents.some(({ format }) => format.feedsMesh);
-  const all = [...documentGaps(project, path).items, ...found.flatMap((each) => engineGaps(each, feedsMesh))];
-  if (holdsOnlyObjects(documents) && all.length === 0) return unreadGaps(project, path, whyUnreadable);
+  const mayHideMesh = documents.length === 0 || documents.some(({ format }) => format.feedsMesh);
+  const all = [...documentGaps(project, path).items, ...found.flatMap((each) => engineGaps(each, mayHideMesh))];
+  if (holdsOnlyObjects(documents) && all.length === 0 && !project.isConsumed(path))
+    return unreadGaps(project, path, whyUnreadable);
   const alike = [...groupBy(all, ({ at, reason }) => `${at.start} ${reason}`).values()];
   return alike.flatMap(merged).sort((a, b) => a.at.start - b.at.start);
 }
@@ -86,9 +110,9 @@ function merged(gaps: readonly FileGap[]): FileGap[] {
   return gap ? [gap] : [];
 }
 
-function engineGaps({ rule, source, finding }: Found, feedsMesh: boolean): FileGap[] {
+function engineGaps({ rule, source, finding }: Found, hidesMesh: boolean): FileGap[] {
   const place = inFile({ source, at: finding.at });
-  if (rule === crash) return [{ ...place, cause: 'crash', reason: 'Meshwright failed on it.', hidesMesh: feedsMesh }];
+  if (rule === crash) return [{ ...place, cause: 'crash', reason: 'Meshwright failed on it.', hidesMesh }];
   if (rule === tooManyFindings) return [{ ...place, cause: 'limit', reason: 'It has too many findings to show.' }];
   return [];
 }
@@ -129,7 +153,7 @@ export function wholeFileGap(path: string, reason: string, hidesMesh: boolean): 
 
 /** The peers in a file on which a node's way to the mesh rests, and that no file describes. */
 export function routeGaps(project: Project, path: string): readonly FileGap[] {
-  if (!project.documents(path).some(({ format }) => format.feedsMesh)) return [];
+  if (!feedsMesh(project, path)) return [];
   // A crash in building the mesh has a finding of its own.
   return attempt(project, path, 'following its peers', () => project.ask(unknownRoutes).get(path) ?? []).items;
 }

@@ -1,7 +1,10 @@
 import {
+  editOrigin,
   effectOf,
+  fileOf,
   groupBy,
   inFile,
+  renderingOf,
   uniqueBy,
   type Concern,
   type Edit,
@@ -73,7 +76,7 @@ function supersededAmong(all: readonly Found[]): (found: Found) => boolean {
 /** Moves a finding into its file, and hides the secrets in all that it says. */
 export function toDiagnostic(project: Project, found: Found): Diagnostic {
   const { rule, source, finding } = found;
-  const level = levelOf(project, source.path, rule);
+  const level = levelOf(project, fileOf({ source, at: finding.at }), rule);
   const { excerpt, tell } = disclose(project, { source, at: finding.at }, finding.related ?? []);
   const related = relatedInFiles(finding.related ?? []);
   const later = attempt(project, source.path, 'finding a fix', () => finding.laterFixes?.() ?? []);
@@ -85,7 +88,7 @@ export function toDiagnostic(project: Project, found: Found): Diagnostic {
     effect: effectOf(found),
     hasRepeats: found.hasRepeats ?? false,
     concern: rule.concern,
-    message: tell(finding.message),
+    message: (found.label ?? '') + tell(finding.message),
     excerpt,
     related: related.map((each) => ({ ...each, message: tell(each.message) })),
     fixes: fixes.map((fix) => ({ ...fix, title: tell(fix.title) })),
@@ -102,7 +105,9 @@ export function inOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
 
 export function toFileFix(fix: Fix, source: Source): FileFix | undefined {
   const edits = fix.edits.map((edit) => toFileEdit(edit, edit.source ?? source));
-  return edits.every((edit) => edit !== undefined) ? { ...fix, edits } : undefined;
+  // An edit to a template or a variable reaches hosts that the fix was not made for.
+  const safe = fix.safe && renderingOf(source)?.kind !== 'template';
+  return edits.every((edit) => edit !== undefined) ? { ...fix, safe, edits } : undefined;
 }
 
 export function toFileEdit(edit: Edit, source: Source): FileEdit | undefined {
@@ -110,6 +115,10 @@ export function toFileEdit(edit: Edit, source: Source): FileEdit | undefined {
   if (embedding) {
     const outer = embedding.editHost(edit);
     return outer && toFileEdit(outer, embedding.host);
+  }
+  if (source.rendering) {
+    const written = editOrigin(source, edit);
+    return written && toFileEdit(written, written.source);
   }
   const lineBreak = /\r\n?|\n/.exec(source.text)?.[0] ?? '\n';
   return { source, at: span(edit.at.start, edit.at.end), text: edit.text.replace(/\r?\n/g, lineBreak) };

@@ -2,9 +2,11 @@ import {
   cached,
   gather,
   groupBy,
+  isDeployedTopic,
   sameItems,
   sameSet,
   type Definition,
+  type Document,
   type Exports,
   type Found,
   type Index,
@@ -36,7 +38,7 @@ class TopicExports {
   private readonly ofFile: Query<Attempt<Exported>> = {
     compute: (project, path) => {
       const result = attempt(project, path, `collecting its ${this.topic}`, () =>
-        gather(project.documents(path), (document) => document.exported(this.topic, project)),
+        gather(this.documentsAt(path), (document) => document.exported(this.topic, project)),
       );
       if (result.crash) this.failed.add(path);
       return result;
@@ -71,11 +73,15 @@ class TopicExports {
     private readonly project: Project,
     private readonly topic: Topic,
   ) {
+    const formats = FORMATS.filter(({ topics }) => topics.includes(topic));
+    const fileLists = formats.map(
+      ({ kind }) =>
+        () =>
+          project.filesOfKind(kind),
+    );
+    if (isDeployedTopic(topic)) fileLists.push(() => project.renderedPaths());
     const indexesBy = (keysOf: (path: string) => Iterable<string>): IndexDefinition[] =>
-      FORMATS.filter(({ topics }) => topics.includes(topic)).map(({ kind }) => ({
-        files: () => project.filesOfKind(kind),
-        keysOf: (_, path) => keysOf(path),
-      }));
+      fileLists.map((files) => ({ files, keysOf: (_, path) => keysOf(path) }));
     this.nameIndexes = indexesBy((path) => this.definitionsIn(path).map(({ name }) => name));
     this.exporterIndexes = indexesBy((path) => (this.in(path).items.length > 0 ? [ANYTHING] : []));
   }
@@ -86,6 +92,12 @@ class TopicExports {
 
   in(path: string): Attempt<Exported> {
     return this.project.ask(this.ofFile, path);
+  }
+
+  private documentsAt(path: string): readonly Document[] {
+    const { project } = this;
+    if (!isDeployedTopic(this.topic)) return project.documents(path);
+    return [...(project.isConsumed(path) ? [] : project.documents(path)), ...project.rendered(path)];
   }
 
   private definitionsIn(path: string): readonly Definition[] {

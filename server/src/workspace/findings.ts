@@ -1,6 +1,10 @@
 import {
+  cached,
   defineQuery,
+  fileOf,
   gather,
+  groupBy,
+  renderingOf,
   tooManyFindings,
   type Check,
   type Document,
@@ -14,18 +18,25 @@ import { meshFindings } from '../mesh';
 import { LIMITS } from '../syntax';
 import { attempt, crashesOf, type Attempt } from './attempt';
 import { claimsBy, documentsOf } from './recognise';
+import { outputAt, renderersOf } from './rendering/documents';
+import { provenAmong, withoutRepeatedRenderings } from './rendering/landing';
 import { levelOf } from './silencing';
 
 const withCrash = ({ items, crash }: Attempt<Found>): readonly Found[] => (crash ? [...items, crash] : items);
 
-/** Its key is the document's place among those of its file, a space, and the path. */
-const findingsOfDocument: Query<readonly Found[]> = defineQuery({
+/** A query for the findings of one of a file's documents. Its key is the document's index, a space, and the path. */
+const findingsAmong = (
+  documentsAt: (project: Project, path: string) => readonly Document[],
+): Query<readonly Found[]> => ({
   compute(project, key) {
     const index = Number.parseInt(key);
-    const document = project.documents(key.slice(key.indexOf(' ') + 1))[index];
+    const document = documentsAt(project, key.slice(key.indexOf(' ') + 1))[index];
     return document ? runChecks(project, document) : [];
   },
 });
+
+const findingsOfWritten = findingsAmong((project, path) => project.documents(path));
+const findingsOfRendered = findingsAmong((project, path) => project.rendered(path));
 
 function runChecks(project: Project, { source, checks }: Document): Found[] {
   return gather(checks, (check) =>
@@ -48,27 +59,61 @@ function firstFindings(project: Project, check: Check, source: Source): Found[] 
   return found;
 }
 
+/** A template may have thousands of documents, each of which asks for its own. */
+const indexesBySource = cached((documents: readonly Document[]) =>
+  groupBy(documents.keys(), (index) => documents[index]?.source),
+);
+
 /** What the rules of one format find in one source. */
 export function findingsIn(project: Project, source: Source, kind: string): readonly Found[] {
   const { path } = source;
-  const index = project.documents(path).findIndex((each) => each.source === source && each.format.kind === kind);
-  return project.ask(findingsOfDocument, `${index} ${path}`);
+  const isRendered = renderingOf(source) !== undefined;
+  const documents = isRendered ? project.rendered(path) : project.documents(path);
+  const index = indexesBySource(documents)
+    .get(source)
+    ?.find((each) => documents[each]?.format.kind === kind);
+  return project.ask(isRendered ? findingsOfRendered : findingsOfWritten, `${index ?? -1} ${path}`);
 }
+
+/** What the mesh and a live AWX find in the documents that a file holds, or that are made of it. */
+function compared(project: Project, path: string, documents: readonly Document[]): readonly Found[] {
+  const feedsMesh = documents.some(({ format }) => format.feedsMesh);
+  return withCrash(
+    attempt(project, path, 'comparing nodes', () => [
+      ...(feedsMesh ? project.ask(meshFindings, path) : []),
+      ...(project.pairings().length > 0 ? project.ask(driftFindings, path) : []),
+    ]),
+  );
+}
+
+const isInRendered = ({ source }: Found): boolean => renderingOf(source) !== undefined;
+
+/** What is found in all that is made of one file, by the file that it lands in. */
+const findingsOfOutput: Query<ReadonlyMap<string, readonly Found[]>> = defineQuery({
+  compute(project, path) {
+    const { documents, faults, crash } = outputAt(project, path);
+    const checked = documents.map((document, index) => ({
+      document,
+      found: project.ask(findingsOfRendered, `${index} ${path}`),
+    }));
+    const ofMesh = compared(project, path, documents).filter(isInRendered);
+    const all = [...provenAmong(project, checked), ...ofMesh, ...faults, ...(crash ? [crash] : [])];
+    return groupBy(all, ({ source, finding }) => fileOf({ source, at: finding.at }));
+  },
+});
 
 /** All that is found in a file before anything is silenced: by its own rules, by the mesh, and by a live AWX. */
 export function findingsOfFile(project: Project, path: string): Found[] {
   const reading = project.ask(documentsOf, path);
   if (reading.crash) return [reading.crash];
   const documents = reading.items;
-  if (documents.length === 0) return [];
+  const landed = gather(renderersOf(project, path), (each) => project.ask(findingsOfOutput, each).get(path) ?? []);
+  const rendered = withoutRepeatedRenderings(landed);
+  if (documents.length === 0 || project.isConsumed(path)) return rendered;
 
   const own = gather(documents.entries(), ([index, { checks }]) =>
-    checks.length > 0 ? project.ask(findingsOfDocument, `${index} ${path}`) : [],
+    checks.length > 0 ? project.ask(findingsOfWritten, `${index} ${path}`) : [],
   );
-  const feedsMesh = documents.some(({ format }) => format.feedsMesh);
-  const compared = attempt(project, path, 'comparing nodes', () => [
-    ...(feedsMesh ? project.ask(meshFindings, path) : []),
-    ...(project.pairings().length > 0 ? project.ask(driftFindings, path) : []),
-  ]);
-  return [...own, ...withCrash(compared), ...crashesOf([project.ask(claimsBy, path)])];
+  const ofMesh = compared(project, path, documents).filter((each) => !isInRendered(each));
+  return [...own, ...ofMesh, ...rendered, ...crashesOf([project.ask(claimsBy, path)])];
 }

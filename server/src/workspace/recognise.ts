@@ -4,6 +4,7 @@ import {
   gather,
   groupBy,
   isVendored,
+  NAME_TOPICS,
   sameItems,
   sameJson,
   yamlOf,
@@ -18,7 +19,7 @@ import {
 } from '../core';
 import { FORMATS, hasLikelyName } from './registry';
 import { isCandidate } from './scan';
-import { scalarAt } from '../syntax';
+import { isTemplate, scalarAt } from '../syntax';
 import { attempt, sameAttempt, type Attempt } from './attempt';
 
 /** Such a file may hold a key too. It is opened only where a configuration names it as a certificate. */
@@ -157,24 +158,25 @@ function open(project: Project, path: string, formats: readonly Format[]): Docum
   return isVendored(project, path) ? documents.map(asContext) : documents;
 }
 
-/** The examples and tests of an installed role or collection describe no node, and hide nothing of the project. */
-const TOPICS_OF_CONTEXT: readonly Topic[] = ['claims', 'variables', 'groups', 'hosts', 'bareTests', 'mentions'];
-
-/** A document that gives its names, and is not checked. */
+/** The examples and tests of an installed role or collection give names, but describe no node and hide nothing. */
 const asContext = cached((document: Document): Document => ({
   ...document,
   checks: [],
   isChecked: () => false,
   gaps: () => [],
-  exported: (topic, project) => (TOPICS_OF_CONTEXT.includes(topic) ? document.exported(topic, project) : []),
+  render: () => undefined,
+  exported: (topic, project) => (NAME_TOPICS.includes(topic) ? document.exported(topic, project) : []),
 }));
 
-function withEmbedded(format: Format | undefined, source: Source): Document[] {
+export function withEmbedded(format: Format | undefined, source: Source): Document[] {
   const document = format?.open(source);
   if (!document) return [];
   const inner = document.embedded.flatMap((each) => withEmbedded(formatOf(each.kind), each.source));
   return [document, ...inner];
 }
+
+/** The key, among those of the kinds, of a file that a tool may render. No format has this name. */
+export const RENDERED = '';
 
 const kinds: IndexDefinition = {
   files: (project) => project.paths(),
@@ -182,16 +184,24 @@ const kinds: IndexDefinition = {
     const { formats } = project.ask(recognition, path);
     // To open a file is to parse it, which is needed here only to find the documents inside it.
     const hasInner = formats.some(({ embeds }) => embeds);
-    return hasInner ? project.documents(path).map(({ format }) => format.kind) : formats.map(({ kind }) => kind);
+    const all = hasInner ? project.documents(path).map(({ format }) => format) : formats;
+    const keys = all.map(({ kind }) => kind);
+    return formats.some((format) => mayRender(project, path, format)) ? [...keys, RENDERED] : keys;
   },
 };
+
+function mayRender(project: Project, path: string, format: Format): boolean {
+  if (format.renders) return true;
+  return format.mayBeTemplate === true && isTemplate(project.file(path)?.text ?? '');
+}
 
 export const filesOfKind: Query<readonly string[]> = defineQuery({
   compute: (project, kind) => project.index(kinds).filesWith(kind),
   same: sameItems,
 });
 
-/** What a file is checked as. One that is read only for its names has no kind. */
+/** What a file is checked as. One that is read only for its names has no kind, nor has one that builds nothing of ours. */
 export function kindOf(project: Project, path: string): string | undefined {
-  return project.documents(path).find((document) => document.isChecked(project))?.format.kind;
+  const isChecked = (document: Document): boolean => document.format.renders ? project.rendered(path).length > 0 || project.isConsumed(path) : document.isChecked(project);
+  return project.documents(path).find(isChecked)?.format.kind;
 }

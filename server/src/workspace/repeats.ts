@@ -1,4 +1,4 @@
-import { groupBy, type Found, type Project } from '../core';
+import { fileOf, groupBy, type Found, type Project } from '../core';
 import { levelOf } from './silencing';
 
 const MOST_LINKED = 5;
@@ -8,7 +8,7 @@ export function withoutRepeats(project: Project, all: readonly Found[]): Found[]
   const keyOf = (found: Found): Found | string => {
     const { rule, source, finding } = found;
     if (finding.cause === undefined) return found;
-    const severity = levelOf(project, source.path, rule) ?? finding.severity ?? rule.severity;
+    const severity = levelOf(project, fileOf({ source, at: finding.at }), rule) ?? finding.severity ?? rule.severity;
     return severity === 'hint' ? `${rule.id} ${finding.cause}` : found;
   };
   return [...groupBy(all, keyOf).values()].flatMap(folded);

@@ -29,7 +29,8 @@ import { ProjectExports } from './exports';
 import { Files } from './files';
 import { findingsIn, findingsOfFile } from './findings';
 import { pastLimit } from './limits';
-import { claimsBy, documentsOf, filesOfKind } from './recognise';
+import { claimsBy, documentsOf, filesOfKind, RENDERED } from './recognise';
+import { isConsumed, outputAt } from './rendering/documents';
 import { allFilesBelow, filesBelow } from './scan';
 import { settingsOf } from './settings';
 import { isSilenced } from './silencing';
@@ -206,6 +207,18 @@ export class Workspace implements Project {
 
   documents(path: string): readonly Document[] {
     return this.ask(documentsOf, path).items;
+  }
+
+  rendered(path: string): readonly Document[] {
+    return outputAt(this, path).documents;
+  }
+
+  renderedPaths(): readonly string[] {
+    return this.filesOfKind(RENDERED);
+  }
+
+  isConsumed(path: string): boolean {
+    return isConsumed(this, path);
   }
 
   findings(source: Source, kind: string): readonly Found[] {

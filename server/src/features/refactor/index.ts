@@ -2,12 +2,13 @@ import { askOne, converse, inFile, quote, type Asking, type Place, type Project 
 import { meshesWith } from '../../mesh';
 import type { Answer, RefactoringKind, Refused, Turn } from '../../protocol';
 import { lineStart } from '../../syntax';
-import { covers, feedsMesh, nodesIn } from '../mesh-places';
+import { covers, nodesIn } from '../mesh-places';
 import { askCost } from './cost';
 import { isAwx, Refusal, type Refactoring, type Subject } from './model';
 import { askListenerPort } from './port';
 import { askRename, judgeNodeName, renameNode } from './rename-node';
 import { askRetirement } from './retire';
+import { feedsMesh } from '../../workspace';
 
 export type { Refactoring } from './model';
 

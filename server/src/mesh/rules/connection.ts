@@ -1,4 +1,4 @@
-import { BREAKS_LINK, isIpAddress, isLoopback, quote, type ListenerFacts, type PeerFacts } from '../../core';
+import { BREAKS_LINK, isIpAddress, isLoopback, placeKey, quote, type ListenerFacts, type PeerFacts } from '../../core';
 import { type Dial, type LinkRule, type MeshFinding } from '../model';
 import { dialling, listening, nodeFile, pair, TLS_CLIENT, TLS_PEER, tlsListener } from './examples';
 import { changing, here, see } from './helpers';
@@ -43,7 +43,7 @@ const loopbackListener: LinkRule = {
     if (!address?.value || !isLoopback(address.value) || isLoopback(peer.host.value ?? '')) return undefined;
     return {
       ...here(address),
-      once: `${address.source.path} ${address.at.start}`,
+      once: placeKey(address),
       message: `This listener takes connections only at ${address.value}, but ${quote(from.name)} dials ${peer.host.value ?? ''}, so it cannot connect. Remove ${quote(address.setting)}.`,
       related: see(peer.host, `${quote(from.name)} dials here`),
       fixes: changing(address, null, 'Listen on every address'),

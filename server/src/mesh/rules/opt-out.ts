@@ -1,4 +1,4 @@
-import { quote, type Fact } from '../../core';
+import { placeKey, quote, type Fact } from '../../core';
 import type { MeshFinding } from '../model';
 import { changing, here, see } from './helpers';
 
@@ -15,7 +15,7 @@ export function optedOut(feature: string, outcome: string, [first, second]: read
   const [off, on] = first.isOn.value ? [second, first] : [first, second];
   return {
     ...here(off.isOn),
-    once: `${feature} off ${off.isOn.source.path} ${off.isOn.at.start}`,
+    once: `${feature} off ${placeKey(off.isOn)}`,
     message: `${quote(off.isOn.setting)} turns ${feature} off on ${quote(off.nodeName)}, but ${quote(on.nodeName)} has it on, so ${outcome}. Give both the same value.`,
     related: see(on.isOn, `${quote(on.nodeName)} has ${feature} on`),
     fixes: changing(off.isOn, true, `Turn ${feature} on`),

@@ -1,4 +1,13 @@
-import { cached, isLoopback, joinHostPort, quote, series, type ListenerFacts, type WorkTypeFacts } from '../../core';
+import {
+  cached,
+  isLoopback,
+  joinHostPort,
+  placeKey,
+  quote,
+  series,
+  type ListenerFacts,
+  type WorkTypeFacts,
+} from '../../core';
 import { componentsOf, neighboursOf } from '../../topology';
 import { ruleThatStops } from '../firewalls';
 import { dialledLinks, type Mesh, type MeshNode, type MeshRule } from '../model';
@@ -87,7 +96,7 @@ const openListener: MeshRule = {
       if (leadsTo.length > 0) continue;
       yield {
         ...here(listener.secure),
-        once: `open ${listener.secure.source.path} ${listener.secure.at.start}`,
+        once: `open ${placeKey(listener.secure)}`,
         message: `This listener asks for no client certificate, so whoever reaches its port can join the mesh. ${adviceFor(listener)}.`,
       };
     }

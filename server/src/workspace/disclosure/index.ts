@@ -5,6 +5,7 @@ import {
   definitionsOf,
   inFile,
   privateKeysIn,
+  renderingOf,
   templatedYamlOf,
   yamlOf,
   type Place,
@@ -38,6 +39,7 @@ const NEAR = 200;
 /** Every finding passes through here on its way to the editor or to a log, so that no rule need think of secrets. */
 export function disclose(project: Project, place: Place, related: readonly Place[]): Disclosure {
   const own = read(project, place);
+
   const readings = [own, ...related.map((each) => read(project, each))];
   const secrets = readings.flatMap((each) => each.secrets);
   const wording: Wording = {
@@ -47,7 +49,7 @@ export function disclose(project: Project, place: Place, related: readonly Place
       readings.some((each) => each.names.includes(text) || isDefined(text, each.vocabulary)) || isName(project, text),
   };
   return {
-    excerpt: place.source.embedding ? excerptInFile(project, place, own.parts) : own.excerpt,
+    excerpt: excerptFor(project, place, own),
     tell: (text) => (secrets.length > 0 ? withoutSecrets(text, wording) : text),
   };
 }
@@ -116,6 +118,23 @@ function excerptOf(text: string, window: Span, parts: readonly Part[]): Excerpt 
     done = end;
   }
   return { start: window.start, text: result + bullets(text.slice(done, window.end)) };
+}
+
+function excerptFor(project: Project, place: Place, own: Reading): Excerpt {
+  if (renderingOf(place.source)) return excerptOfOrigin(project, place, own.parts);
+  return place.source.embedding ? excerptInFile(project, place, own.parts) : own.excerpt;
+}
+
+/** The line that wrote a rendered text shows what its own file allows, and what the rendered text shows unchanged. */
+function excerptOfOrigin(project: Project, place: Place, parts: readonly Part[]): Excerpt {
+  const origin = inFile(place);
+  const { text } = origin.source;
+  const unchanged = parts.flatMap((part) => {
+    const { source, at } = inFile({ source: place.source, at: part });
+    const isSame = source === origin.source && slice(text, at) === slice(place.source.text, part);
+    return isSame ? [{ ...part, ...at }] : [];
+  });
+  return excerptOf(text, windowAt(text, origin.at.start), [...read(project, origin).parts, ...unchanged]);
 }
 
 /** The file's line shows what the embedded document allows, and what stands before the string that holds it. */

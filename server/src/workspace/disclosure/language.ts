@@ -17,7 +17,7 @@ export const languageOf = (project: Project, source: Source): Language =>
 
 const languagesInFile: Query<ReadonlyMap<Source, Language>> = defineQuery({
   compute(project, path) {
-    const documents = project.documents(path);
+    const documents = [...project.documents(path), ...project.rendered(path)];
     const languages = new Map<Source, Language>();
     // A file may embed thousands of documents of one kind, and they share a language.
     const byKinds = new Map<string, Language>();

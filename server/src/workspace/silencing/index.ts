@@ -1,4 +1,5 @@
 import {
+  fileOf,
   inFile,
   insert,
   matchesRule,
@@ -18,18 +19,20 @@ export const levelOf = (project: Project, path: string, rule: RuleInfo): Severit
 
 /** The comments that silence a finding. */
 export function silencersOf(project: Project, { rule, source, finding }: Found): Directive[] {
+  const { source: file, at } = inFile({ source, at: finding.at });
   const forRule = project
-    .ask(directivesOf, source.path)
+    .ask(directivesOf, file.path)
     .filter(({ patterns }) => patterns.length === 0 || patterns.some(({ text }) => matchesRule(text, rule.id)));
   if (forRule.length === 0) return [];
-  const { source: file, at } = inFile({ source, at: finding.at });
   const ownLine = lineStart(file.text, at.start);
   const lineOfKey = commentableLine(project, file, at.start);
   return forRule.filter(({ lines }) => !lines || lines.includes(ownLine) || lines.includes(lineOfKey));
 }
 
-export const isSilenced = (project: Project, found: Found): boolean =>
-  levelOf(project, found.source.path, found.rule) === 'off' || silencersOf(project, found).length > 0;
+export function isSilenced(project: Project, found: Found): boolean {
+  const path = fileOf({ source: found.source, at: found.finding.at });
+  return levelOf(project, path, found.rule) === 'off' || silencersOf(project, found).length > 0;
+}
 
 export function suppressLine(project: Project, file: Source, rule: string, offset: number): Edit {
   const line = commentableLine(project, file, offset);

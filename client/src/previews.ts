@@ -14,7 +14,7 @@ import {
   type FileStat,
   type FileSystemProvider,
 } from 'vscode';
-import type { At, Bookmark, PreviewAt } from '../../server/src/protocol';
+import type { At, Bookmark, Preview, PreviewAt } from '../../server/src/protocol';
 import { register } from './commands';
 import type { LanguageServer } from './language-server';
 import { tell } from './ui';
@@ -33,7 +33,15 @@ const GENERATED_CONFIG = {
   whenAbsent: 'This file is not part of an install bundle, or of an inventory for ansible.receptor.',
 } as const;
 
-type PreviewKind = typeof EFFECTIVE_POD | typeof GENERATED_CONFIG;
+const RENDERED = {
+  method: 'meshwright/rendered',
+  file: 'rendered.yaml',
+  whenAbsent:
+    'This file is no part of a Jinja template, a Kustomize overlay or Helm values that Meshwright can render.',
+} as const;
+
+const KINDS = [EFFECTIVE_POD, GENERATED_CONFIG, RENDERED] as const;
+type PreviewKind = (typeof KINDS)[number];
 
 interface Shown {
   readonly content: Buffer;
@@ -52,6 +60,7 @@ export function registerPreviews({ subscriptions }: ExtensionContext, server: La
     ...register({
       showEffectivePod: () => show(EFFECTIVE_POD, server),
       showGeneratedConfig: () => show(GENERATED_CONFIG, server),
+      showRendered: () => show(RENDERED, server),
     }),
   );
 }
@@ -63,10 +72,22 @@ async function show({ method, file, whenAbsent }: PreviewKind, server: LanguageS
     tell(whenAbsent);
     return;
   }
+  const bookmark = await chosenIn(preview);
+  if (!bookmark) return;
   // The cursor is left out of the URI, so that one group or host has one tab.
-  const request: PreviewAt = { ...at, position: { line: 0, character: 0 }, bookmark: preview.bookmark };
+  const request: PreviewAt = { ...at, position: { line: 0, character: 0 }, bookmark };
   const uri = Uri.from({ scheme: SCHEME, path: `/${file}`, query: JSON.stringify(request) });
   await window.showTextDocument(uri, { viewColumn: ViewColumn.Beside, preserveFocus: true });
+}
+
+async function chosenIn({ choices = [], bookmark }: Preview): Promise<Bookmark | undefined> {
+  if (choices.length < 2) return bookmark;
+  const items = choices.map((label, index) => ({ label, index }));
+  const item = await window.showQuickPick(items, {
+    title: 'Show Rendered Result',
+    placeHolder: 'For which host or overlay?',
+  });
+  return item && { ...bookmark, name: item.label, index: item.index };
 }
 
 function activePosition(): At | undefined {
@@ -103,7 +124,7 @@ class PreviewFiles implements FileSystemProvider {
   }
 
   private async load(uri: Uri): Promise<Shown> {
-    const kind = [EFFECTIVE_POD, GENERATED_CONFIG].find(({ file }) => uri.path === `/${file}`);
+    const kind = KINDS.find(({ file }) => uri.path === `/${file}`);
     if (!kind || uri.query === '') throw FileSystemError.FileNotFound(uri);
     const request = JSON.parse(uri.query) as PreviewAt;
     const key = uri.toString();

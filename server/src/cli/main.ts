@@ -10,6 +10,7 @@ import type { HealthOptions } from './health';
 import type { LiveOptions } from './instances';
 import type { InventoryOptions } from './inventory';
 import type { PodOptions } from './pod';
+import type { RenderOptions } from './render';
 import { CannotRun, print, printError, warn, watchOutput } from './terminal';
 
 const format = (...choices: readonly string[]): Option =>
@@ -70,6 +71,16 @@ program
   .addOption(context)
   .addOption(format('text', 'json'))
   .action(async (file: string, options: PodOptions) => finish(await (await import('./pod')).pod(file, options)));
+
+program
+  .command('render')
+  .description('print a template as it is rendered for a host, or the resources of an overlay or of Helm values')
+  .argument('<path>', "a Jinja template, a kustomization or its folder, or a file with the chart's values")
+  .option('--host <name>', 'the host to render a template for (default: each of its hosts)')
+  .addHelpText('after', '\nA {{ }} in the output stands for a secret, or for what the files do not show.')
+  .action(async (path: string, options: RenderOptions) =>
+    finish(await (await import('./render')).render(path, options)),
+  );
 
 program
   .command('graph')

@@ -8,6 +8,7 @@ import type { Finding, Rule, RuleInfo } from './rule';
 import type { Schema } from './schema/schema';
 import { cached, type Source } from './source';
 import { type Gap } from './coverage';
+import type { TemplateUse } from './template-uses';
 
 export interface Embedded {
   readonly kind: string;
@@ -45,8 +46,13 @@ interface FormatBase {
   readonly role: 'owner' | 'context';
   /** Its files can hold a node's settings, and so get the findings of the rules that compare nodes. */
   readonly feedsMesh?: boolean;
-  /** People keep such files as Jinja templates, which are then checked as they are rendered. */
-  readonly mayBeTemplate?: boolean;
+  /** Set where people keep such files as Jinja templates, which are then checked as they are rendered. */
+  readonly asTemplate?: {
+    /** Whether a file's content shows that it is one, whatever its name. */
+    isEvident(file: Source): boolean;
+    /** What reads the results, where this format cannot. */
+    readonly results?: Format;
+  };
   /** Where a rule's example goes unless it names its file. */
   readonly exampleFile: string;
   /** By content first. It may ask about files and folders, but not for documents or exports. */
@@ -58,6 +64,8 @@ interface FormatBase {
   /** Whether such a file may describe nodes, where only some of the format's files do. */
   mentionsMesh?(file: Source): boolean;
   guide?(source: Source, project: Project): Guide | undefined;
+  /** The tasks, among this format's files, that render a template. */
+  usesOfTemplate?(template: Source, project: Project): readonly TemplateUse[];
   /** A name's mentions in files that the index leaves out, such as a template that ends in `.py`. */
   mentionsBeyondIndex?(mention: Mention, tree: Tree, project: Project): readonly Mention[];
 }

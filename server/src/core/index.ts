@@ -39,6 +39,7 @@ export * from './settings';
 export * from './settings-file';
 export * from './source';
 export * from './suggest';
+export * from './template-uses';
 export * from './templates';
 export * from './vendored';
 export * from './words';

@@ -30,7 +30,7 @@ export const defineQuery = <Result>(query: Query<Result>): Query<Result> => quer
 /** Gives each of some files its keys. There is one index for each scope that is asked for. */
 export interface IndexDefinition {
   files(project: Project, scope: string): readonly string[];
-  keysOf(project: Project, path: string): Iterable<string>;
+  keysOf(project: Project, path: string, scope: string): Iterable<string>;
 }
 
 /** Which files have a key. Whoever asks is rechecked only when that changes, however often the files do. */

@@ -1,4 +1,13 @@
-import { isInYamlComment, lineEnd, parseTemplate, scalarAt, span, type Span, type Statement } from '../syntax';
+import {
+  isInYamlComment,
+  isTemplate,
+  lineEnd,
+  parseTemplate,
+  scalarAt,
+  span,
+  type Span,
+  type Statement,
+} from '../syntax';
 import { cached, templatedYamlOf, type Source } from './source';
 
 /** Helm's templates are Go's, and are no YAML until they are rendered. */
@@ -41,3 +50,12 @@ function fillsLine(text: string, { start, end }: Span): boolean {
 /** Ansible renders the strings of its own files, and the files that are named as templates. */
 const isRendered = ({ path, embedding }: Source): boolean =>
   embedding !== undefined || /\.(?:j2|jinja2?)$|\/templates\//.test(path);
+
+/** Whether a file's content shows that Jinja must render it first. */
+export const hasJinjaLogic = (source: Source): boolean =>
+  !isHelmTemplate(source.text) && templateLogicIn(source) !== undefined;
+
+/** Whether a file may be one that Jinja renders. Helm has the same braces, and the same folder. */
+export function mayBeTemplate(file: Source): boolean {
+  return isTemplate(file.text) && /\.(?:j2|jinja2?|tpl)$|\/templates\//.test(file.path) && !isHelmTemplate(file.text);
+}

@@ -18,3 +18,4 @@ export * from './symbols';
 export * from './topology';
 export * from './scaffold';
 export * from './cluster';
+export * from './rendered';

@@ -6,6 +6,7 @@ import type { Bookmark, Preview } from '../protocol';
 import { rangeOf } from '../workspace';
 import { bookmarkAt, follow } from './bookmarks';
 import { indexOfSpecAt, podSpecsIn, type PodSpecUse } from './pod-specs';
+import { renderedViewsOf, type RenderedView } from './rendered';
 
 /** The things in a file that a preview can be of. */
 interface Subjects {
@@ -39,6 +40,21 @@ export function generatedConfigAt(
 ): Preview | undefined {
   const subjects = generatedConfigsIn(project, path);
   return subjects && previewOf(subjects, offset, bookmark);
+}
+
+/** What a template gives for a host, or what an overlay builds: the first of those, or the bookmarked one. */
+export function renderedAt(project: Project, path: string, bookmark?: Bookmark): Preview | undefined {
+  const views = renderedViewsOf(project, path);
+  const names = views.map(({ title }) => title);
+  const preview = previewOf({ names, indexAt: () => 0, textOf: (index) => viewText(views[index]) }, 0, bookmark);
+  if (!preview || bookmark) return preview;
+  return { ...preview, choices: names };
+}
+
+function viewText(view: RenderedView | undefined): string {
+  if (!view) return '';
+  const caution = view.isGuess ? '# Conditions that the files leave open are taken as true.\n' : '';
+  return `# ${quote(view.title)}, rendered. A {{ }} stands for a secret, or for what the files do not show.\n${caution}${view.text}`;
 }
 
 function previewOf(subjects: Subjects, offset: number, previous: Bookmark | undefined): Preview | undefined {

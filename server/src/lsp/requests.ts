@@ -24,6 +24,7 @@ import {
   podSpecNear,
   podToTry,
   refactor,
+  renderedAt,
   scaffold,
   type Refactoring,
   type WorkspaceFiles,
@@ -97,6 +98,8 @@ export function serveRequests(session: Session): void {
       session.at(at, ({ workspace, path }, offset) => effectivePodAt(workspace, path, offset, at.bookmark)) ?? null,
     'meshwright/generatedConfig': (at) =>
       session.at(at, ({ workspace, path }, offset) => generatedConfigAt(workspace, path, offset, at.bookmark)) ?? null,
+    'meshwright/rendered': (at) =>
+      session.at(at, ({ workspace, path }) => renderedAt(workspace, path, at.bookmark)) ?? null,
     'meshwright/graph': ({ folder }) => graphOf(filesOf(projects, { folder })),
     ...topologyHandlers(session, (place) => placeIn(projects, place)),
     'meshwright/liveGraph': (live) => graphWithLive(filesOf(projects, live), live.snapshot),

@@ -1,4 +1,14 @@
-import { defineQuery, gather, groupBy, uniqueBy, type Found, type Project, type Query, type RuleInfo } from '../core';
+import {
+  defineQuery,
+  gather,
+  groupBy,
+  renderingOf,
+  uniqueBy,
+  type Found,
+  type Project,
+  type Query,
+  type RuleInfo,
+} from '../core';
 import { meshesOf } from './build';
 import { crashIn, foundBy, type Mesh, type MeshFound, type MeshRule } from './model';
 import { LINK_RULES, WHOLE_MESH_RULES } from './rules';
@@ -21,7 +31,10 @@ const findingsOf = (mesh: Mesh, project: Project): MeshFound[] => [
 const byPath: Query<ReadonlyMap<string, readonly Found[]>> = defineQuery({
   compute(project) {
     const all = gather(project.ask(meshesOf), (mesh) => findingsOf(mesh, project));
-    const distinct = uniqueBy(all, ({ finding }) => finding.once ?? finding);
+    // Hosts that share a template each keep their finding, so that its message can name them all.
+    const keyOf = ({ source, finding }: MeshFound): unknown =>
+      finding.once === undefined ? finding : `${finding.once} ${renderingOf(source)?.name ?? ''}`;
+    const distinct = uniqueBy(all, keyOf);
     return groupBy(distinct, ({ source }) => source.path);
   },
 });

@@ -14,6 +14,8 @@ export interface Requests {
   'meshwright/effectivePod': { params: PreviewAt; result: Preview | null };
   /** The receptor.conf that `ansible.receptor` would write for the host at a position. `null` in any other file. */
   'meshwright/generatedConfig': { params: PreviewAt; result: Preview | null };
+  /** What a template or an overlay gives. `null` in any other file. */
+  'meshwright/rendered': { params: PreviewAt; result: Preview | null };
   /** The meshes of a workspace folder, which is given by its URI. */
   'meshwright/graph': { params: { readonly folder?: string | undefined }; result: Graph };
   /** The mesh that is asked for, or else that of `file`, which is a URI, or else the first. */
@@ -105,6 +107,8 @@ export interface Bookmark {
 export type PreviewAt = At & { readonly bookmark?: Bookmark | undefined };
 
 export interface Preview {
+  /** Where the cursor cannot pick what is shown: the names to choose from. */
+  readonly choices?: readonly string[];
   readonly text: string;
   /** To be sent with the next request. */
   readonly bookmark: Bookmark;

@@ -13,7 +13,7 @@ export * from './yaml/parse';
 export * from './yaml/write';
 export type { SyntaxProblem } from './yaml/problems';
 export * from './jinja/parse';
-export { missingClosers } from './jinja/tokens';
+export { missingClosers, piecesOf } from './jinja/tokens';
 export * from './jinja/tree';
 export * from './jinja/uses';
 export * from './jinja/walk';

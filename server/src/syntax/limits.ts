@@ -21,6 +21,12 @@ export const LIMITS = {
   hosts: 250_000,
   /** Links that the peers of one inventory make. A group as a peer multiplies them. */
   meshLinks: 30_000,
+  /** These three hold for all the renderings of one Jinja template together. */
+  templateSteps: 10_000_000,
+  templateOutput: 4_000_000,
+  templateCalls: 30,
+  /** Ways that one template may go, where the files do not say which it takes. */
+  templateVariants: 200,
   /** Findings of one rule in one file. */
   findings: 2_000,
   /** Symbolic links in a row, in a path that is resolved. */

@@ -105,9 +105,12 @@ export function inOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
 
 export function toFileFix(fix: Fix, source: Source): FileFix | undefined {
   const edits = fix.edits.map((edit) => toFileEdit(edit, edit.source ?? source));
-  // An edit to a template or a variable reaches hosts that the fix was not made for.
-  const safe = fix.safe && renderingOf(source)?.kind !== 'template';
-  return edits.every((edit) => edit !== undefined) ? { ...fix, safe, edits } : undefined;
+  if (!edits.every((edit) => edit !== undefined)) return undefined;
+  const rendering = renderingOf(source);
+  if (rendering?.kind !== 'template') return { ...fix, edits };
+  // What is right for one host must not be written into the template of all. A variable may be shared too.
+  const changesAllHosts = rendering.name !== undefined && edits.some((edit) => edit.source.path === source.path);
+  return changesAllHosts ? undefined : { ...fix, safe: false, edits };
 }
 
 export function toFileEdit(edit: Edit, source: Source): FileEdit | undefined {

@@ -4,6 +4,7 @@ import {
   gather,
   groupBy,
   isVendored,
+  mayBeTemplate,
   NAME_TOPICS,
   sameItems,
   sameJson,
@@ -19,7 +20,7 @@ import {
 } from '../core';
 import { FORMATS, hasLikelyName } from './registry';
 import { isCandidate } from './scan';
-import { isTemplate, scalarAt } from '../syntax';
+import { scalarAt } from '../syntax';
 import { attempt, sameAttempt, type Attempt } from './attempt';
 
 /** Such a file may hold a key too. It is opened only where a configuration names it as a certificate. */
@@ -192,7 +193,8 @@ const kinds: IndexDefinition = {
 
 function mayRender(project: Project, path: string, format: Format): boolean {
   if (format.renders) return true;
-  return format.mayBeTemplate === true && isTemplate(project.file(path)?.text ?? '');
+  const file = format.asTemplate && project.file(path);
+  return file !== undefined && (mayBeTemplate(file) || format.asTemplate?.isEvident(file) === true);
 }
 
 export const filesOfKind: Query<readonly string[]> = defineQuery({

@@ -2,6 +2,7 @@ import { ENGINE_RULES, exampleFiles, type Format, type RuleInfo } from '../core'
 import { DRIFT_RULES } from '../diagnosis';
 import { formats } from '../formats';
 import { MESH_RULES } from '../mesh';
+import { TEMPLATE_RULES } from '../render/jinja';
 
 let knownIds: readonly string[] | undefined;
 
@@ -29,7 +30,7 @@ export function catalogue(): CatalogueEntry[] {
   for (const { rules, exampleFile } of FORMATS) {
     for (const rule of rules) entries.set(rule.id, catalogueEntry(rule, exampleFile));
   }
-  for (const rule of [...MESH_RULES, ...Object.values(DRIFT_RULES), ...ENGINE_RULES]) {
+  for (const rule of [...MESH_RULES, ...Object.values(DRIFT_RULES), ...TEMPLATE_RULES, ...ENGINE_RULES]) {
     entries.set(rule.id, catalogueEntry(rule, ''));
   }
   return [...entries.values()].sort((a, b) => (a.id < b.id ? -1 : 1));

@@ -52,6 +52,7 @@ import { namesVarsPluginFolder } from './configuration/unmodelled';
 import { sourcesAt } from './source-files';
 import { readVarsFile } from './vars-file';
 import { isLikelyVarsName, isVarsPath, ownerOf, varsPathOf } from './vars-paths';
+import { renderedInventoryFormat } from './rendered';
 
 export { loadAsAnsible } from './command';
 export { explainHost } from './explain';
@@ -110,6 +111,7 @@ export const inventoryFormat: Format = defineFormat<InventoryFile>({
   title: 'inventory',
   role: 'owner',
   exampleFile: 'hosts.ini',
+  asTemplate: { isEvident: () => false, results: renderedInventoryFormat({ guide: inventoryGuide }) },
   recognise: isInventory,
   likelyName: isLikelyInventoryName,
   isPlainlyOther: isOtherData,

@@ -1,4 +1,4 @@
-import { defineFormat, describedSchema, pastedText, yamlRules, type Format } from '../../core';
+import { defineFormat, describedSchema, hasJinjaLogic, pastedText, yamlRules, type Format } from '../../core';
 import { forEachPod, readPodFile } from './model';
 import { mentionsIn, offersIn, outlineOf, planRename } from './names';
 import { hasLikelyName, isPodSpecFile, lacksPodKeys } from './recognise';
@@ -35,6 +35,7 @@ export const podFormat: Format = defineFormat({
   title: 'container-group pod spec',
   role: 'owner',
   exampleFile: 'container-group.yml',
+  asTemplate: { isEvident: hasJinjaLogic },
   recognise: (file, project) => isPodSpecFile(file, file.path.slice(project.root.length)),
   likelyName: hasLikelyName,
   isPlainlyOther: lacksPodKeys,

@@ -38,7 +38,7 @@ export class FileIndex implements Index, Update {
     private readonly graph: Graph,
     private readonly project: Project,
     private readonly definition: IndexDefinition,
-    scope: string,
+    private readonly scope: string,
   ) {
     this.list = new Answer({
       compute: () => definition.files(project, scope),
@@ -162,7 +162,9 @@ export class FileIndex implements Index, Update {
 
   private keysOf(path: string): ReadonlySet<string> {
     // The file's own check reads it too, and reports a crash. Here one must not stop the update of all other files.
-    const { items } = attempt(this.project, path, 'indexing it', () => [...this.definition.keysOf(this.project, path)]);
+    const { items } = attempt(this.project, path, 'indexing it', () => [
+      ...this.definition.keysOf(this.project, path, this.scope),
+    ]);
     return items.length > 0 ? new Set(items) : NO_KEYS;
   }
 

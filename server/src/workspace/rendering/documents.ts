@@ -12,6 +12,7 @@ import {
   type Rendered,
   type Source,
 } from '../../core';
+import { renderTemplate } from '../../render/jinja';
 import { attempt } from '../attempt';
 import { withEmbedded } from '../recognise';
 import { FORMATS } from '../registry';
@@ -57,9 +58,19 @@ function built(project: Project, document: Document): Output {
   return joined([{ ...rendered, documents: documents.filter(({ format }) => !format.renders) }, ...inner]);
 }
 
+function fromTemplate(project: Project, { format, source: file }: Document): Output {
+  if (!format.asTemplate || file.embedding) return NO_OUTPUT;
+  const uses = FORMATS.flatMap((each) => each.usesOfTemplate?.(file, project) ?? []);
+  const isTemplate = uses.length > 0 || /\.(?:j2|jinja2?)$/.test(file.path) || format.asTemplate.isEvident(file);
+  if (!isTemplate) return NO_OUTPUT;
+  const rendered = renderTemplate({ file, uses, feedsMesh: format.feedsMesh === true }, project);
+  const reader = format.asTemplate.results ?? format;
+  return { ...rendered, documents: gather(rendered.sources, (source) => withEmbedded(reader, source)) };
+}
+
 function render(project: Project, path: string): Output {
   if (isVendored(project, path) || project.index(takers).has(path)) return NO_OUTPUT;
-  const output = joined(project.documents(path).map((document) => built(project, document)));
+  const output = joined(project.documents(path).flatMap((each) => [built(project, each), fromTemplate(project, each)]));
   return { ...output, documents: output.documents.map(asRendered) };
 }
 

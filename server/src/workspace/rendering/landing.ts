@@ -1,4 +1,17 @@
-import { groupBy, placeKey, renderingOf, series, uniqueBy, type Document, type Found, type Project } from '../../core';
+import {
+  groupBy,
+  inFile,
+  placeKey,
+  renderingOf,
+  series,
+  uniqueBy,
+  type Document,
+  type Found,
+  type Piece,
+  type Place,
+  type Project,
+  type Rendering,
+} from '../../core';
 
 const MOST_NAMED = 3;
 
@@ -12,7 +25,7 @@ export interface Checked {
 
 /**
  * Keeps the findings that do not rest on a guess. Arms that we took together may never go together, so a finding
- * stands only if some arm has it whichever way the rest of the template goes.
+ * stands only if its text has it whichever way the rest of the template goes.
  */
 export function provenAmong(project: Project, all: readonly Checked[]): Found[] {
   const guessed = all.filter(({ document }) => renderingOf(document.source)?.arms);
@@ -26,25 +39,42 @@ export function provenAmong(project: Project, all: readonly Checked[]): Found[] 
 
 /** One way that a template may go. */
 interface Variant {
-  readonly arms: ReadonlySet<string>;
+  readonly rendering: Rendering | undefined;
   readonly found: readonly Found[];
   readonly keys: ReadonlySet<string>;
   /** A text that does not parse hides its other faults, so it speaks against none. */
   readonly isParsed: boolean;
 }
 
+function holdsText({ rendering }: Variant, { source, at }: Place): boolean {
+  const isThere = ({ from }: Piece): boolean =>
+    from.source === source && from.at.start <= at.start && at.start < from.at.end;
+  return rendering?.pieces.some(isThere) ?? false;
+}
+
 function provenIn(project: Project, checked: readonly Checked[]): Found[] {
-  const byArms = groupBy(checked, ({ document }) => renderingOf(document.source)?.arms);
-  const variants = [...byArms].map(([arms = new Set<string>(), own]): Variant => {
+  const byRendering = groupBy(checked, ({ document }) => renderingOf(document.source));
+  const variants = [...byRendering].map(([rendering, own]): Variant => {
     const found = own.flatMap((each) => each.found);
     const gaps = own.flatMap(({ document }) => [...document.gaps(project)]);
-    return { arms, found, keys: new Set(found.map(keyOf)), isParsed: !gaps.some(({ cause }) => cause === 'syntax') };
+    return {
+      rendering,
+      found,
+      keys: new Set(found.map(keyOf)),
+      isParsed: !gaps.some(({ cause }) => cause === 'syntax'),
+    };
   });
-  const alwaysHas = (arm: string, key: string): boolean =>
-    variants.every(({ arms, keys, isParsed }) => !arms.has(arm) || keys.has(key) || !isParsed);
-  return variants.flatMap(({ arms, found }) =>
-    found.filter((each) => [...arms].some((arm) => alwaysHas(arm, keyOf(each)))),
-  );
+
+  function isProven(found: Found, { rendering, isParsed }: Variant): boolean {
+    const key = keyOf(found);
+    const against = variants.filter((other) => other.isParsed && !other.keys.has(key));
+    const place = inFile({ source: found.source, at: found.finding.at });
+    if (!against.some((other) => holdsText(other, place))) return true;
+    // A parser may stop on the line before or after the arm that is at fault.
+    const arms = isParsed ? [] : [...(rendering?.arms ?? [])];
+    return arms.some((arm) => !against.some((other) => other.rendering?.arms?.has(arm)));
+  }
+  return variants.flatMap((variant) => variant.found.filter((each) => isProven(each, variant)));
 }
 
 /** Gives a finding that several hosts or overlays share once, with their names. */

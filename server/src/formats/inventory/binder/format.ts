@@ -5,6 +5,7 @@ import { groupsMadeIn, hostsMadeIn, loadedFiles, variables } from './definitions
 import { definedAs, mentionsIn } from './mentions';
 import { isAnsibleFile, readAnsibleFile } from './playbook';
 import { bareTestsIn, bindingsOf } from './values';
+import { usesOfTemplate } from '../template-uses';
 
 export const playbookFormat: Format = defineFormat({
   kind: 'ansible',
@@ -17,6 +18,7 @@ export const playbookFormat: Format = defineFormat({
   guide: (source, project) => ({ schema: {}, offers: (slot) => offersInPlaybook(slot, source, project) }),
   planRename: (_, request, project) => planGroupRename(request, project),
   mentionsBeyondIndex,
+  usesOfTemplate,
   exports: {
     variables,
     bareTests: (file) => bareTestsIn(bindingsOf(file)),

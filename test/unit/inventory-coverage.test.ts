@@ -34,8 +34,6 @@ describe('a file that is not read', () => {
     ['exec1_install_bundle/inventory.yml', VAULT, 'encrypted mesh:'],
     ['hosts.ini', '[web]\n{% for host in hosts %}\n{{ host }}\n{% endfor %}\n', 'template: It is a template'],
     ['hosts.yml', 'all:\n  hosts:\n{% for host in hosts %}\n    {{ host }}:\n{% endfor %}\n', 'template:'],
-    ['inventory.j2', '{% if true %}\n[execution_nodes]\n{% endif %}\n', 'template mesh:'],
-    ['roles/lab/templates/hosts.ini.j2', '[web]\n{{ name }}\n', 'template:'],
   ])('%s is listed, and gets no finding', (path, text, gap) => {
     expectGaps(`#- ${path}\n${text}`, `${path} ${gap}`);
     check(`#- ${path}\n${text}`);

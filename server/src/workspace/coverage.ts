@@ -61,7 +61,9 @@ const gapsOfOutput: Query<ReadonlyMap<string, readonly FileGap[]>> = defineQuery
     const { documents, gaps } = outputAt(project, path);
     // A guessed text may fail to parse only because its arms never go together, and the guess has a gap of its own.
     const certain = documents.filter(({ source }) => !renderingOf(source)?.arms);
-    const all = [...gaps.map((gap) => ({ ...gap, ...inFile(gap) })), ...gapsIn(project, certain)];
+    // A template's own format knows best whether what is open in it may be a node.
+    const hidesMesh = gaps.length > 0 && gapsIn(project, project.documents(path)).some((gap) => gap.hidesMesh);
+    const all = [...gaps.map((gap) => ({ hidesMesh, ...gap, ...inFile(gap) })), ...gapsIn(project, certain)];
     return groupBy(all, ({ source }) => source.path);
   },
 });

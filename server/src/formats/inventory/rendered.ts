@@ -7,12 +7,15 @@ import { connectionRules } from './rules/connection';
 import { shapeRules } from './rules/shape';
 import { syntaxRules } from './rules/syntax';
 import { valueRules } from './rules/values';
+import { mentionsMesh } from './gaps';
 
 /** An inventory that a template gives, with a plain word for each value that is not known. */
 interface RenderedInventory {
   readonly file: InventoryFile;
   readonly unknown: readonly Span[];
 }
+
+const ONLY_ITS_TEXT = 'It is a template, so its hosts and groups are not compared with other files.';
 
 const TAG = /\{\{.*?\}\}/g;
 
@@ -44,11 +47,7 @@ export const renderedInventoryFormat = (written: Pick<Format, 'guide'>): Format 
     rules: [...yamlRules, ...syntaxRules, ...shapeRules, ...connectionRules, ...valueRules].map(onKnownText),
     gaps: ({ file }) => [
       ...syntaxGaps(file.problems),
-      {
-        at: span(0, 0),
-        cause: 'template',
-        reason: 'It is a template, so its hosts and groups are not compared with other files.',
-      },
+      { at: span(0, 0), cause: 'template', reason: ONLY_ITS_TEXT, hidesMesh: mentionsMesh(file.source) },
     ],
     ...written,
   });

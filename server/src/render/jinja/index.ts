@@ -11,12 +11,12 @@ export { TEMPLATE_RULES } from './rules';
 const isForeign = (statement: Statement): boolean =>
   statement.kind === 'unread' || (statement.kind === 'load' && statement.keyword === 'extends');
 
-function refused({ file, feedsMesh }: TemplateJob, rule: RuleInfo, message: string, gap: Gap): Rendered {
+function refused({ file }: TemplateJob, rule: RuleInfo, message: string, gap: Gap): Rendered {
   return {
     sources: [],
     consumed: [file.path],
     faults: [{ rule, source: file, finding: { at: gap.at, message } }],
-    gaps: [{ ...gap, source: file, hidesMesh: feedsMesh }],
+    gaps: [{ ...gap, source: file }],
   };
 }
 

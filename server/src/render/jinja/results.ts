@@ -35,14 +35,12 @@ const VARIANTS_OF_A_HOST = 12;
 const MOST_OPEN_HOSTS = 50;
 
 const ONLY_LITERAL_TEXT =
-  'No task and inventory here say which way it goes, so only the literal text of its arms is checked.';
+  'Jinja statements decide what it holds, and its hosts are not known, so only its literal text is checked.';
 
 /** A template, with what is known of the tasks that render it. */
 export interface TemplateJob {
   readonly file: Source;
   readonly uses: readonly TemplateUse[];
-  /** Its results describe nodes, so a result that is not known hides a part of the mesh. */
-  readonly feedsMesh: boolean;
 }
 
 type Subject = Pick<Rendering, 'name' | 'scope'>;
@@ -142,7 +140,7 @@ export class TemplateResults {
 
   private render(variables: Variables, spacing: Spacing, choices: Choices): Output {
     const renderer = new Renderer(this.file, { spacing, choices, load: (name) => this.included(name) });
-    return renderer.render(scopeWith(variables, this.budget, this.file));
+    return renderer.renderWhole(scopeWith(variables, this.budget, this.file));
   }
 
   private included(name: string): Source | undefined {
@@ -166,7 +164,7 @@ export class TemplateResults {
   }
 
   private gap(place: Place, reason: string): Gap & Place {
-    return { ...place, cause: 'template', reason, hidesMesh: this.job.feedsMesh };
+    return { ...place, cause: 'template', reason };
   }
 
   private hostGaps(): (Gap & Place)[] {

@@ -43,6 +43,8 @@ function keptStart(text: string, { start, end }: Span, { trimsBlocks }: Spacing)
 }
 
 function keptEnd(text: string, { start, end }: Span, { stripsIndents }: Spacing): number {
+  // Jinja drops the last line break of a file.
+  if (end === text.length) return end - (/\r?\n$/.exec(text.slice(-2))?.[0].length ?? 0);
   const tagStart = text.slice(end, end + 3);
   if (tagStart.endsWith('-')) return start + text.slice(start, end).trimEnd().length;
   const isBlockTag = /^\{[%#](?!\+)/.test(tagStart);

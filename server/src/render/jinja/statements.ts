@@ -56,7 +56,16 @@ export class Renderer {
     private readonly setting: Setting,
   ) {}
 
-  render(scope: Scope, body: Body = templateOf(this.source).body): Output {
+  /** Ansible ends a result with at least as many line breaks as its template has. */
+  renderWhole(scope: Scope): Output {
+    const { text } = this.source;
+    const output = this.render(scope);
+    const missing = finalLineBreaksOf(text) - finalLineBreaksOf(output.text);
+    if (missing > 0) output.write('\n'.repeat(missing), this.place(span(text.length - 1, text.length)));
+    return output;
+  }
+
+  private render(scope: Scope, body: Body = templateOf(this.source).body): Output {
     const output = new Output(scope.evaluation.budget);
     scope.evaluation.budget.nested(() => this.run(body, scope, output));
     return output;
@@ -226,6 +235,11 @@ export class Renderer {
     if (!file || templateOf(file).problem) return this.printUnknown('unknown', tag, output);
     output.append(new Renderer(file, this.setting).render(scope.inner(file)));
   }
+}
+
+function finalLineBreaksOf(text: string): number {
+  const end = text.slice(text.trimEnd().length).replaceAll('\r', '');
+  return end.length - 1 - Array.from(end).findLastIndex((char) => char !== '\n');
 }
 
 function outputOfMacro({ target, args }: Extract<Expression, { kind: 'call' }>, scope: Scope): Output | undefined {

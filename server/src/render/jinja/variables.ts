@@ -142,7 +142,9 @@ export class HostVariables {
       return traced.datum === UNDEFINED ? NOT_KNOWN : { datum: traced.datum, from: traced.from ?? from };
     }
     const choices = new Choices(true);
-    const output = new Renderer(source, { spacing: ANSIBLE_SPACING, choices, load: () => undefined }).render(scope);
+    const output = new Renderer(source, { spacing: ANSIBLE_SPACING, choices, load: () => undefined }).renderWhole(
+      scope,
+    );
     // Versions of Ansible differ on whether such a text becomes a list, a number or a boolean.
     const hasLogic = statementsIn(body).some(({ kind }) => kind !== 'text' && kind !== 'output');
     const mayChangeType =

@@ -1,13 +1,11 @@
 import {
   groupBy,
-  inFile,
   placeKey,
   renderingOf,
   series,
   uniqueBy,
   type Document,
   type Found,
-  type Piece,
   type Place,
   type Project,
   type Rendering,
@@ -46,10 +44,15 @@ interface Variant {
   readonly isParsed: boolean;
 }
 
-function holdsText({ rendering }: Variant, { source, at }: Place): boolean {
-  const isThere = ({ from }: Piece): boolean =>
-    from.source === source && from.at.start <= at.start && at.start < from.at.end;
-  return rendering?.pieces.some(isThere) ?? false;
+const hasPiece = ({ rendering }: Variant, { source, at }: Place): boolean =>
+  rendering?.pieces.some(({ from }) => from.source === source && from.at.start === at.start) ?? false;
+
+/** The whole stretch of the template, or the value, that a finding starts in. */
+function stretchOf({ source, finding }: Found): Place {
+  let place: Place = { source, at: finding.at };
+  while (place.source.embedding)
+    place = { source: place.source.embedding.host, at: place.source.embedding.toHost(place.at) };
+  return place.source.rendering?.pieces.find(({ end }) => end > place.at.start)?.from ?? place;
 }
 
 function provenIn(project: Project, checked: readonly Checked[]): Found[] {
@@ -68,8 +71,8 @@ function provenIn(project: Project, checked: readonly Checked[]): Found[] {
   function isProven(found: Found, { rendering, isParsed }: Variant): boolean {
     const key = keyOf(found);
     const against = variants.filter((other) => other.isParsed && !other.keys.has(key));
-    const place = inFile({ source: found.source, at: found.finding.at });
-    if (!against.some((other) => holdsText(other, place))) return true;
+    const stretch = stretchOf(found);
+    if (!against.some((other) => hasPiece(other, stretch))) return true;
     // A parser may stop on the line before or after the arm that is at fault.
     const arms = isParsed ? [] : [...(rendering?.arms ?? [])];
     return arms.some((arm) => !against.some((other) => other.rendering?.arms?.has(arm)));

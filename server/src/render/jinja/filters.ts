@@ -114,8 +114,10 @@ const map: Filter = (input, given) => {
 
 function extracted(key: Datum, container: Datum | undefined, moreKeys: Datum | undefined): Datum {
   const more = or(moreKeys, []);
-  const keys: List = [key, ...(isList(more) ? more : [more])];
-  return keys.reduce<Datum>((holder, each) => memberOf(holder, each).datum, required(container));
+  let found = memberOf(required(container), key).datum;
+  if (!isList(more)) return memberOf(found, more).datum;
+  for (const each of more) found = memberOf(found, each).datum;
+  return found;
 }
 
 function flattened(items: List): List {

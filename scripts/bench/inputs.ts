@@ -64,6 +64,35 @@ export function mesh(nodes: number): Files {
   ]);
 }
 
+/** The same mesh, as one template and an inventory. */
+export function templatedMesh(nodes: number): Files {
+  const hops = range(nodes / 50).map((index) => `hop${index}.example.com`);
+  const workers = range(nodes - hops.length - 1).map(
+    (index) => `exec${index}.example.com uplink=hop${index % hops.length}`,
+  );
+  return {
+    'hosts.ini': ['[control]', 'control.example.com', '[hops]', ...hops, '[workers]', ...workers, ''].join('\n'),
+    'site.yml': '- hosts: all\n  roles: [mesh]\n',
+    'roles/mesh/defaults/main.yml': 'port: 27199\n',
+    'roles/mesh/tasks/main.yml': '- template: {src: receptor.conf.j2, dest: /etc/receptor/receptor.conf}\n',
+    'roles/mesh/templates/receptor.conf.j2': `- node:
+    id: {{ inventory_hostname }}
+- control-service:
+    filename: /run/receptor.sock
+{% if 'control' in group_names %}
+{% for hop in groups['hops'] %}
+- tcp-peer:
+    address: {{ hop }}:{{ port }}
+{% endfor %}
+${runs('local')}{% elif 'hops' in group_names %}
+- tcp-listener:
+    port: {{ port }}
+{% else %}
+${dials('{{ uplink }}')}${runs('ansible-runner')}{% endif %}
+`,
+  };
+}
+
 /** An execution node dials a port on which its hop does not listen. */
 export const meshScenario = (nodes: number): EditScenario => ({
   files: mesh(nodes),

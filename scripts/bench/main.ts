@@ -10,6 +10,7 @@ import {
   mesh,
   meshScenario,
   range,
+  templatedMesh,
   yamlInventory,
   type Files,
   type EditScenario,
@@ -94,6 +95,12 @@ async function repository(): Promise<void> {
   row('… start to the first diagnostics of a vars file, against that parse', [first, parse?.cpuMs], 'ms', [0.6, 0.2]);
 }
 
+function template(): void {
+  const checks = [templatedMesh(1000), mesh(1000)].map((files) => ({ args: CHECK, cwd: folderWith(scratch, files) }));
+  const times = measureUsage(scratch, ...checks).map(({ cpuMs }) => cpuMs);
+  row('`check` of one template for 1,000 hosts, against their finished files', times, 'ms', [2]);
+}
+
 async function shapeGrowth({ unit, size, make, hasManyFiles }: Shape): Promise<void> {
   const sizes = [size * 10, size].map(make).map((made) => ({ made, cwd: folderWith(scratch, made.files) }));
   const checks = measureUsage(scratch, ...sizes.map(({ cwd }) => ({ args: CHECK, cwd })));
@@ -130,6 +137,7 @@ const MEASURES: Readonly<Record<string, () => Promise<void> | void>> = {
     for (const shape of SHAPES) await shapeGrowth(shape);
   },
   memory,
+  template,
   start,
   'one-group': () => edits('Edit, 10,000 hosts in one YAML group', inventoryScenario(10_000, 10_000), [0.05, 0.01]),
   groups: () => edits('Edit, 10,000 hosts in groups of 100', inventoryScenario(10_000, 100), [0.2, 0.04]),

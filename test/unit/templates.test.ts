@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { complete, hover, renderedViewsOf } from '../../server/src/features';
+import { complete, hover, refactor, renderedViewsOf } from '../../server/src/features';
+import { FILTER_NAMES } from '../../server/src/render/jinja/filters';
+import { TEST_NAMES } from '../../server/src/render/jinja/tests';
 import { rangeOf } from '../../server/src/workspace';
 import { cli, folderWith } from '../support/folders';
 import { graphIn } from '../support/graphs';
@@ -192,6 +195,12 @@ describe('a template for each host', () => {
     expect(found.find(({ rule }) => rule === 'receptor/no-backend')).toMatchObject({ fixes: [] });
   });
 
+  test('a refactoring refuses a node that a template makes', () => {
+    const { workspace } = parseFixture(project({ hosts: '#- hosts.ini\n[mesh]\nhop1\n' }));
+    const turn = refactor(workspace, 'retireNode', { path: `${ROOT}/${TEMPLATE}`, offset: 0 }, []);
+    expect(turn).toMatchObject({ refusal: expect.stringContaining('A template makes "hop1"') });
+  });
+
   test('two inventories are two meshes', () => {
     const hosts = HOSTS.replace('hosts.ini', 'inventory-a.ini') + HOSTS.replace('hosts.ini', 'inventory-b.ini');
     check(project({ hosts }));
@@ -258,6 +267,11 @@ describe('a template for each host', () => {
     const found = diagnosticsOf(parseFixture(alone(`${LISTENER}${text}\n`)).workspace);
     expect(found.map(({ rule }) => rule)).toEqual(['limit/template']);
   });
+});
+
+test('the manual lists each filter and test that is evaluated', () => {
+  const manual = readFileSync('docs/templates.md', 'utf8');
+  expect([...FILTER_NAMES, ...TEST_NAMES].filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });
 
 describe('meshwright render', () => {

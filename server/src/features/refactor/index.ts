@@ -1,4 +1,4 @@
-import { askOne, converse, inFile, quote, type Asking, type Place, type Project } from '../../core';
+import { askOne, converse, inFile, quote, renderingOf, type Asking, type Place, type Project } from '../../core';
 import { meshesWith } from '../../mesh';
 import type { Answer, RefactoringKind, Refused, Turn } from '../../protocol';
 import { lineStart } from '../../syntax';
@@ -50,6 +50,7 @@ export function renameNodeAt(project: Project, start: Start, next: string): Refa
   if (problem) return { refusal: problem };
   return orRefused(() => {
     refuseTwins(subject);
+    refuseTemplates(subject);
     return renameNode(subject, id, next);
   });
 }
@@ -81,7 +82,15 @@ function orRefused<T>(attempt: () => T): T | Refused {
 function* dialogue(project: Project, kind: RefactoringKind, start: Start): Asking<Refactoring> {
   const subject = yield* askNode(project, start);
   refuseTwins(subject);
+  refuseTemplates(subject);
   return yield* DIALOGUES[kind](subject);
+}
+
+function refuseTemplates({ node }: Subject): void {
+  if (!node.sources.some(({ source }) => renderingOf(source)?.kind === 'template')) return;
+  throw new Refusal(
+    `A template makes ${quote(node.name)}, and an edit there may reach other hosts. Change its variables by hand.`,
+  );
 }
 
 function refuseTwins({ mesh, node }: Subject): void {

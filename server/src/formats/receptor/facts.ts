@@ -41,7 +41,7 @@ import { startObstacle, withObstacle } from './obstacles';
 
 const RECEPTOR_CONF: SourceKind = { name: 'receptor.conf', distance: 0, isNodeFile: true, configuresNode: true };
 
-const GENERIC_FOLDER = /^(?:etc|receptor|conf|config|configs|files)$/;
+const GENERIC_FOLDER = /^(?:etc|receptor|conf|config|configs|files|templates)$/;
 
 /** `hop1.conf` names its node. `hop1/etc/receptor/receptor.conf` leaves that to a folder, which is then the node's own. */
 function nameAndHomeOf(path: string, root: string): Pick<NodeFacts, 'placeName' | 'home'> {

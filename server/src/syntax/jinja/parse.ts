@@ -193,7 +193,7 @@ class TemplateParser {
     this.depth++;
     const arm = this.bodyUntil([...dividers, `end${name}`]);
     this.depth--;
-    if (!arm.last) this.report(opener, `"${name}" is never closed with "end${name}"`);
+    if (!arm.last) this.report(opener, `this block is never closed with "end${name}"`);
     return arm;
   }
 }

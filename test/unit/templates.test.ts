@@ -88,6 +88,15 @@ describe('a template by itself', () => {
     ['a sign takes the indent', `${LISTENER}    {% if a -%}\n    cost: 2\n    {%- endif %}\n\n`],
   ])('nothing is said where %s', (_, text) => check(alone(text)));
 
+  test('the fields of a peer are checked though its protocol is not known', () =>
+    check(
+      alone(`- {{ protocol }}-peer:
+    address: ws://hop1:27199
+    tls: absent
+#        ^^^^^^ error: absent
+`),
+    ));
+
   test('what no arm can supply is missing', () => {
     const found = diagnosticsOf(parseFixture(alone('{% if a %}\n- log-level: debug\n{% endif %}\n')).workspace);
     expect(found.map(({ rule }) => rule)).toEqual(['receptor/no-backend']);

@@ -8,7 +8,7 @@ import type { Finding, Rule, RuleInfo } from './rule';
 import type { Schema } from './schema/schema';
 import { cached, type Source } from './source';
 import { type Gap } from './coverage';
-import type { TemplateUse } from './template-uses';
+import { type Guesses, type TemplateUse } from './template-uses';
 
 export interface Embedded {
   readonly kind: string;
@@ -50,6 +50,7 @@ interface FormatBase {
   readonly asTemplate?: {
     /** Whether a file's content shows that it is one, whatever its name. */
     isEvident(file: Source): boolean;
+    readonly guesses?: Guesses;
     /** What reads the results, where this format cannot. */
     readonly results?: Format;
   };

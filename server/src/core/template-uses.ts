@@ -8,6 +8,9 @@ export interface Spacing {
 
 export const ANSIBLE_SPACING: Spacing = { trimsBlocks: true, stripsIndents: false };
 
+/** The few words that an unknown value can be, going by the rest of its line. A fault must hold for each of them. */
+export type Guesses = (restOfLine: string) => readonly string[];
+
 /** The definition that wins. Nothing where no file sets the name, and `unknown` where one that we cannot follow may. */
 export type VariableLookup = (name: string) => Definition | 'unknown' | undefined;
 

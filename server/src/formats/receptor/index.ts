@@ -68,12 +68,16 @@ function podFileClaims(config: ReceptorConfig, project: Project): Claim[] {
   });
 }
 
+/** UDP is left out, since its fields are a part of TCP's. */
+const protocolsBefore = (restOfLine: string): string[] =>
+  /^-(?:peer|listener)s?:/.test(restOfLine) ? ['tcp', 'ws'] : [];
+
 export const receptorFormat: Format = defineFormat({
   kind: KIND,
   title: 'receptor configuration',
   role: 'owner',
   exampleFile: 'receptor.conf',
-  asTemplate: { isEvident: hasJinjaLogic },
+  asTemplate: { isEvident: hasJinjaLogic, guesses: protocolsBefore },
   recognise: (file) => isReceptorConfig(file),
   likelyName: isLikelyName,
   read: readConfig,

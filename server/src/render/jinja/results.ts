@@ -11,6 +11,7 @@ import {
   uniqueBy,
   type Found,
   type Gap,
+  type Guesses,
   type Place,
   type Project,
   type Rendered,
@@ -26,7 +27,7 @@ import { Choices, variantsOf, type Variant } from './choices';
 import { indentedTagFault, indentedTagsIn } from './indented-tags';
 import type { Output } from './output';
 import type { Variables } from './scope';
-import { hasHeader, LENIENT_SPACING, spacingIn } from './spacing';
+import { hasHeader, LENIENT_SPACING, spacingIn, type MendedSpacing } from './spacing';
 import { Renderer } from './statements';
 import { HostVariables, NO_VARIABLES, scopeWith } from './variables';
 
@@ -41,6 +42,7 @@ const ONLY_LITERAL_TEXT =
 export interface TemplateJob {
   readonly file: Source;
   readonly uses: readonly TemplateUse[];
+  readonly guesses: Guesses | undefined;
 }
 
 type Subject = Pick<Rendering, 'name' | 'scope'>;
@@ -76,7 +78,7 @@ export class TemplateResults {
     const fault = this.indentFault(spacing);
     if (fault) {
       // The rest is judged as it was meant, so that one fault hides no other.
-      const meant = this.variants(NO_VARIABLES, { ...spacing, stripsIndents: true }, LIMITS.templateVariants) ?? [];
+      const meant = this.variants(NO_VARIABLES, this.asMeant(spacing), LIMITS.templateVariants) ?? [];
       const gap = this.gap(
         { source: this.file, at: fault.finding.at },
         'Its result does not parse, so it is not checked for any host.',
@@ -106,12 +108,16 @@ export class TemplateResults {
     return spacingIn(text, use?.spacing ?? (hasHeader(text) ? ANSIBLE_SPACING : LENIENT_SPACING));
   }
 
+  private asMeant(spacing: Spacing): MendedSpacing {
+    return { ...spacing, unindented: new Set(indentedTagsIn(this.file).map(({ start }) => start)) };
+  }
+
   private indentFault(spacing: Spacing): Found | undefined {
     if (spacing.stripsIndents || indentedTagsIn(this.file).length === 0) return undefined;
     const sourceWith = (answer: boolean, own: Spacing): Source =>
       this.sourceOf(this.render(NO_VARIABLES, own, new Choices(answer)), BY_ITSELF, undefined);
     const faultWith = (answer: boolean): Found | undefined =>
-      indentedTagFault(this.file, sourceWith(answer, spacing), sourceWith(answer, { ...spacing, stripsIndents: true }));
+      indentedTagFault(this.file, sourceWith(answer, spacing), sourceWith(answer, this.asMeant(spacing)));
     return faultWith(true) ?? faultWith(false);
   }
 
@@ -139,7 +145,12 @@ export class TemplateResults {
   }
 
   private render(variables: Variables, spacing: Spacing, choices: Choices): Output {
-    const renderer = new Renderer(this.file, { spacing, choices, load: (name) => this.included(name) });
+    const renderer = new Renderer(this.file, {
+      spacing,
+      choices,
+      guesses: this.job.guesses,
+      load: (name) => this.included(name),
+    });
     return renderer.renderWhole(scopeWith(variables, this.budget, this.file));
   }
 

@@ -4,6 +4,11 @@ import { lineStart, lineText, nextLineStart, span, type Span } from '../../synta
 /** For a template whose program is not known. A tag on a line of its own then leaves a blank line, which harms nothing. */
 export const LENIENT_SPACING: Spacing = { trimsBlocks: false, stripsIndents: true };
 
+/** A spacing under which the tags at some offsets count as if they stood at the margin. */
+export interface MendedSpacing extends Spacing {
+  readonly unindented?: ReadonlySet<number>;
+}
+
 const HEADER = '#jinja2:';
 
 export const hasHeader = (text: string): boolean => text.startsWith(HEADER);
@@ -27,7 +32,7 @@ export function spacingIn(text: string, given: Spacing): Spacing {
 }
 
 /** What is left of a stretch of text, once the tags on both its sides have taken their white space. */
-export function keptPart(text: string, at: Span, spacing: Spacing): Span {
+export function keptPart(text: string, at: Span, spacing: MendedSpacing): Span {
   const start = keptStart(text, at, spacing);
   return span(start, Math.max(start, keptEnd(text, at, spacing)));
 }
@@ -42,13 +47,13 @@ function keptStart(text: string, { start, end }: Span, { trimsBlocks }: Spacing)
   return dropsLineBreak ? start + (/^\r?\n/.exec(own)?.[0].length ?? 0) : start;
 }
 
-function keptEnd(text: string, { start, end }: Span, { stripsIndents }: Spacing): number {
+function keptEnd(text: string, { start, end }: Span, { stripsIndents, unindented }: MendedSpacing): number {
   // Jinja drops the last line break of a file.
   if (end === text.length) return end - (/\r?\n$/.exec(text.slice(-2))?.[0].length ?? 0);
   const tagStart = text.slice(end, end + 3);
   if (tagStart.endsWith('-')) return start + text.slice(start, end).trimEnd().length;
   const isBlockTag = /^\{[%#](?!\+)/.test(tagStart);
-  if (!stripsIndents || !isBlockTag) return end;
+  if (!isBlockTag || !(stripsIndents || unindented?.has(end))) return end;
   const line = lineStart(text, end);
   return text.slice(line, end).trim() === '' ? line : end;
 }

@@ -1,4 +1,4 @@
-import { cached, type Place, type Source, type Spacing } from '../../core';
+import { cached, type Guesses, type Place, type Source, type Spacing } from '../../core';
 import {
   expressionsIn,
   lineEnd,
@@ -42,6 +42,7 @@ export const templateOf: (source: Source) => Template = cached(({ text }) => par
 export interface Setting {
   readonly spacing: Spacing;
   readonly choices: Choices;
+  readonly guesses?: Guesses | undefined;
   /** The file that an `include` or an `import` names. */
   readonly load: (name: string) => Source | undefined;
 }
@@ -189,13 +190,17 @@ export class Renderer {
     const unknown = `{{${name}}}`;
     const { text } = this.source;
     const startsLine = output.text.slice(output.text.lastIndexOf('\n') + 1).trim() === '';
-    const endsLine = text.slice(tag.end, lineEnd(text, tag.end)).trim() === '';
+    const restOfLine = text.slice(tag.end, lineEnd(text, tag.end));
+    const isChosen = (_: string, index: number): boolean =>
+      this.setting.choices.choose(`${this.source.path} ${tag.start} ${index}`, place, false);
+    const [usual, ...others] = this.setting.guesses?.(restOfLine) ?? [];
+    if (usual !== undefined) return output.writeUnknown(others.find(isChosen) ?? usual, place);
+    const endsLine = restOfLine.trim() === '';
     if (!startsLine || !endsLine) return output.writeUnknown(unknown, place);
 
     // The tag may give any lines, or none. Each shape is tried, so that nothing that it could supply is called missing.
-    const isChosen = (index: number): boolean =>
-      this.setting.choices.choose(`${this.source.path} ${tag.start} ${index}`, place, false);
-    const shape = shapesOfLines(output.text, unknown).find((_, index) => isChosen(index));
+
+    const shape = shapesOfLines(output.text, unknown).find(isChosen);
     output.writeUnknown(shape === undefined ? '\n' : `${shape}\n`, place);
   }
 

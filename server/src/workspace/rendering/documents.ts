@@ -63,7 +63,7 @@ function fromTemplate(project: Project, { format, source: file }: Document): Out
   const uses = FORMATS.flatMap((each) => each.usesOfTemplate?.(file, project) ?? []);
   const isTemplate = uses.length > 0 || /\.(?:j2|jinja2?)$/.test(file.path) || format.asTemplate.isEvident(file);
   if (!isTemplate) return NO_OUTPUT;
-  const rendered = renderTemplate({ file, uses }, project);
+  const rendered = renderTemplate({ file, uses, guesses: format.asTemplate.guesses }, project);
   const reader = format.asTemplate.results ?? format;
   return { ...rendered, documents: gather(rendered.sources, (source) => withEmbedded(reader, source)) };
 }

@@ -235,17 +235,6 @@ describe('the gaps of an operator resource', () => {
     const text = `${AWX}  extra_settings:\n    - setting: TEAM_MAP\n      value:\n        Ops – East: 1\n`;
     expect(examine({ 'awx.yaml': text })).toMatchObject({ rules: [], gaps: [] });
   });
-
-  test('include a field that a patch may change', () => {
-    const kustomization = `resources: [hop.yaml]
-patches:
-  - target: { kind: AWXMeshIngress }
-    patch: '[{ op: replace, path: /spec/external_hostname, value: a.example.com }]'
-`;
-    expect(examine({ 'hop.yaml': INGRESS, 'kustomization.yaml': kustomization }).gaps).toEqual(
-      matching(/^8! A Kustomize patch may change "external_hostname"/),
-    );
-  });
 });
 
 describe('the gaps of configuration as code', () => {

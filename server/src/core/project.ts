@@ -58,6 +58,8 @@ export interface Project {
   paths(): readonly string[];
   /** The same, with those that git ignores. It costs a walk through every folder. */
   pathsWithIgnored(): readonly string[];
+  /** Whether git ignores a file, which need not exist. */
+  isIgnoredByGit(path: string): boolean;
   /** Those of the indexed files that hold a document of one format. */
   filesOfKind(kind: string): readonly string[];
   /** What a file was recognised as, with the documents embedded in it. */

@@ -1,8 +1,10 @@
 import type { Format } from '../core';
 import { awxFormat } from './awx';
+import { helmFormat } from './helm';
 import { settingsFormat } from './settings';
 import { ansibleCfgFormat, inventoryFormat, playbookFormat, varsFormat } from './inventory';
 import { manifestFormat } from './manifest';
+import { kustomizeFormat } from './kustomize';
 import { operatorFormat } from './operator';
 import { namespaceFormat, podFormat } from './pod';
 import { configMapFormat, receptorFormat } from './receptor';
@@ -21,4 +23,6 @@ export const formats = (ruleIds: () => readonly string[]): readonly Format[] => 
   operatorFormat,
   awxFormat,
   manifestFormat,
+  kustomizeFormat,
+  helmFormat,
 ];

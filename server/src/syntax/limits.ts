@@ -27,6 +27,8 @@ export const LIMITS = {
   templateCalls: 30,
   /** Ways that one template may go, where the files do not say which it takes. */
   templateVariants: 200,
+  /** Values that one Kustomize build reads, copies and searches. */
+  buildValues: 2_000_000,
   /** Findings of one rule in one file. */
   findings: 2_000,
   /** Symbolic links in a row, in a path that is resolved. */

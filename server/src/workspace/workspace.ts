@@ -2,6 +2,7 @@ import {
   cached,
   DEFAULT_SETTINGS,
   isVendored,
+  isWithin,
   sameItems,
   type DirectoryEntry,
   type Document,
@@ -31,7 +32,7 @@ import { findingsIn, findingsOfFile } from './findings';
 import { pastLimit } from './limits';
 import { claimsBy, documentsOf, filesOfKind, RENDERED } from './recognise';
 import { isConsumed, outputAt } from './rendering/documents';
-import { allFilesBelow, filesBelow } from './scan';
+import { allFilesBelow, filesBelow, isIgnoredByGit } from './scan';
 import { settingsOf } from './settings';
 import { isSilenced } from './silencing';
 import { uselessComments } from './silencing/useless';
@@ -194,6 +195,10 @@ export class Workspace implements Project {
 
   pathsWithIgnored(): readonly string[] {
     return this.seesAllFiles ? this.ask(allFilesBelow, this.root) : this.paths();
+  }
+
+  isIgnoredByGit(path: string): boolean {
+    return isWithin(this.root, path) && path !== this.root && isIgnoredByGit(this, path, false);
   }
 
   /** Those of the indexed files that some format reads. */

@@ -1,4 +1,14 @@
-import { askOne, converse, inFile, quote, renderingOf, type Asking, type Place, type Project } from '../../core';
+import {
+  askOne,
+  converse,
+  fileOf,
+  inFile,
+  quote,
+  renderingOf,
+  type Asking,
+  type Place,
+  type Project,
+} from '../../core';
 import { meshesWith } from '../../mesh';
 import type { Answer, RefactoringKind, Refused, Turn } from '../../protocol';
 import { lineStart } from '../../syntax';
@@ -105,7 +115,7 @@ function* askNode(project: Project, { path, offset }: Start): Asking<Subject> {
     mesh.nodes.filter((node) => !isAwx(node)).map((node) => ({ project, mesh, node })),
   );
   if (all.length === 0) throw new Refusal('These files describe no node.');
-  const own = all.filter(({ node }) => node.sources.some(({ source }) => source.path === path));
+  const own = all.filter(({ node }) => node.sources.some((facts) => fileOf(facts) === path));
   const [first] = own;
   if (first && own.length === 1) return first;
 

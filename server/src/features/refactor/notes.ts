@@ -1,5 +1,15 @@
 import { relative } from 'pathe';
-import { inFile, isVendored, lineReference, mayShareMesh, quote, series, type Place, type Project } from '../../core';
+import {
+  fileOf,
+  inFile,
+  isVendored,
+  lineReference,
+  mayShareMesh,
+  quote,
+  series,
+  type Place,
+  type Project,
+} from '../../core';
 import { lineText } from '../../syntax';
 import type { FileEdit } from '../../workspace';
 import { treeOf } from '../tree';
@@ -43,7 +53,7 @@ export function rolloutNotes({ project, mesh }: Subject, edits: readonly FileEdi
   const sources = mesh.nodes.flatMap((node) => node.sources);
   const changed = sources.filter(({ id, listeners, peers }) => {
     const places = [id, ...listeners.items.map(({ port }) => port), ...peers.items];
-    return places.some(({ source }) => edited.has(source.path));
+    return places.some((place) => edited.has(fileOf(place)));
   });
   const notes = new Set(changed.flatMap(({ kind }) => kind.rollout?.reason ?? []));
   const nodeFiles = changed

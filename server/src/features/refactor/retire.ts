@@ -1,5 +1,15 @@
 import { relative } from 'pathe';
-import { askOne, count, quote, removeListItemAt, series, type Asking, type NodeFacts, type Option } from '../../core';
+import {
+  inFile,
+  askOne,
+  count,
+  quote,
+  removeListItemAt,
+  series,
+  type Asking,
+  type NodeFacts,
+  type Option,
+} from '../../core';
 import { idOrName, meshesOf, type Mesh, type MeshNode } from '../../mesh';
 import { networkOf } from '../../mesh/reach';
 import { lineStart } from '../../syntax';
@@ -232,7 +242,7 @@ function leaveInstanceGroups(retirement: Retirement): void {
 /** The node's own settings stay until the user deletes them, and may be faulted for having no link. */
 function isAboutNode(retirement: Retirement, { source, at }: Diagnostic): boolean {
   const isHere = (facts: NodeFacts): boolean =>
-    [facts, facts.id].some((place) => {
+    [facts, facts.id].map(inFile).some((place) => {
       if (place.source.path !== source.path) return false;
       return (
         facts.kind.isNodeFile === true || lineStart(source.text, place.at.start) === lineStart(source.text, at.start)

@@ -1,16 +1,16 @@
 import { dirname } from 'pathe';
 import {
+  fileOf,
   implied,
   plainListener,
   uniqueBy,
   type ListenerFacts,
   type NodeFacts,
   type Place,
-  type Project,
   type Protocol,
   type SourceKind,
 } from '../../core';
-import { appliedFormsOf, ingressTypeOf, placeOfField, placeOfName, type AppliedResource } from './applied';
+import { asApplied, ingressTypeOf, placeOfField, placeOfName, type AppliedResource } from './applied';
 import type { OperatorFile } from './model';
 
 const INTERNAL_PORT = 27199;
@@ -63,7 +63,7 @@ function factsOf(applied: AppliedResource): NodeFacts {
     id: { ...implied(place, 'metadata.name', name), written: true },
     type: 'hop',
     placeName: undefined,
-    home: dirname(source.path),
+    home: dirname(fileOf(place)),
     addresses: host ? [host, applied.field('external_ipaddress') ?? ''].filter(Boolean) : [],
     listeners: { items: [...external, listenerAt(place, INTERNAL_PORT)], complete: Boolean(host) },
     peers: { items: [], complete: true },
@@ -74,19 +74,10 @@ function factsOf(applied: AppliedResource): NodeFacts {
   };
 }
 
-/** Each mesh ingress is a hop. Overlays that give it the same name and address describe the same one. */
-export function hopsOf({ resources }: OperatorFile, project: Project): NodeFacts[] {
-  const ingresses = resources.filter(({ kind }) => kind === 'AWXMeshIngress');
-  const all = ingresses.flatMap((resource): NodeFacts[] => {
-    const variants = appliedFormsOf(resource, project).map((applied) => ({
-      ...factsOf(applied),
-      scope: dirname(applied.root),
-    }));
-    const distinct = uniqueBy(variants, keyOf);
-    // Overlays that make different hops of one resource are for different meshes.
-    return distinct.length > 1 ? distinct : distinct.map((facts) => ({ ...facts, scope: undefined }));
-  });
-  return uniqueBy(all, keyOf);
+/** Each mesh ingress is a hop. */
+export function hopsOf({ resources }: OperatorFile): NodeFacts[] {
+  const hops = resources.filter(({ kind }) => kind === 'AWXMeshIngress').map((each) => factsOf(asApplied(each)));
+  return uniqueBy(hops, keyOf);
 }
 
 const keyOf = ({ id, addresses }: NodeFacts): string => [id.value, ...addresses].join();

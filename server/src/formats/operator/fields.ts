@@ -1,5 +1,6 @@
 import { cached, embedString, PIPELINE_PLACEHOLDER, templatedYamlOf, templateLogicIn, type Source } from '../../core';
 import { ansibleYaml, get, load, stringOf, unknownWhere, withTemplates, type Value } from '../../syntax';
+import { mayHaveAnyField } from './applied';
 import type { OperatorFile, Resource } from './model';
 
 /** The control planes of a file. */
@@ -10,12 +11,13 @@ export const nameOfResource = ({ value }: Resource): string | undefined => strin
 export const namespaceOf = ({ value }: Resource): string | undefined => stringOf(get(value, 'metadata', 'namespace'));
 
 /** Whether a field is surely not set. One that is misspelt or hidden by a template may be. */
-export function isUnset({ value, schemaFaults }: Resource, field: string): boolean {
+export function isUnset(resource: Resource, field: string): boolean {
+  const { value, schemaFaults } = resource;
   const isMisspelt = schemaFaults.some((fault) => fault.type === 'unknown-key' && fault.meant === field);
   const spec = get(value, 'spec');
   if (isMisspelt || (spec && spec.type !== 'map')) return false;
   const written = get(spec, field);
-  return written === undefined || stringOf(written) === '';
+  return written ? stringOf(written) === '' : !mayHaveAnyField(resource);
 }
 
 /** The YAML that a string holds. Its places are in a source of its own. */

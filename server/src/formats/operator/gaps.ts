@@ -1,30 +1,13 @@
-import { anchor, embedString, hiddenValueGaps, quote, templateLogicIn, type Gap, type Project } from '../../core';
+import { anchor, embedString, hiddenValueGaps, templateLogicIn, type Gap } from '../../core';
 import { entriesOf, get } from '../../syntax';
-import { appliedFormsOf, appliedResources, placeOfField, placeOfName } from './applied';
 import { fieldSchemaOf, podPathOf, type OperatorFile, type Resource } from './model';
 
-/** The fields whose final value a rule needs. The schema judges the other fields of a patch in the patch's own file. */
-const JUDGED_FIELDS = {
-  AWX: ['hostname', 'route_host', 'ingress_hosts'],
-  AWXMeshIngress: [
-    'deployment_name',
-    'external_hostname',
-    'external_ipaddress',
-    'ingress_type',
-    'ingress_api_version',
-    'ingress_controller',
-    'ingress_annotations',
-  ],
-  AnsibleInstanceGroup: [],
-};
-
-export function* gapsOf({ unreadDocuments, resources }: OperatorFile, project: Project): Generator<Gap> {
+export function* gapsOf({ unreadDocuments, resources }: OperatorFile): Generator<Gap> {
   yield* unreadDocuments;
   for (const resource of resources) {
     yield* templatedValueGaps(resource);
     yield* templatedStringGaps(resource);
     yield* unknownFieldGaps(resource);
-    yield* patchGaps(resource, project);
   }
 }
 
@@ -57,23 +40,5 @@ function* unknownFieldGaps({ written, value }: Resource): Generator<Gap> {
     if (fieldSchemaOf(written, name)) continue;
     const reason = "AAP's operator has no public schema, so a field that AWX's operator lacks is not checked.";
     yield { at: anchor(key), cause: 'unread', reason };
-  }
-}
-
-function* patchGaps(resource: Resource, project: Project): Generator<Gap> {
-  // An AWX is only ever compared with a mesh ingress.
-  if (appliedResources(project, 'AWXMeshIngress').length === 0) return;
-  const isHop = resource.kind === 'AWXMeshIngress';
-  const forms = appliedFormsOf(resource, project);
-  const reasonFor = (field: string): string =>
-    `A Kustomize patch may change ${quote(field)}, so its final value is not checked.`;
-
-  if (forms.some((applied) => applied.isPatched('metadata[./]name'))) {
-    yield { at: placeOfName(resource), cause: 'dynamic', reason: reasonFor('metadata.name'), hidesMesh: isHop };
-  }
-  for (const field of JUDGED_FIELDS[resource.kind]) {
-    if (!forms.some((applied) => applied.isPatched(field))) continue;
-    const hidesMesh = field === 'external_hostname';
-    yield { at: placeOfField(resource, field), cause: 'dynamic', reason: reasonFor(field), hidesMesh };
   }
 }

@@ -1,7 +1,10 @@
 import {
+  anchor,
   embedString,
+  fileOf,
   mention,
   offersOf,
+  placeKey,
   templatedYamlOf,
   type Mention,
   type Offer,
@@ -12,8 +15,8 @@ import {
   type Slot,
   type Source,
 } from '../../core';
-import { child, entriesOf, get, itemsOf, stringOf, textOf, type Scalar } from '../../syntax';
-import { appliedResources, appliedFormsOf, placeOfName } from './applied';
+import { child, entriesOf, get, itemsOf, stringOf, textOf, type Entry, type Scalar } from '../../syntax';
+import { appliedResources, placeOfName } from './applied';
 import type { OperatorFile, Resource } from './model';
 
 const VOLUME_FIELD = /^(?:\w+_)?extra_volume(?:s|_mounts)$/;
@@ -34,13 +37,25 @@ export function mentionsIn({ source, resources }: OperatorFile, project: Project
   ]);
 }
 
-/** An AWX is defined under each name that an overlay gives it. */
+/** An AWX is defined under each name that an overlay gives it. A patch defines none. */
 function awxDefinitions(resource: Resource, project: Project): Mention[] {
   if (resource.kind !== 'AWX') return [];
   const written = mention(resource.source, get(resource.value, 'metadata', 'name'), { kind: 'AWX', defines: true });
-  return appliedFormsOf(resource, project).flatMap(({ name }) =>
-    written.map((each) => ({ ...each, name: name ?? each.name })),
-  );
+  if (!project.isConsumed(resource.source.path)) return written;
+  const keyOfName = (each: Resource): string => placeKey({ source: each.source, at: placeOfName(each) });
+  const forms = appliedResources(project, 'AWX').filter((each) => keyOfName(each.resource) === keyOfName(resource));
+  return forms.flatMap(({ name }) => written.map((each) => ({ ...each, name: name ?? each.name })));
+}
+
+const volumeFieldsOf = ({ value }: Resource): Entry[] =>
+  entriesOf(get(value, 'spec')).filter(({ name }) => VOLUME_FIELD.test(name));
+
+/** Whether a build takes some volumes or mounts of a resource from this file, and others from another. */
+function isSplitByPatch({ source }: Resource, project: Project): boolean {
+  return appliedResources(project, 'AWX').some(({ resource }) => {
+    const files = volumeFieldsOf(resource).map(({ key }) => fileOf({ source: resource.source, at: anchor(key) }));
+    return files.includes(source.path) && files.some((file) => file !== source.path);
+  });
 }
 
 function* volumeMentions(resource: Resource): Generator<Mention> {
@@ -61,11 +76,9 @@ export function planRename(
 ): RenamePlan | undefined {
   const resource = resources.find((each) => each === scope || each.value === scope);
   if (kind !== 'volume' || !resource) return undefined;
-  const fields = entriesOf(get(resource.value, 'spec')).filter(({ name }) => VOLUME_FIELD.test(name));
-  const forms = appliedFormsOf(resource, project);
-  const isPatch = forms.length === 0;
-  const isPatched = forms.some((applied) => applied.isPatched(String.raw`\w*extra_volume\w*`));
-  if (isPatch || isPatched) return { refusal: 'A kustomize patch has a part of these volumes and mounts.' };
+  const fields = volumeFieldsOf(resource);
+  if (isSplitByPatch(resource, project))
+    return { refusal: 'A kustomize patch has a part of these volumes and mounts.' };
   if (fields.some(({ value }) => HIDES_NAMES.test(textOf(value.node) ?? ''))) {
     return { refusal: "A template hides a volume's or a mount's name, which may be this one." };
   }

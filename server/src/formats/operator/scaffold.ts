@@ -3,6 +3,8 @@ import {
   addItem,
   askOne,
   askText,
+  fileOf,
+  inFile,
   isIpAddress,
   judgeHostName,
   judgeKubernetesName,
@@ -13,9 +15,10 @@ import {
   type Option,
   type Project,
   type Scaffold,
+  type Source,
 } from '../../core';
-import { child, get, stringOf, toYaml, type Json } from '../../syntax';
-import { appliedResources, type AppliedResource } from './applied';
+import { child, get, toYaml, type Json } from '../../syntax';
+import { appliedResources, placeOfName, type AppliedResource } from './applied';
 import { KUSTOMIZATION_NAMES } from '../../render/kustomize';
 import { webHostsOf } from './rules/references';
 
@@ -39,7 +42,8 @@ export function* newMeshIngress(project: Project): Asking<Scaffold> {
   const deployment =
     server?.name ?? (yield* askText('The name of the AWX resource that it joins', judgeKubernetesName, 'awx'));
 
-  const folder = server ? dirname(server.resource.source.path) : project.root;
+  const written = server && writtenFormOf(server);
+  const folder = written ? dirname(written.source.path) : project.root;
   const pathOf = (name: string): string => join(folder, `${name}.yaml`);
   const nodeNames = project.all('nodes').flatMap(({ id, addresses }) => [id.value ?? undefined, ...addresses]);
   const takenNames = [...nodeNames, ...servers.map(({ name }) => name)];
@@ -51,7 +55,7 @@ export function* newMeshIngress(project: Project): Asking<Scaffold> {
   const hopHosts = appliedResources(project, 'AWXMeshIngress').map((hop) => hop.field('external_hostname'));
   const host = yield* askHost([...servers.flatMap(webHostsOf), ...hopHosts, ...nodeNames]);
 
-  const namespace = stringOf(get(server?.resource.value, 'metadata', 'namespace'));
+  const namespace = written?.namespace;
   const text = toYaml({
     apiVersion: isAap ? 'automationcontroller.ansible.com/v1alpha1' : 'awx.ansible.com/v1alpha1',
     kind: isAap ? 'AutomationControllerMeshIngress' : 'AWXMeshIngress',
@@ -59,6 +63,14 @@ export function* newMeshIngress(project: Project): Asking<Scaffold> {
     spec: { deployment_name: deployment, external_hostname: host.toLowerCase(), ...ingressFields },
   });
   return { create: { path: pathOf(name), text }, edits: addToKustomization(pathOf(name), project) };
+}
+
+/** The file that defines an AWX. Its namespace is left out where a kustomization sets that for all its resources. */
+function writtenFormOf({ resource, namespace }: AppliedResource): { source: Source; namespace: string | undefined } {
+  const { source } = inFile({ source: resource.source, at: placeOfName(resource) });
+  const node = get(resource.value, 'metadata', 'namespace')?.node;
+  const isOwn = node !== undefined && fileOf({ source: resource.source, at: node }) === source.path;
+  return { source, namespace: isOwn ? namespace : undefined };
 }
 
 function* askServer(servers: readonly AppliedResource[], project: Project): Asking<AppliedResource | undefined> {

@@ -1,5 +1,6 @@
 import { cached, embedString, isSecretName, validatorFor, yamlOf, type Schema, type Source } from '../../core';
 import {
+  child,
   slice,
   span,
   textOf,
@@ -68,8 +69,16 @@ function visit(node: Node, context: Context, key: Node | undefined, walk: Walk):
   const spanOf = (pair: Pair): Span => span(pair.key.start, Math.max(pair.key.end, pair.value.end));
   for (const pair of inWindow(node.pairs, spanOf, walk.window)) {
     visitKey(pair.key, node.flow && node.pairs[0] !== pair && !holdsOnlyNames(context, walk), walk);
-    visit(pair.value, contextBelow(textOf(pair.key) ?? '', context, walk), pair.key, walk);
+    const below = contextBelow(textOf(pair.key) ?? '', context, walk);
+    visit(pair.value, isPathSetting(node, pair) ? { ...below, sensitivity: 'public' } : below, pair.key, walk);
   }
+}
+
+/** The value of a setting of AWX that names a folder, and that is nothing but a path. */
+function isPathSetting(item: Node, { key, value }: Pair): boolean {
+  if (textOf(key) !== 'value') return false;
+  const setting = textOf(child(item, 'setting')) ?? '';
+  return /_(?:PATH|ROOT|DIR)$/.test(setting) && !isSecretName(setting) && /^\/[\w./-]*$/.test(textOf(value) ?? '');
 }
 
 /** As in `hosts: {web1, web2}`. */

@@ -64,7 +64,7 @@ const undefinedAwx = defineRule<AppliedResource>({
 });
 
 export function webHostsOf(server: AppliedResource): (string | undefined)[] {
-  const listed = server.isPatched('ingress_hosts') ? [] : listOf(get(server.resource.value, 'spec', 'ingress_hosts'));
+  const listed = listOf(get(server.resource.value, 'spec', 'ingress_hosts'));
   return [
     server.field('hostname'),
     server.field('route_host'),
@@ -72,7 +72,7 @@ export function webHostsOf(server: AppliedResource): (string | undefined)[] {
   ];
 }
 
-const isInNoOverlay = ({ root, resource }: AppliedResource): boolean => root === resource.source.path;
+const isInNoOverlay = ({ resource }: AppliedResource): boolean => !resource.source.rendering;
 
 /** Two overlays are alternatives. Files that no overlay includes are taken to be applied side by side. */
 const areAppliedTogether = (a: AppliedResource, b: AppliedResource): boolean =>

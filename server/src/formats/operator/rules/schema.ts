@@ -13,7 +13,6 @@ import {
   type UnknownKey,
 } from '../../../core';
 import { columnOf, lineEnd } from '../../../syntax';
-import { appliedFormsOf } from '../applied';
 import type { OperatorFile, Resource } from '../model';
 import { awx, ingress, ROUTE } from './examples';
 
@@ -56,15 +55,13 @@ const invalidField = defineRule<OperatorFile>({
   id: 'operator/invalid-field',
   severity: 'error',
   reason:
-    'The cluster refuses the resource. Unlike in a Pod, `node_selector` and `tolerations` are strings that hold YAML, `image_pull_secrets` are plain names, and amounts must be strings. A mesh ingress is `v1alpha1`. A kustomize patch need not have the required fields.',
+    'The cluster refuses the resource. Unlike in a Pod, `node_selector` and `tolerations` are strings that hold YAML, `image_pull_secrets` are plain names, and amounts must be strings. A mesh ingress is `v1alpha1`.',
   bad: ingress(`${ROUTE}\nnode_selector:\n  zone: edge`),
   good: ingress(`${ROUTE}\nnode_selector: |\n  zone: edge`),
-  *check({ resources }, project) {
+  *check({ resources }) {
     for (const resource of resources) {
       for (const fault of resource.schemaFaults) {
-        const isSupplied = (name: string): boolean =>
-          appliedFormsOf(resource, project).every((applied) => applied.isPatched(name));
-        if (fault.type === 'unknown-key' || (fault.type === 'missing-key' && isSupplied(fault.name))) continue;
+        if (fault.type === 'unknown-key') continue;
         const specific = fault.type === 'wrong-type' ? notAString(resource, fault.site) : undefined;
         yield specific ?? explainFault(fault, REFUSED);
       }

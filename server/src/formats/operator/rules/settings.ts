@@ -85,9 +85,11 @@ function explainNotPython(setting: string, value: StringValue): Finding {
     return { at, message: `The value of ${setting} ${fault} Write it as YAML without quotes, or as a Python literal.` };
   }
   const literal = `'${text.replace(/['\\]/g, '\\$&')}'`;
+  // Other values are not repeated, since a setting may hold a password.
+  const path = text.startsWith('/') ? `, ${quote(text)},` : '';
   return {
     at,
-    message: `The value of ${setting} ${fault} Give the string quotes of its own.`,
+    message: `The value of ${setting}${path} ${fault} Give the string quotes of its own.`,
     fixes: fix("Add Python's quotes", false, { at, text: JSON.stringify(literal) }),
   };
 }

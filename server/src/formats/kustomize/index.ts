@@ -1,0 +1,23 @@
+import { defineFormat, type Format, type Source } from '../../core';
+import {
+  inlinePatchesOf,
+  inputsOf,
+  isKustomization,
+  KUSTOMIZE_RULES,
+  renderKustomization,
+} from '../../render/kustomize';
+
+/** A kustomization is judged by what it builds. The build itself finds the faults that would stop it. */
+export const kustomizeFormat: Format = defineFormat({
+  kind: 'kustomization',
+  title: 'kustomization',
+  role: 'context',
+  exampleFile: 'kustomization.yaml',
+  recognise: isKustomization,
+  read: (source: Source) => source,
+  rules: KUSTOMIZE_RULES.map((rule) => ({ ...rule, check: () => [] })),
+  // These give completion and hover. Their findings come from the resources that they are applied to.
+  embedded: (source) => inlinePatchesOf(source).map((patch) => ({ kind: 'operator', source: patch })),
+  inputs: inputsOf,
+  render: renderKustomization,
+});

@@ -286,6 +286,88 @@ describe('in an AWX', () => {
   });
 });
 
+describe('in what Kustomize and Helm build', () => {
+  const server = awx('admin_password_secret: first', 'awx');
+  const FIXED_NAMES = 'generatorOptions: { disableNameSuffixHash: true }\n';
+  const generating = (content: string, more = FIXED_NAMES, from = 'awx.yaml') =>
+    `resources: [${from}]\n${more}secretGenerator:\n  - { name: first, ${content} }\n`;
+  const built = (kustomization: string, more: Files = {}) =>
+    found({ 'awx.yaml': server, 'kustomization.yaml': kustomization, ...more });
+
+  test('a file that git does not have hides the keys, but not the hash', () => {
+    expect(built(generating('envs: [secret.env]'))).toEqual([]);
+    expect(built(generating('envs: [secret.env]', ''))).toEqual(one(/^warning .*disableNameSuffixHash/));
+  });
+
+  test('a prefix renames the Secret and not the field', () => {
+    const kustomization = generating('literals: [password=a]', `${FIXED_NAMES}namePrefix: emea-\n`);
+    expect(built(kustomization)).toEqual(one(/^warning .*"emea-first"/));
+  });
+
+  test("one overlay's Secret does not serve another", () => {
+    const files = {
+      'base/awx.yaml': server,
+      'base/kustomization.yaml': 'resources: [awx.yaml]\n',
+      'east/kustomization.yaml': generating('literals: [password=a]', FIXED_NAMES, '../base'),
+      'west/kustomization.yaml': generating('literals: [password=a]', '', '../base'),
+    };
+    expect(found(files)).toEqual(one(/^warning .*west.*disableNameSuffixHash/));
+  });
+
+  test('a Secret that the build leaves out is not found by its name', () => {
+    expect(built('resources: [awx.yaml]\n', { 'db.yaml': secret('awx-postgres-configuration') })).toEqual([]);
+  });
+
+  test('a patch completes the base', () => {
+    const files = {
+      'awx.yaml': awx('image: mirror/awx'),
+      'patch.yaml': awx('image_version: 24.6.1'),
+      'kustomization.yaml': 'resources: [awx.yaml]\npatches: [{ path: patch.yaml }]\n',
+    };
+    expect(found(files)).toEqual([]);
+  });
+
+  test('a bare number is reported and mended in the file that has it', () => {
+    const files = {
+      'awx.yaml': server,
+      'secret.yaml': secret('first', 'password: 73519046'),
+      'kustomization.yaml': 'resources: [awx.yaml, secret.yaml]\n',
+    };
+    const [{ source, excerpt }] = diagnosticsOf(workspaceOf(files));
+    expect(source.path).toBe(`${ROOT}/secret.yaml`);
+    expect(excerpt.text).not.toContain('73519046');
+    expect(fixed(files, 'quotes')['secret.yaml']).toContain('"73519046"');
+  });
+
+  test("rights are judged in the overlay's namespaces, and added to a file that it includes", () => {
+    const subject = { kind: 'ServiceAccount', name: 'awx', namespace: 'control' };
+    const files = {
+      'awx/awx.yaml': awx('replicas: 1', 'awx'),
+      'awx/kustomization.yaml': 'namespace: control\nresources: [awx.yaml]\n',
+      'jobs/rbac.yaml': binding('look', 'ClusterRole/view', subject),
+      'jobs/kustomization.yaml': 'namespace: jobs\nresources: [rbac.yaml]\n',
+      'groups.yml': containerGroup('metadata:\n  namespace: jobs'),
+    };
+    expect(found(files)).toEqual(one(/^warning .*pods\/attach/));
+    expect(fixed(files, 'rbac.yaml')['jobs/rbac.yaml']).toContain('pods/attach');
+  });
+
+  const release = (values: string) =>
+    manifest(
+      'helm.toolkit.fluxcd.io/v2',
+      'HelmRelease',
+      'awx/awx',
+      `spec:\n  chart: { spec: { chart: awx-operator } }\n  values:\n    ${values}`,
+    );
+
+  test("the chart's own Secrets are whole, and two releases are no second definition", () => {
+    const database =
+      'AWX: { enabled: true, postgres: { enabled: true, host: db, port: 5432, dbName: a, username: a, password: a } }';
+    const admin = 'AWX: { enabled: true }\n    customSecrets: { enabled: true, admin: { enabled: true, password: a } }';
+    expect(found({ 'east.yaml': release(database), 'west.yaml': release(admin) })).toEqual([]);
+  });
+});
+
 describe("a node's release of receptor", () => {
   const WORK =
     'receptor_work_commands:\n  ansible-runner: { command: ansible-runner, params: worker, allowruntimeparams: true }';

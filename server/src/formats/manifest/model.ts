@@ -92,7 +92,9 @@ const MANIFEST_NAME = /\.(?:ya?ml|json|j2)$/;
 const KIND_LINE = new RegExp(String.raw`^(?:kind|[ \t{]*"kind"):[ \t]*["']?(?:${KINDS.join('|')})\b`, 'm');
 
 /** This parses nothing, so that a project pays for its manifests only if something asks for them. */
-export const isManifest = ({ path, text }: Source): boolean => MANIFEST_NAME.test(path) && KIND_LINE.test(text);
+export function isManifest({ path, text, rendering }: Source): boolean {
+  return (rendering !== undefined || MANIFEST_NAME.test(path)) && KIND_LINE.test(text);
+}
 
 function objectOf(source: Source, manifest: Value, isBroken: boolean): ClusterObject | undefined {
   const maker = MAKERS.get(stringOf(get(manifest, 'kind')) ?? '');

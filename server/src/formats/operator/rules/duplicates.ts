@@ -40,7 +40,9 @@ function inSameFolder(server: Resource, name: string, project: Project): Finding
   const { source, written } = server;
   const namespace = namespaceOf(server);
   if (namespace === undefined || isSample(source.path, project.root)) return undefined;
+  // Two sets of values for one chart are for two clusters.
   const first = controlPlanesAround(project, source)
+    .filter((other) => !other.source.rendering || !source.rendering)
     .filter((other) => other.kind === written.name && other.name === name && other.namespace === namespace)
     .filter((other) => dirname(other.source.path) === dirname(source.path) && other.source.path < source.path)
     .find((other) => !isSample(other.source.path, project.root));

@@ -34,7 +34,10 @@ function candidatesFor(resource: Resource, need: Need, project: Project): Cluste
   const planes = controlPlanesAround(project, source).filter((each) => mayShareNamespace(each.namespace, namespace));
   const isAnothers = (object: ClusterObject): boolean =>
     planes.some((plane) => closeness(plane.source, object.source) > closeness(source, object.source));
-  return objects.filter((object) => !isAnothers(object));
+  // A file that the build leaves out may be applied by hand, but there is no sign of that unless a field names it.
+  const isLeftOut = (object: ClusterObject): boolean =>
+    need.isImplied === true && source.rendering?.kind === 'manifest' && !object.source.rendering;
+  return objects.filter((object) => !isAnothers(object) && !isLeftOut(object));
 }
 
 /** Kustomize renames the resource and the object alike, and does not know that the one names the other. */

@@ -1,5 +1,4 @@
 import {
-  anchor,
   cached,
   referenceAt,
   referencesInPodPart,
@@ -9,6 +8,7 @@ import {
   type Project,
 } from '../../core';
 import { booleanOf, get, listOf, stringOf, type Value } from '../../syntax';
+import { placeOfName } from './applied';
 import { isUnset, listInField, nameOfResource, namespaceOf, serversIn } from './fields';
 import { newestReceptorOf } from './images';
 import type { OperatorFile, Resource } from './model';
@@ -192,7 +192,7 @@ export function isMadeByOperator(resource: Resource, { kind, name }: Need): bool
 export function controlPlanesOf(file: OperatorFile, project: Project): ControlPlane[] {
   return serversIn(file).map((server) => ({
     source: server.source,
-    at: anchor(get(server.value, 'metadata', 'name') ?? server.value),
+    at: placeOfName(server),
     kind: server.written.name,
     name: nameOfResource(server),
     namespace: namespaceOf(server),

@@ -1,4 +1,12 @@
-import { defineQuery, gather, sameItems, sourcesOfKind, type ClusterObject, type Project, type Query } from '../../core';
+import {
+  defineQuery,
+  gather,
+  sameItems,
+  sourcesOfKind,
+  type ClusterObject,
+  type Project,
+  type Query,
+} from '../../core';
 import { get, listOf, stringOf } from '../../syntax';
 
 /** The chart gives its AWX this name unless the values give another. */

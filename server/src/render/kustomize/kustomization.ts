@@ -3,6 +3,7 @@ import { defineQuery, gather, pathFrom, sameJson, type Project, type Query, type
 import { itemsAt, leafAt, textAt, type Data, type Leaf } from '../data/data';
 import { readAsYaml11, sourceIn } from '../data/read';
 import { CHART_NAME } from '../helm/chart';
+import { bindsAwx } from './bindings';
 
 export const KUSTOMIZATION_NAMES: readonly string[] = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
@@ -86,7 +87,10 @@ const linksOf: Query<Links> = defineQuery({
     return {
       kustomizations: folders.flatMap((folder) => kustomizationIn(project, folder)?.path ?? []),
       helmFiles: files.filter((file) => hasKind(project, file, ['helm'])),
-      ourFiles: [...(hasChart ? [path] : []), ...[path, ...files].filter((file) => isOurs(project, file))],
+      ourFiles: [
+        ...(hasChart ? [path] : []),
+        ...[path, ...files].filter((file) => isOurs(project, file) || bindsAwx(project, file)),
+      ],
     };
   },
   same: sameJson,

@@ -1,6 +1,5 @@
 import { dirname } from 'pathe';
 import {
-  anchor,
   controlPlanesAround,
   defineRule,
   isSample,
@@ -11,12 +10,11 @@ import {
   type Related,
   type Rule,
 } from '../../../core';
-import { get, type Span } from '../../../syntax';
+import { get } from '../../../syntax';
+import { placeOfName } from '../applied';
 import { nameOfResource, namespaceOf, serversIn } from '../fields';
 import type { OperatorFile, Resource } from '../model';
 import { awx } from './examples';
-
-const placeOfName = ({ value }: Resource): Span => anchor(get(value, 'metadata', 'name') ?? value);
 
 const theOther = ({ source, at }: Pick<ControlPlane, 'source' | 'at'>): Related[] => [
   { source, at, message: 'The other definition' },

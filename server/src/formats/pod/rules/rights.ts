@@ -156,6 +156,8 @@ function explain(
     return { at, message, related: cause.related ?? [], fixes: [...(cause.fixes ?? []), ...writing] };
   }
 
+  // A binding of no known namespace may be meant for another one, so it proves nothing either way.
+  if (guest.own.some(({ binding }) => binding.kind === 'RoleBinding')) return undefined;
   // Someone else may run pods there, and is likely the user of the group's credential.
   const servesCredential = grants.some(({ binding, rights }) => binding.namespace === namespace && rights.length > 0);
   if (!isSurelyAwx && servesCredential) return undefined;

@@ -36,7 +36,7 @@ describe('from an empty folder', () => {
       await keyboard.press('Delete');
     };
     await editor.open('nodes/control/receptor.conf');
-    await editor.checked();
+    await editor.page.locator('[id="status.languageStatus"] [aria-label*="Meshwright"]').waitFor();
     await entry('node', 'control.example.com');
     await entry('control-service');
     await entry('work-signing', '/etc/receptor/work.pem');
@@ -45,6 +45,7 @@ describe('from an empty folder', () => {
     await editor.answer('Its host name', 'hop1.example.com');
     await editor.answer('The port', '27199');
     await editor.pick('its file gets the peer');
+    await editor.dialog('Save');
     await editor.page.locator('.monaco-editor[data-uri$="hop1/receptor.conf"]').first().waitFor();
     await editor.command('Meshwright: New');
     await editor.pick('Execution node');

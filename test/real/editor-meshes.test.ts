@@ -63,7 +63,7 @@ test("a health check asks which mesh the connection is, and links that mesh's fi
 test('its states are drawn over that mesh, and over no other', async () => {
   const green = await topologyOf('green/exec1/receptor.conf');
   await green.getByText(/Live: 127.0.0.1/).waitFor();
-  await green.getByText('UNAVAILABLE').first().waitFor();
+  await green.getByText('UNAVAILABLE').filter({ visible: true }).first().waitFor();
   const blue = await topologyOf('blue/exec1/receptor.conf');
   expect(await blue.locator('body').innerText()).not.toMatch(/UNAVAILABLE|Live:/);
 });

@@ -40,8 +40,7 @@ afterEach(({ task }) => task.result?.state === 'fail' && editor.screenshot(`fail
 afterAll(() => editor?.stop());
 
 const eventually = (read) => expect.poll(read, { timeout: 60_000 });
-/** The search by name may not know a file that was written a moment ago, but a whole path always opens. */
-const open = (path: string) => editor.open(join(editor.folder, path));
+
 const languageOfTab = () => editor.page.locator('[id="status.editor.mode"]').innerText();
 
 /** Waits until the status bar counts as many errors as the CLI, and gives that number. */
@@ -60,13 +59,13 @@ test('a playbook and an AWX resource are checked before any file is opened', asy
 });
 
 test('Fix All says when it has nothing to do, and otherwise fixes', async () => {
-  await open('site.yml');
+  await editor.open('site.yml');
   await editor.command('Meshwright: Fix All Safe Findings');
   await editor.toast('Nothing in this file has a safe fix').waitFor();
   await editor.command('Notifications: Clear All Notifications');
 
   writeFiles(editor.folder, { 'container-group.yml': 'spec:\n  nodeselector: {}\n' });
-  await open('container-group.yml');
+  await editor.open('container-group.yml');
   await editor.command('Meshwright: Fix All Safe Findings');
   await eventually(editor.text).toContain('nodeSelector');
   await editor.command('File: Save All');
@@ -74,7 +73,7 @@ test('Fix All says when it has nothing to do, and otherwise fixes', async () => 
 
 test('completion writes the block of extra_volumes, and goes on inside it', async () => {
   const { keyboard } = editor.page;
-  await open('deploy/main.yaml');
+  await editor.open('deploy/main.yaml');
   await editor.checked();
   await keyboard.press('Control+End');
   await keyboard.insertText('  extra_vol');
@@ -93,7 +92,7 @@ test('completion writes the block of extra_volumes, and goes on inside it', asyn
 test('the effective pod stays with its group through edits and a reload', async () => {
   const preview = editor.page.locator('.monaco-editor[data-uri*="effective-pod"] .view-lines').first();
   const shown = async () => (await preview.innerText()).replaceAll('\u00a0', ' ');
-  await open('site.yml');
+  await editor.open('site.yml');
   await editor.goToLine(10);
   await editor.command('Meshwright: Show Effective Pod');
   await eventually(shown).toContain('container group "beta"');
@@ -121,7 +120,7 @@ test('the tab of a file that a checkout moved no longer counts', async () => {
   const worker = '- node: {id: exec1}\n- control-service:\n- tcp-peer: {address: "hop1:2"}\n';
   rmSync(join(editor.folder, 'deploy'), { recursive: true });
   writeFiles(editor.folder, { 'nodes/old/hop1.conf': hop(1), 'nodes/exec1.conf': worker });
-  await open('nodes/old/hop1.conf');
+  await editor.open('nodes/old/hop1.conf');
   await editor.showProblems();
   await editor.problem('listens on port 1').waitFor();
 
@@ -141,10 +140,10 @@ test('an INI inventory with no extension gets colours and inlay hints, and other
   };
   writeFiles(editor.folder, { ...plain, 'aap/inventory': INVENTORY });
   for (const path of Object.keys(plain)) {
-    await open(path);
+    await editor.open(path);
     await editor.command('View: New Editor Group to the Right');
   }
-  await open('aap/inventory');
+  await editor.open('aap/inventory');
   await eventually(languageOfTab).toContain('Ansible Inventory');
   const visible = editor.page.locator('.editor-instance[data-mode-id]');
   const languages = await visible.evaluateAll((all) => all.map((each) => each.getAttribute('data-mode-id')));
@@ -160,4 +159,32 @@ test('an INI inventory with no extension gets colours and inlay hints, and other
       .evaluateAll((all) => new Set(all.map((each) => getComputedStyle(each).color)).size);
   await eventually(colours).toBeGreaterThan(4);
   await editor.screenshot('inventory-hints');
+});
+
+test('a template is checked for each host, and its preview follows an edit of a variable', async () => {
+  const preview = editor.page.locator('.monaco-editor[data-uri*="rendered"] .view-lines').first();
+  const shown = async () => (await preview.innerText()).replaceAll('\u00a0', ' ');
+  await editor.command('View: Close All Editor Groups');
+  writeFiles(join(editor.folder, 'edge'), {
+    'hosts.ini': '[relays]\nrelay1.corp.test\nrelay2.corp.test\n',
+    'relays.yml': '- hosts: relays\n  roles: [relay]\n',
+    'host_vars/relay2.corp.test.yml': 'relay_port: 2222',
+    'roles/relay/defaults/main.yml': 'relay_port: 27199\n',
+    'roles/relay/tasks/main.yml': '- template: {src: receptor.conf.j2, dest: /etc/receptor/receptor.conf}\n',
+    'roles/relay/templates/receptor.conf.j2':
+      '- node:\n    id: {{ inventory_hostname }}\n- control-service:\n{% if relay_port %}\n- tcp-listener:\n    port: {{ relay_port }}\n{% endif %}\n',
+  });
+  await editor.showProblems();
+  await editor.problem('For relay1.corp.test and relay2.corp.test').waitFor();
+  await editor.open('edge/roles/relay/templates/receptor.conf.j2');
+  await editor.command('Meshwright: Show Rendered Result');
+  await editor.pick('relay2.corp.test');
+  await eventually(shown).toContain('port: 2222');
+
+  await editor.open('edge/host_vars/relay2.corp.test.yml');
+  await editor.page.keyboard.press('Control+End');
+  await editor.page.keyboard.insertText('22');
+  await eventually(shown).toContain('port: 222222');
+  await editor.problem('For relay2.corp.test: "port" must be').waitFor();
+  await editor.screenshot('rendered');
 });

@@ -38,8 +38,9 @@ describe("under the language ids of Red Hat's extensions", () => {
     ['templates/receptor.conf.j2', 'Ansible Jinja', [4, 6], '"prot"', 'port'],
     ['hop1.yml', 'YAML', [4, 6], 'bind_addr', 'bindaddr'],
   ])('%s is %s, and its unsaved fix clears its finding', async (path, language, [line, column], fault, meant) => {
-    await editor.problem(fault).dblclick();
-    await editor.page.locator(`.monaco-editor.focused[data-uri$="${path}"]`).waitFor();
+    await editor.problem(fault).waitFor();
+    await editor.open(path);
+    await editor.checked();
     expect((await editor.page.locator('[id="status.editor.mode"]').innerText()).trim()).toBe(language);
     await editor.goToLine(line, column);
     await editor.quickFix(`Change to "${meant}"`);

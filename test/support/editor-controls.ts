@@ -1,5 +1,6 @@
 // What a user does in the editor. Each action is made once, after a wait for what it needs: a retry would hide a
 // command that fails the first time.
+import { resolve } from 'node:path';
 import type { Frame, Page } from 'playwright-core';
 
 type Text = string | RegExp;
@@ -16,9 +17,9 @@ export async function whenReady(page: Page): Promise<void> {
   await page.waitForFunction((names) => names.every((name) => performance.getEntriesByName(name).length > 0), marks);
 }
 
-export const controls = (page: Page) => ({
+export const controls = (page: Page, folder: string) => ({
   ...promptControls(page),
-  ...textControls(page),
+  ...textControls(page, folder),
   ...viewControls(page),
   screenshot: (name: string) => page.screenshot({ path: `test-results/${name}.png` }),
 });
@@ -82,7 +83,7 @@ function promptControls(page: Page) {
 }
 
 /** The active text editor. */
-function textControls(page: Page) {
+function textControls(page: Page, folder: string) {
   const { command, quickOpen } = promptControls(page);
   const group = page.locator('.editor-group-container.active');
   const lines = group.locator('.editor-instance .view-lines');
@@ -106,7 +107,8 @@ function textControls(page: Page) {
           .join('\n'),
       ),
     async open(path: string) {
-      await quickOpen(path, path.replace(/.*\//, ''));
+      // The editor's search for files may not know a new one yet, but it looks a whole path up on the disk.
+      await quickOpen(resolve(folder, path), path.replace(/.*\//, ''));
       await group.locator(`.monaco-editor.focused[data-uri$="${path}"]`).waitFor();
     },
     async goToLine(line: number, column = 1) {
@@ -116,7 +118,7 @@ function textControls(page: Page) {
     /** Waits until the language server has read the active file. Hover, completion and rename need that. */
     async checked() {
       await page
-        .locator('[id="status.languageStatus"] [aria-label*="Meshwright"]:not([aria-label*="not checked"])')
+        .locator('[id="status.languageStatus"] [aria-label*="Meshwright"]:not([aria-label*="Meshwright: not checked"])')
         .waitFor();
     },
     /** Opens the status of the active file, once it says this. */
@@ -136,6 +138,9 @@ function textControls(page: Page) {
     /** Opens the list of fixes at the cursor, and gives its rows. */
     async showFixes() {
       await focusText();
+      // The light bulb shows only for a move of the cursor while the text has the focus.
+      await page.keyboard.press('ArrowRight');
+      await page.keyboard.press('ArrowLeft');
       await focused.locator('.lightBulbWidget:visible, [class*="codicon-gutter-lightbulb"]').first().waitFor();
       await page.keyboard.press('Control+.');
       const fixes = page.locator('.action-widget .monaco-list-row.action');

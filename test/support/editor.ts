@@ -82,7 +82,7 @@ export async function startEditor(files, options: EditorOptions = {}) {
     const stored = join(home, 'data/User/Backups');
     return existsSync(stored) ? [...readFiles(stored).values()].join('\n') : '';
   }
-  return { ...controls(page), page, home, folder, backups, stop };
+  return { ...controls(page, folder), page, home, folder, backups, stop };
 }
 
 function whatToOpen(folder: string, roots: EditorOptions['roots']): Record<string, string> {

@@ -53,8 +53,9 @@ export function renderedAt(project: Project, path: string, bookmark?: Bookmark):
 
 function viewText(view: RenderedView | undefined): string {
   if (!view) return '';
+  const legend = view.text.includes('{{') ? '# A {{ }} is a secret, or is not known.\n' : '';
   const caution = view.isGuess ? '# Conditions that the files leave open are taken as true.\n' : '';
-  return `# ${quote(view.title)}, rendered. A {{ }} stands for a secret, or for what the files do not show.\n${caution}${view.text}`;
+  return `# Rendered for ${quote(view.title)}\n${legend}${caution}${view.text}`;
 }
 
 function previewOf(subjects: Subjects, offset: number, previous: Bookmark | undefined): Preview | undefined {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { aapIngress, awx, controller, instanceGroup, meshIngress, platform } from '../support/manifests';
-import { diagnosticsOf, ROOT, workspaceOf } from '../support/workspace';
+import { check, diagnosticsOf, ROOT, workspaceOf } from '../support/workspace';
 
 const found = (text: string, settings = '') =>
   diagnosticsOf(workspaceOf({ 'a.yaml': text, '.meshwright.yml': settings })).map(
@@ -102,3 +102,22 @@ postgres_extra_settings:
     expect(found(text, `operatorVersion: "${version}"`)).toEqual(expected);
   });
 });
+
+test("a field that the project's own CRD declares is no fault", () =>
+  check(`#- crd.yaml
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+spec:
+  group: awx.ansible.com
+  names: {kind: AWX}
+  versions:
+    - schema: {openAPIV3Schema: {properties: {spec: {properties: {portal_url: {type: string}}}}}}
+#- awx.yaml
+apiVersion: awx.ansible.com/v1beta1
+kind: AWX
+metadata: {name: awx}
+spec:
+  portal_url: https://portal.test
+  portal_uri: https://portal.test
+# ^^^^^^^^^^ error: portal_uri
+`));

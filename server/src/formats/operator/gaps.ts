@@ -1,13 +1,15 @@
-import { anchor, embedString, hiddenValueGaps, templateLogicIn, type Gap } from '../../core';
+import { anchor, embedString, hiddenValueGaps, templateLogicIn, type Gap, type Project } from '../../core';
 import { entriesOf, get } from '../../syntax';
 import { fieldSchemaOf, podPathOf, type OperatorFile, type Resource } from './model';
+import { isInOwnCrd } from './own-crd';
 
-export function* gapsOf({ unreadDocuments, resources }: OperatorFile): Generator<Gap> {
+export function* gapsOf({ unreadDocuments, resources }: OperatorFile, project: Project): Generator<Gap> {
   yield* unreadDocuments;
   for (const resource of resources) {
     yield* templatedValueGaps(resource);
     yield* templatedStringGaps(resource);
     yield* unknownFieldGaps(resource);
+    yield* ownFieldGaps(resource, project);
   }
 }
 
@@ -40,5 +42,16 @@ function* unknownFieldGaps({ written, value }: Resource): Generator<Gap> {
     if (fieldSchemaOf(written, name)) continue;
     const reason = "AAP's operator has no public schema, so a field that AWX's operator lacks is not checked.";
     yield { at: anchor(key), cause: 'unread', reason };
+  }
+}
+
+function* ownFieldGaps(resource: Resource, project: Project): Generator<Gap> {
+  for (const fault of resource.schemaFaults) {
+    if (fault.type !== 'unknown-key' || !isInOwnCrd(resource, fault, project)) continue;
+    yield {
+      at: anchor(fault.entry.key),
+      cause: 'unread',
+      reason: "A field that only the project's own CRD has is not checked.",
+    };
   }
 }

@@ -15,6 +15,7 @@ import {
 import { columnOf, lineEnd } from '../../../syntax';
 import type { OperatorFile, Resource } from '../model';
 import { awx, ingress, ROUTE } from './examples';
+import { isInOwnCrd } from '../own-crd';
 
 const REFUSED = 'the cluster refuses the resource';
 const ELSEWHERE: Partial<Record<string, string>> = {
@@ -27,15 +28,15 @@ const unknownField = defineRule<OperatorFile>({
   id: 'operator/unknown-field',
   severity: 'error',
   reason:
-    "kubectl refuses an `AWX` with a field that the operator does not declare. An `AWXMeshIngress` keeps any field of its `spec` and ignores it, so there it is a warning, and nothing else would tell you. An unknown field of one of AAP's kinds is not reported.",
+    "kubectl refuses an `AWX` with a field that the operator does not declare. An `AWXMeshIngress` keeps any field of its `spec` and ignores it, so there it is a warning, and nothing else would tell you. An unknown field of one of AAP's kinds is not reported, nor is one that a CRD in the project declares.",
   bad: awx('replica: 2'),
   good: awx('replicas: 2'),
-  *check({ resources }) {
-    for (const { kind, schemaFaults } of resources) {
-      for (const fault of schemaFaults) {
+  *check({ resources }, project) {
+    for (const resource of resources) {
+      for (const fault of resource.schemaFaults) {
         // `$patch` and its like steer kustomize.
         if (fault.type !== 'unknown-key' || fault.entry.name.startsWith('$')) continue;
-        yield explainField(kind, fault);
+        if (!isInOwnCrd(resource, fault, project)) yield explainField(resource.kind, fault);
       }
     }
   },

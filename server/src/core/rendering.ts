@@ -8,6 +8,8 @@ export interface Piece extends Span {
   readonly from: Place;
   /** That place holds the very same characters, so the stretch can be edited there. */
   readonly isLiteral: boolean;
+  /** It has the indent of its file. That is also taken for granted of any piece that holds a line break. */
+  readonly keepsIndent?: boolean;
 }
 
 /** The tie between the text that a tool would produce and the files that it is made from. */
@@ -94,6 +96,6 @@ export function editOrigin({ text, rendering }: Source, edit: TextEdit): (TextEd
   if (!piece) return undefined;
   // New lines carry their indent with them, which is right only where the piece has kept the lines of its file.
   const changesLines = edit.text.includes('\n') || slice(text, edit.at).includes('\n');
-  if (changesLines && !slice(text, piece).includes('\n')) return undefined;
+  if (changesLines && !piece.keepsIndent && !slice(text, piece).includes('\n')) return undefined;
   return { ...partOf(piece, edit.at), text: edit.text };
 }

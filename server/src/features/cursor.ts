@@ -60,7 +60,7 @@ export function cursorsAt(project: Project, path: string, fileOffset: number): C
   const isTemplate = rendered.some(({ source }) => renderingOf(source)?.kind === 'template');
   if (isTemplate)
     return [...rendered, ...written.filter(({ guide }) => !guide || !rendered.some((each) => each.guide))];
-  return written.some(({ guide }) => guide) ? written : [...rendered, ...written];
+  return [...written, ...rendered];
 }
 
 /** A file that is not recognised yet, such as an empty receptor.conf, is completed as its name suggests. */

@@ -1,12 +1,8 @@
 import {
   defineFormat,
-  describedSchema,
-  propertyOf,
   syntaxGaps,
   yamlRules,
   type Format,
-  type Guide,
-  type Schema,
   type Source,
   type YamlModel,
 } from '../../core';
@@ -19,34 +15,13 @@ import {
   valueFilesOf,
   valueStringsIn,
 } from '../../render/helm';
+import { valuesGuide } from '../../render/helm/guide';
 import { unrenderedGap } from '../../render/unrendered';
 
 function readHelmFile(source: Source): YamlModel {
   const { problems, duplicates } = unrenderedGap(source) ? { problems: [], duplicates: [] } : readAsYaml11(source);
   return { source, problems, duplicates, refusal: HELM_REFUSAL };
 }
-
-function valuesSchema(): Schema {
-  const spec = propertyOf(describedSchema('awx-resource'), 'spec');
-  const properties: Record<string, Schema> = {
-    enabled: {
-      type: 'boolean',
-      description: 'Whether the chart makes an AWX beside the operator. It is off by default.',
-    },
-    name: { type: 'string', description: 'The name of the AWX resource. The default is `awx`.' },
-    spec: { ...spec, description: "The AWX resource's `spec`, which the chart copies unchecked." },
-    postgres: { type: 'object', description: 'An external database, for which the chart makes a Secret.' },
-  };
-  return { properties: { AWX: { type: 'object', properties, description: 'The AWX that the chart makes.' } } };
-}
-
-/** The values stand at any depth of a release, so the schema starts at their key. */
-function rebase(path: readonly (string | number)[]): readonly (string | number)[] | undefined {
-  const start = path.indexOf('AWX');
-  return start < 0 ? undefined : path.slice(start);
-}
-
-const guide = (): Guide => ({ schema: valuesSchema(), rebase, templates: true });
 
 /** Values of the awx-operator chart: a file of them, a Flux `HelmRelease` or an Argo CD `Application`. */
 export const helmFormat: Format = defineFormat({
@@ -62,7 +37,7 @@ export const helmFormat: Format = defineFormat({
     const template = unrenderedGap(source);
     return template ? [template] : syntaxGaps(problems);
   },
-  guide,
+  guide: valuesGuide,
   inputs: ({ source }, project) => valueFilesOf(source, project),
   render: ({ source }, project) => renderReleases(source, project),
 });

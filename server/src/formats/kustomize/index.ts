@@ -1,4 +1,5 @@
 import { defineFormat, type Format, type Source } from '../../core';
+import { valuesGuide } from '../../render/helm/guide';
 import {
   inlinePatchesOf,
   inputsOf,
@@ -18,6 +19,7 @@ export const kustomizeFormat: Format = defineFormat({
   rules: KUSTOMIZE_RULES.map((rule) => ({ ...rule, check: () => [] })),
   // These give completion and hover. Their findings come from the resources that they are applied to.
   embedded: (source) => inlinePatchesOf(source).map((patch) => ({ kind: 'operator', source: patch })),
+  guide: ({ text }) => (text.includes('valuesInline') ? valuesGuide() : undefined),
   inputs: inputsOf,
   render: renderKustomization,
 });

@@ -18,7 +18,7 @@ export class Output {
   }
 
   /** Adds written text. It joins the piece before it, if it also follows that in its file. */
-  copy(source: Source, at: Span): void {
+  copy(source: Source, at: Span, keepsIndent = false): void {
     const last = this.pieces.at(-1);
     const goesOn =
       last?.isLiteral && last.end === this.text.length && last.from.source === source && last.from.at.end === at.start;
@@ -26,7 +26,7 @@ export class Output {
     const from = { source, at: span(goesOn ? last.from.at.start : at.start, at.end) };
     if (goesOn) this.pieces.pop();
     this.text += slice(source.text, at);
-    this.pieces.push({ start, end: this.text.length, from, isLiteral: true });
+    this.pieces.push({ start, end: this.text.length, from, isLiteral: true, keepsIndent });
   }
 
   /** Adds written lines, of which all but the first move by some columns. No piece holds a line break. */

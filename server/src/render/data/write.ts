@@ -85,7 +85,7 @@ function writeField(out: Output, name: string, { key, pair, value }: Field, posi
   if (writtenPrefix !== undefined && isOwnValue && value.isIntact) {
     const end = endOfLines(source.text, Math.max(pair.key.end, pair.value.end));
     if (isAligned) {
-      out.copy(source, span(pair.key.start - prefix.length, end));
+      out.copy(source, span(pair.key.start - prefix.length, end), true);
       if (source.text[end - 1] !== '\n') out.glue('\n');
     } else {
       out.glue(prefix);

@@ -115,7 +115,8 @@ function runGenerators(build: Build, resources: Resource[], settings: Data, trai
   for (const each of itemsAt(settings, 'configMapGenerator')) generate(build, resources, 'ConfigMap', each, shared);
   for (const each of itemsAt(settings, 'secretGenerator')) generate(build, resources, 'Secret', each, shared);
   for (const chart of itemsAt(settings, 'helmCharts')) {
-    resources.push(...resourcesOf(build, inflateChart(build, chart, trail.namespace)));
+    const inflated = resourcesOf(build, inflateChart(build, chart, trail.namespace));
+    resources.push(...inflated.map((resource) => ({ ...resource, isFromChart: true })));
   }
   for (const entry of [...leavesAt(settings, 'generators'), ...itemsAt(settings, 'helmChartInflationGenerator')]) {
     build.report.gap(entry.from, 'dynamic', 'This generator is not run, so what it adds is not checked.');

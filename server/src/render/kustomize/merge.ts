@@ -1,4 +1,3 @@
-import type { Place } from '../../core';
 import {
   dataAt,
   isNull,
@@ -20,7 +19,7 @@ import {
 export interface Merging {
   /** In a custom resource a list is replaced whole. With a schema of the user's own, we cannot tell. */
   readonly lists: 'replaced' | 'built-in' | 'unknown';
-  onConflict(name: string, place: Place, old: Data, patch: Data): void;
+  onConflict(name: string, old: Data, patch: Data): void;
 }
 
 const DIRECTIVE = '$patch';
@@ -48,7 +47,7 @@ export function mergePatch(old: Data | undefined, patch: Data, merging: Merging,
   const base = directive === 'replace' || isNull(old) ? undefined : old;
   if (base && isUnknown(base)) return patch.kind === 'map' ? base : patch;
   if (base && base.kind !== patch.kind && !isUnknown(patch)) {
-    merging.onConflict(name, patch.from, base, patch);
+    merging.onConflict(name, base, patch);
     return unknownLeaf(patch.from);
   }
   if (patch.kind === 'map') return mergeMaps(base?.kind === 'map' ? base : undefined, patch, merging);

@@ -108,6 +108,15 @@ function adviceOnMatch(patch: Data, ofKind: readonly Resource[]): string {
 
 const SHAPES = { leaf: 'a single value', list: 'a list', map: 'a mapping' };
 
+export function conflictReporter({ report }: Build): Merging['onConflict'] {
+  return (name, old, value) => {
+    report.fault(failedPatch, value.from, {
+      message: `${quote(name)} is ${SHAPES[value.kind]} here, but ${SHAPES[old.kind]} in what this is merged into, so Kustomize stops. Write both in one way.`,
+      related: [{ ...old.from, message: 'The other value' }],
+    });
+  };
+}
+
 function merge(build: Build, resource: Resource, patch: Data, entry: Data | undefined): Data | undefined {
   spend(build, sizeOf(patch));
   const allowed = {
@@ -118,12 +127,7 @@ function merge(build: Build, resource: Resource, patch: Data, entry: Data | unde
   const customLists = build.hasOwnSchema ? 'unknown' : 'replaced';
   const merging: Merging = {
     lists: isBuiltIn(idOf(resource.data).group) ? 'built-in' : customLists,
-    onConflict(name, place, old, value) {
-      build.report.fault(failedPatch, place, {
-        message: `${quote(name)} is ${SHAPES[value.kind]} here, but ${SHAPES[old.kind]} in the resource, so Kustomize stops. Write both in one way.`,
-        related: [{ ...old.from, message: 'In the resource' }],
-      });
-    },
+    onConflict: conflictReporter(build),
   };
   const merged = mergePatch(resource.data, withoutIdentity(patch, allowed), merging);
   const isReplaced = merged !== undefined && !dataAt(merged, 'kind');

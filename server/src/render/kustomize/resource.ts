@@ -19,6 +19,7 @@ export interface Resource {
   needsHash: boolean;
   /** A step that we cannot follow may have changed it. */
   isHidden: boolean;
+  readonly isFromChart?: boolean;
 }
 
 export const resourceOf = (data: Data): Resource => ({

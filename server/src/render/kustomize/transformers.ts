@@ -9,6 +9,7 @@ import {
   setAt,
   textAt,
   textLeaf,
+  unknownLeaf,
   type Data,
   type Leaf,
 } from '../data/data';
@@ -37,9 +38,12 @@ export function setNamespace(resource: Resource, namespace: Leaf, specs: readonl
   const keepsOwn = flagAt(options, 'unsetOnly') === true;
   const change: FieldChange = (old) => {
     const isKept = textAt(old) === namespace.text || (keepsOwn && Boolean(textAt(old)));
-    return isKept ? undefined : setting(namespace);
+    if (isKept) return undefined;
+    // Kustomize 5.8 leaves a chart's namespaces alone, and earlier versions overwrite them.
+    return resource.isFromChart ? unknownLeaf(namespace.from) : setting(namespace);
   };
-  if (id.namespace !== '') resource.data = changeField(resource.data, { path: NAMESPACE_PATH, create: true }, change);
+  const own = { path: NAMESPACE_PATH, create: !resource.isFromChart };
+  if (id.namespace !== '') resource.data = changeField(resource.data, own, change);
   if (id.kind === 'Namespace' && id.group === '' && !options) {
     resource.data = changeField(resource.data, { path: ['metadata', 'name'] }, change);
   }

@@ -134,7 +134,7 @@ test('all that we know of a Flux or Argo CD release is what Helm makes of the sa
     const real = await run(helm, ['template', 'awx', 'charts/awx-operator', '-n', 'tools', ...layers], { cwd });
     for (const [path, text] of Object.entries(releasesOf(input))) compare({ ...files, [path]: text }, path, real, tally);
   }
-  console.log(tally);
+  console.info(tally);
   expect(tally.known).toBeGreaterThan(5 * tally.unknown);
 });
 
@@ -155,6 +155,6 @@ test("all that we know of a kustomization's chart is what Kustomize makes of it"
     // Unlike Helm, Kustomize refuses to put a mapping over a single value.
     if (!real.err.includes('could not merge values')) compare(files, 'kustomization.yaml', real, tally);
   }
-  console.log(tally);
+  console.info(tally);
   expect(tally.known).toBeGreaterThan(5 * tally.unknown);
 });

@@ -285,7 +285,7 @@ test('all that we know of an overlay is what Kustomize builds, and we stop where
       .toEqual([]);
     if (faults.length === 0) expect.soft(manifests, input).toEqual(asFarAsKnown(manifestsOf(out), manifests, tally));
   }
-  console.log(tally);
+  console.info(tally);
   expect(tally.built).toBeGreaterThan(tally.stopped);
   expect(tally.known).toBeGreaterThan(20 * tally.unknown);
 }, 600_000);

@@ -76,7 +76,7 @@ describe.each(HOLDERS)('values in %s', (_, holding) => {
 
   test('have completion and hover', () => {
     expect(atCursor(holding(values('replicas: 2\ntask_rep$0'))).labels).toContain('task_replicas');
-    expect(atCursor(holding(values('service_$0type: ClusterIP'))).hover).toBeDefined();
+    expect(atCursor(holding(values('ingress_$0type: Route'))).hover).toBeDefined();
   });
 });
 

@@ -48,7 +48,8 @@ describe('a finding', () => {
   - setting: DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE
     value: >-
       {"spec": {"nodeSelecter": {"zone": "a"}}}`;
-    expect(examine(base(awx(setting)) + overlay('namespace: a')).findings).toEqual(['base/all.yaml:9 pod/unknown-field']);
+    expect(examine(base(awx(setting)) + overlay('namespace: a')).findings).toEqual(examine(`#- base/all.yaml\n${awx(setting)}`).findings);
+    expect(examine(base(awx(setting))).findings).toContain('base/all.yaml:9 pod/unknown-key');
   });
 
   test('says that a bare "yes" is text', () => {
@@ -215,8 +216,8 @@ describe('in the editor', () => {
   });
 
   test("an operation's value has hover", () => {
-    const patch = operations('- op: add\n  path: /spec/ingress_hosts\n  value:\n    - host$0name: a.example.com');
-    expect(atCursor(SOUND + patch).hover).toBeDefined();
+    const patch = operations('- op: add\n  path: /spec\n  value:\n    ingress_$0type: Route');
+    expect(atCursor(SOUND + patch).hover).toContain('web UI');
   });
 
   test('an edit of a base reaches the findings of a patch', () => {
@@ -273,4 +274,49 @@ test('kustomizations with nothing of ours are not checked, whatever is wrong wit
   const workspace = workspaceOf(files);
   expect(diagnosticsOf(workspace)).toEqual([]);
   expect(workspace.paths().filter((path) => workspace.coverage(path).kind)).toEqual([]);
+});
+
+describe('a deployer that patches a kustomization', () => {
+  const placeholder = base(hop(`${ROUTE}\nexternal_hostname: SET:LATER`));
+  const patches = (host: string) =>
+    `patches:\n  - target: { kind: AWXMeshIngress }\n    patch: |\n      - { op: add, path: /spec/external_hostname, value: "${host}" }`;
+  const flux = (changes: string) =>
+    `#- clusters/prod.yaml\napiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nspec:\n  path: ./base\n${indent(changes, 2)}\n`;
+  const argo = (changes: string) =>
+    `#- clusters/prod.yaml\napiVersion: argoproj.io/v1alpha1\nkind: Application\nspec:\n  source:\n    path: base\n    kustomize:\n${indent(changes, 6)}\n`;
+
+  test.each([
+    ['Flux', flux],
+    ['Argo CD', argo],
+  ])('completes it, as %s does', (_, deployer) => {
+    expect(examine(placeholder + deployer(patches('a.example.com')))).toMatchObject({ findings: [], gaps: [] });
+    expect(examine(placeholder + deployer(patches('a.example.com:443'))).findings).toEqual([
+      expect.stringMatching(/^clusters\/prod.yaml:\d+ operator\/bad-external-address/),
+    ]);
+    const component = `#- part/kustomization.yaml\nkind: Component\n${patches('a.example.com')}\n`;
+    expect(examine(placeholder + deployer('components: [../part]') + component).findings).toEqual([]);
+  });
+});
+
+test("another overlay's AWX is not the one that a mesh ingress names", () => {
+  const withHop = `#- east/kustomization.yaml\nresources: [../base, hop.yaml]\nnamePrefix: east-\n#- east/hop.yaml\n${hop(ROUTE)}`;
+  expect(examine(SOUND + withHop + overlay()).findings).toEqual(['east/hop.yaml:6 operator/undefined-awx']);
+});
+
+test('a Secret of a build with nothing of ours counts as it is built, and that build is not judged', () => {
+  const secret = 'apiVersion: v1\nkind: Secret\nmetadata: { name: awx-login }\nstringData: { user: a }\n';
+  const server = `#- awx.yaml\n${awx('admin_password_secret: awx-login')}`;
+  const patch = (key: string) =>
+    overlay(`patches: [{ target: { kind: Secret }, patch: '[{ op: add, path: /stringData/${key}, value: a }]' }]`);
+  const files = (key: string) => server + base(secret).replace('all.yaml]', 'all.yaml, gone.yaml]') + patch(key);
+  expect(examine(files('password'))).toMatchObject({ findings: [], gaps: [] });
+  expect(examine(files('password')).checked).not.toContain('base/kustomization.yaml');
+  expect(examine(files('pass')).findings).toEqual(['awx.yaml:6 operator/missing-secret-key']);
+});
+
+test.each([
+  ['the settings ignore', '#- .meshwright.yml\nignore: [prod/patch.yaml]\n', ''],
+  ['says that it is not ours', '', '# meshwright: kind none\n'],
+])('nothing is reported in a file that %s', (_, settings, comment) => {
+  expect(examine(settings + SOUND + patchFile(comment + awx('replica: "{{ a }}"')))).toMatchObject({ findings: [], gaps: [] });
 });

@@ -44,7 +44,8 @@ export class Report {
   /** The documents of a file or a string. Nothing if they cannot be known, which is then reported. */
   read(source: Source, reader: (source: Source) => Reading): readonly Data[] | undefined {
     const isFile = !source.embedding && !source.rendering;
-    const kinds = isFile ? this.project.documents(source.path).map(({ format }) => format.kind) : [];
+    const own = isFile ? this.project.documents(source.path).filter((document) => document.source === source) : [];
+    const kinds = own.map(({ format }) => format.kind);
     const isSelfChecking = kinds.some((kind) => SELF_CHECKING.includes(kind));
 
     const template = unrenderedGap(source);

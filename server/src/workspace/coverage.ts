@@ -23,7 +23,7 @@ import { span } from '../syntax';
 import { attempt, type Attempt } from './attempt';
 import { WHY_UNREADABLE, type Unreadable } from './disk';
 import { isBinary, kindOf, recognition } from './recognise';
-import { feedsMesh, outputAt, renderersOf } from './rendering/documents';
+import { feedsMesh, outputAt, reportersOf } from './rendering/documents';
 import { likelyFormatOf } from './registry';
 import { unknownRoutes } from '../mesh';
 
@@ -72,7 +72,7 @@ const gapsOfOutput: Query<ReadonlyMap<string, readonly FileGap[]>> = defineQuery
 export function documentGaps(project: Project, path: string): Attempt<FileGap> {
   return attempt(project, path, 'looking for unchecked parts', () => [
     ...(project.isConsumed(path) ? [] : gapsIn(project, project.documents(path))),
-    ...gather(renderersOf(project, path), (each) => project.ask(gapsOfOutput, each).get(path) ?? []),
+    ...gather(reportersOf(project, path), (each) => project.ask(gapsOfOutput, each).get(path) ?? []),
   ]);
 }
 

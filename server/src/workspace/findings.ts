@@ -18,7 +18,7 @@ import { meshFindings } from '../mesh';
 import { LIMITS } from '../syntax';
 import { attempt, crashesOf, type Attempt } from './attempt';
 import { claimsBy, documentsOf } from './recognise';
-import { outputAt, renderersOf } from './rendering/documents';
+import { outputAt, reportersOf } from './rendering/documents';
 import { provenAmong, withoutRepeatedRenderings } from './rendering/landing';
 import { levelOf } from './silencing';
 
@@ -107,7 +107,7 @@ export function findingsOfFile(project: Project, path: string): Found[] {
   const reading = project.ask(documentsOf, path);
   if (reading.crash) return [reading.crash];
   const documents = reading.items;
-  const landed = gather(renderersOf(project, path), (each) => project.ask(findingsOfOutput, each).get(path) ?? []);
+  const landed = gather(reportersOf(project, path), (each) => project.ask(findingsOfOutput, each).get(path) ?? []);
   const rendered = withoutRepeatedRenderings(landed);
   if (documents.length === 0 || project.isConsumed(path)) return rendered;
 

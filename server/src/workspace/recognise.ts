@@ -146,6 +146,12 @@ export const recognition: Query<Recognition> = defineQuery({
   same: sameRecognition,
 });
 
+/** Whether a setting or a comment says that a file is not to be checked. */
+export function isLeftAlone(project: Project, path: string): boolean {
+  const { by, formats } = project.ask(unclaimed, path);
+  return project.settings(path).ignored || (by !== 'content' && formats.length === 0);
+}
+
 export const documentsOf: Query<Attempt<Document>> = defineQuery({
   compute: (project, path) =>
     attempt(project, path, 'reading this file', () => open(project, path, project.ask(recognition, path).formats)),
@@ -204,6 +210,9 @@ export const filesOfKind: Query<readonly string[]> = defineQuery({
 
 /** What a file is checked as. One that is read only for its names has no kind, nor has one that builds nothing of ours. */
 export function kindOf(project: Project, path: string): string | undefined {
-  const isChecked = (document: Document): boolean => document.format.renders ? project.rendered(path).length > 0 || project.isConsumed(path) : document.isChecked(project);
+  const isChecked = (document: Document): boolean => {
+    if (!document.format.renders) return document.isChecked(project);
+    return project.isConsumed(path) || project.rendered(path).some((each) => each.isChecked(project));
+  };
   return project.documents(path).find(isChecked)?.format.kind;
 }

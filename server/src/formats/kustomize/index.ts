@@ -3,9 +3,9 @@ import { valuesGuide } from '../../render/helm/guide';
 import {
   inlinePatchesOf,
   inputsOf,
-  isKustomization,
+  isKustomizeFile,
   KUSTOMIZE_RULES,
-  renderKustomization,
+  renderKustomizeFile,
 } from '../../render/kustomize';
 
 /** A kustomization is judged by what it builds. The build itself finds the faults that would stop it. */
@@ -14,12 +14,12 @@ export const kustomizeFormat: Format = defineFormat({
   title: 'kustomization',
   role: 'context',
   exampleFile: 'kustomization.yaml',
-  recognise: isKustomization,
+  recognise: isKustomizeFile,
   read: (source: Source) => source,
   rules: KUSTOMIZE_RULES.map((rule) => ({ ...rule, check: () => [] })),
   // These give completion and hover. Their findings come from the resources that they are applied to.
   embedded: (source) => inlinePatchesOf(source).map((patch) => ({ kind: 'operator', source: patch })),
   guide: ({ text }) => (text.includes('valuesInline') ? valuesGuide() : undefined),
   inputs: inputsOf,
-  render: renderKustomization,
+  render: renderKustomizeFile,
 });

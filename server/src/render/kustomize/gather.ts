@@ -27,12 +27,17 @@ interface Trail {
 
 export const START: Trail = { paths: [], namespace: undefined };
 
-/** Builds one kustomization. A component also gets the resources of the kustomization that includes it. */
-export function buildKustomization(build: Build, source: Source, outer: Trail, given: Resource[] = []): Resource[] {
+/** Builds one kustomization. A component is given the resources of the kustomization that includes it. */
+export function buildKustomization(
+  build: Build,
+  source: Source,
+  outer: Trail,
+  given: Resource[] = [],
+  settings = settingsOf(source),
+): Resource[] {
   spend(build, COST_OF_INCLUDE + given.length);
   if (outer.paths.length > LIMITS.nesting) throw new TooLarge();
   const isSound = build.report.read(source, readAsYaml11) !== undefined;
-  const settings = settingsOf(source);
   if (!isSound) build.unseen = 'anything';
   if (!settings) return given;
 

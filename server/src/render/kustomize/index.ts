@@ -1,93 +1,64 @@
 import { dirname, relative } from 'pathe';
-import { NOT_RENDERED, type Project, type Rendered, type Source } from '../../core';
-import { byCodePoint, firstContentLine, LIMITS } from '../../syntax';
-import { mapLeaves, textAt, unknownLeaf, type Data, type Leaf } from '../data/data';
-import { writeManifests } from '../manifests';
-import { Report } from '../report';
-import { defaultSpecs } from './field-specs';
-import { buildKustomization, START } from './gather';
-import { addHash } from './generators';
-import { isComponent, isOverlay, ourFilesBelow, settingsOf } from './kustomization';
-import { followRenames } from './references';
-import { idOf, type Resource } from './resource';
-import { TooLarge, type Build } from './state';
-import { isLocal } from './transformers';
+import { defineQuery, NOT_RENDERED, type Project, type Query, type Rendered, type Source } from '../../core';
+import { firstContentLine } from '../../syntax';
+import { deployersIn, holdsDeployer } from './deployers';
+import { hasKind, includedBy, isKustomization, isOverlay, leadsToObjects, OBJECT_KINDS, ourFilesBelow, settingsOf } from './kustomization';
+import { render, type Run } from './run';
 
-export { inlinePatchesOf, inputsOf, isKustomization, KUSTOMIZATION_NAMES } from './kustomization';
+export { inlinePatchesOf, KUSTOMIZATION_NAMES } from './kustomization';
 export { KUSTOMIZE_RULES } from './rules';
 
-/** What `kustomize build` makes of a kustomization. One that leads to nothing of ours is not built. */
-export function renderKustomization(source: Source, project: Project): Rendered {
-  const ourFiles = ourFilesBelow(project, source.path);
-  if (ourFiles.length === 0) return NOT_RENDERED;
-  try {
-    return render(source, project);
-  } catch (error) {
-    if (!(error instanceof TooLarge)) throw error;
-    const consumed = [source.path, ...ourFiles];
-    const reason = 'Its Kustomize build is past a size limit, so it is not checked.';
-    const gaps = consumed
-      .flatMap((path) => project.file(path) ?? [])
-      .map(
-        (file) => ({ source: file, at: firstContentLine(file.text), cause: 'limit', reason, hidesMesh: true }) as const,
-      );
-    return { ...NOT_RENDERED, consumed, gaps };
+export const isKustomizeFile = (source: Source): boolean => isKustomization(source) || holdsDeployer(source);
+
+/** The files that are built only as a part of this one. */
+export function inputsOf(source: Source, project: Project): string[] {
+  if (isKustomization(source)) return includedBy(source, project);
+  return deployersIn(source, project).map(({ kustomization }) => kustomization.path);
+}
+
+/** What `kustomize build` makes of a kustomization, or of those that the deployers in a file patch. */
+export function renderKustomizeFile(source: Source, project: Project): Rendered {
+  if (isKustomization(source)) {
+    const folder = dirname(source.path);
+    const labels = labelsFor(project, isOverlay(project, source.path) ? folder : undefined);
+    return renderIfWanted(project, { kustomization: source, settings: settingsOf(source), path: source.path, labels });
   }
-}
-
-function render(source: Source, project: Project): Rendered {
-  const settings = settingsOf(source);
-  const report = new Report(project, 'Kustomize stops.');
-  const build: Build = {
-    project,
-    report,
-    specs: defaultSpecs(),
-    variables: new Set(),
-    patchUse: new Map(),
-    // A component that nothing includes is meant for resources that are elsewhere.
-    unseen: isComponent(settings) ? 'anything' : 'nothing',
-    hasOwnSchema: false,
-    budget: LIMITS.buildValues,
+  const labels = labelsFor(project, source.path);
+  const all = deployersIn(source, project).map((each) => renderIfWanted(project, { ...each, path: source.path, labels }));
+  return {
+    sources: all.flatMap(({ sources }) => sources),
+    consumed: all.flatMap(({ consumed }) => consumed),
+    faults: all.flatMap(({ faults }) => faults),
+    gaps: all.flatMap(({ gaps }) => gaps),
   };
-  const resources = buildKustomization(build, source, START);
-  resources.forEach(addHash);
-  followRenames(resources, build.specs.nameReference);
-  for (const [place, isApplied] of build.patchUse) {
-    if (!isApplied) report.gap(place, 'dynamic', 'What this patch is for is not known here, so it is not checked.');
-  }
-
-  const kept = resources.filter((resource) => !isLocal(resource));
-  const ordered = textAt(settings, 'sortOptions', 'order') === 'fifo' ? kept : inOrderOfKinds(kept);
-  const folder = dirname(source.path);
-  const labels = isOverlay(project, source.path)
-    ? { name: relative(project.root, folder) || undefined, scope: folder }
-    : { name: undefined, scope: undefined };
-  const manifests = ordered.map(({ data }) => finished(build, data));
-  return report.result(writeManifests(manifests, source.path, labels));
 }
 
-function finished({ project, variables }: Build, data: Data): Data {
-  const isLeftOpen = ({ text, isFile, from }: Leaf): boolean => {
-    // A receptor configuration is checked as the file that it is. In a ConfigMap too, it would be a second node.
-    if (isFile) return project.documents(from.source.path).some(({ format }) => format.kind === 'receptor');
-    return text.includes('$(') && [...variables].some((name) => text.includes(`$(${name})`));
-  };
-  const mayHaveSuch = variables.size > 0 || textAt(data, 'kind') === 'ConfigMap';
-  return mayHaveSuch ? mapLeaves(data, (leaf) => (isLeftOpen(leaf) ? unknownLeaf(leaf.from) : leaf)) : data;
+const labelsFor = ({ root }: Project, scope: string | undefined): Run['labels'] => ({
+  name: (scope && relative(root, scope)) || undefined,
+  scope,
+});
+
+/** The rules compare AWX with the Secrets and roles of the whole project, so those are needed as they are built. */
+const deploysAwx: Query<boolean> = defineQuery({
+  compute: (project) => ['operator', 'helm'].some((kind) => project.filesOfKind(kind).length > 0),
+});
+
+function renderIfWanted(project: Project, run: Run): Rendered {
+  const { path } = run.kustomization;
+  const ourFiles = ourFilesBelow(project, path);
+  if (ourFiles.length > 0) return render(project, run) ?? pastLimit(project, [path, ...ourFiles]);
+  if (!project.ask(deploysAwx) || !leadsToObjects(project, path)) return NOT_RENDERED;
+
+  // Another application's build is not ours to judge. It only takes the place of its written objects.
+  const { sources, consumed } = render(project, run) ?? NOT_RENDERED;
+  return { ...NOT_RENDERED, sources, consumed: consumed.filter((file) => hasKind(project, file, OBJECT_KINDS)) };
 }
 
-/** Kustomize puts first what other resources depend on. `*` stands for every other kind. */
-const ORDER = `Namespace ResourceQuota StorageClass CustomResourceDefinition ServiceAccount PodSecurityPolicy Role
-  ClusterRole RoleBinding ClusterRoleBinding ConfigMap Secret Endpoints Service LimitRange PriorityClass
-  PersistentVolume PersistentVolumeClaim Deployment StatefulSet CronJob PodDisruptionBudget *
-  MutatingWebhookConfiguration ValidatingWebhookConfiguration`.split(/\s+/);
-
-function inOrderOfKinds(resources: readonly Resource[]): Resource[] {
-  const ranked = resources.map((resource) => {
-    const { group, version, kind, name } = idOf(resource.data);
-    const namespace = textAt(resource.data, 'metadata', 'namespace');
-    const rank = ORDER.indexOf(ORDER.includes(kind) ? kind : '*');
-    return { resource, rank, key: `${group || '~'}_${version}_${kind} ${namespace ?? '~'}|${name}` };
-  });
-  return ranked.sort((a, b) => a.rank - b.rank || byCodePoint(a.key, b.key)).map(({ resource }) => resource);
+function pastLimit(project: Project, consumed: readonly string[]): Rendered {
+  const reason = 'Its Kustomize build is past a size limit, so it is not checked.';
+  const gaps = consumed
+    .flatMap((path) => project.file(path) ?? [])
+    .map((source) => ({ source, at: firstContentLine(source.text), cause: 'limit', reason, hidesMesh: true }) as const);
+  return { ...NOT_RENDERED, consumed, gaps };
 }
+

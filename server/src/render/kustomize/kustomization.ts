@@ -10,7 +10,9 @@ export const KUSTOMIZATION_NAMES: readonly string[] = ['kustomization.yaml', 'ku
 /** How the API groups of the operators end. */
 export const OPERATOR_GROUPS = '.ansible.com';
 
-export const isKustomization = ({ path }: Source): boolean => KUSTOMIZATION_NAMES.includes(basename(path));
+/** A built manifest has the path of its kustomization, and is none. */
+export const isKustomization = ({ path, rendering }: Source): boolean =>
+  !rendering && KUSTOMIZATION_NAMES.includes(basename(path));
 
 export function kustomizationIn(project: Project, folder: string): Source | undefined {
   const name = project.list(folder)?.find((entry) => KUSTOMIZATION_NAMES.includes(entry.name))?.name;
@@ -37,7 +39,7 @@ export function generatedFileOf(entry: Leaf): { key: string; path: string } {
 
 /** The merge patches for the operator's resources that a kustomization holds as strings. */
 export function inlinePatchesOf(source: Source): Source[] {
-  if (!source.text.includes(OPERATOR_GROUPS)) return [];
+  if (!isKustomization(source) || !source.text.includes(OPERATOR_GROUPS)) return [];
   const settings = settingsOf(source);
   const inEntries = itemsAt(settings, 'patches').flatMap((entry) => leafAt(entry, 'patch') ?? []);
   return [...inEntries, ...leavesAt(settings, 'patchesStrategicMerge').filter(isInlineText)]
@@ -52,11 +54,15 @@ interface Links {
   readonly helmFiles: readonly string[];
   /** The files that we check. It is one itself if it holds a patch or a chart of ours. */
   readonly ourFiles: readonly string[];
+  /** It names or generates Secrets, roles and their like, which AWX may depend on. */
+  readonly hasObjects: boolean;
 }
 
 const OUR_KINDS = ['operator', 'helm', 'receptor-configmap'];
 
-const hasKind = (project: Project, path: string, kinds: readonly string[]): boolean =>
+export const OBJECT_KINDS: readonly string[] = ['manifest', 'namespace'];
+
+export const hasKind = (project: Project, path: string, kinds: readonly string[]): boolean =>
   project.documents(path).some(({ format }) => kinds.includes(format.kind));
 
 export const isOurs = (project: Project, path: string): boolean => hasKind(project, path, OUR_KINDS);
@@ -77,6 +83,17 @@ function filesNamedIn(settings: Data | undefined): string[] {
   ];
 }
 
+/** A repository may have thousands of Secrets and roles. Those for AWX name it, or its namespace, somewhere. */
+const NAMES_AWX = /awx|aap|ansible|automation|tower/i;
+
+function hasObjectsForAwx(project: Project, path: string, settings: Data | undefined, files: string[]): boolean {
+  const objectFiles = files.filter((file) => hasKind(project, file, OBJECT_KINDS));
+  if (objectFiles.length === 0 && itemsAt(settings, 'secretGenerator').length === 0) return false;
+  const namesAwx = (file: string): boolean =>
+    NAMES_AWX.test(file.slice(project.root.length)) || NAMES_AWX.test(project.file(file)?.text ?? '');
+  return [path, ...objectFiles].some(namesAwx);
+}
+
 const linksOf: Query<Links> = defineQuery({
   compute(project, path) {
     const source = project.file(path);
@@ -91,6 +108,7 @@ const linksOf: Query<Links> = defineQuery({
         ...(hasChart ? [path] : []),
         ...[path, ...files].filter((file) => isOurs(project, file) || bindsAwx(project, file)),
       ],
+      hasObjects: hasObjectsForAwx(project, path, settings, files),
     };
   },
   same: sameJson,
@@ -109,8 +127,11 @@ function reachedFrom(project: Project, path: string): Set<string> {
 export const ourFilesBelow = (project: Project, path: string): string[] =>
   gather(reachedFrom(project, path), (each) => project.ask(linksOf, each).ourFiles);
 
+export const leadsToObjects = (project: Project, path: string): boolean =>
+  [...reachedFrom(project, path)].some((each) => project.ask(linksOf, each).hasObjects);
+
 /** What is built only as a part of this kustomization. In a circle each is built by itself, and finds the circle. */
-export function inputsOf({ path }: Source, project: Project): string[] {
+export function includedBy({ path }: Source, project: Project): string[] {
   const { kustomizations, helmFiles } = project.ask(linksOf, path);
   return [...kustomizations.filter((inner) => !reachedFrom(project, inner).has(path)), ...helmFiles];
 }

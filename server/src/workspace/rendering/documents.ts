@@ -14,7 +14,7 @@ import {
 } from '../../core';
 import { renderTemplate } from '../../render/jinja';
 import { attempt } from '../attempt';
-import { withEmbedded } from '../recognise';
+import { isLeftAlone, withEmbedded } from '../recognise';
 import { FORMATS } from '../registry';
 import { asRendered } from './exports';
 
@@ -109,6 +109,12 @@ const writers: IndexDefinition = {
 
 /** The files whose output a file has written a part of. */
 export const renderersOf = (project: Project, path: string): string[] => project.index(writers).filesWith(path);
+
+/** The files whose output may have findings and gaps that land in a file. */
+export function reportersOf(project: Project, path: string): string[] {
+  const renderers = renderersOf(project, path);
+  return renderers.length > 0 && isLeftAlone(project, path) ? [] : renderers;
+}
 
 /** The rendered documents that a file has written a part of, with those that lie beside them. */
 export const renderedFrom = (project: Project, path: string): Document[] =>

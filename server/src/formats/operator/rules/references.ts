@@ -15,9 +15,14 @@ import { awx, ingress, ROUTE } from './examples';
 
 /** The resources of a kind that may be applied to the same cluster, and that the same operator serves. */
 function neighbours(own: AppliedResource, kind: Kind, project: Project): AppliedResource[] {
-  return appliedResources(project, kind)
-    .filter(({ resource }) => resource.written.isAap === own.resource.written.isAap)
-    .filter(({ root }) => mayShareMesh(project, root, own.root));
+  const all = appliedResources(project, kind).filter(
+    ({ resource }) => resource.written.isAap === own.resource.written.isAap,
+  );
+  // An overlay that has its own does not depend on another overlay's.
+  const isOverlaid = ({ resource }: AppliedResource): boolean => resource.source.rendering?.scope !== undefined;
+  const hasOwn = isOverlaid(own) && all.some(({ root }) => root === own.root);
+  const isAlternative = (other: AppliedResource): boolean => hasOwn && isOverlaid(other) && other.root !== own.root;
+  return all.filter((other) => !isAlternative(other) && mayShareMesh(project, other.root, own.root));
 }
 
 const mayShareNamespace = (a: AppliedResource, b: AppliedResource): boolean =>

@@ -76,7 +76,10 @@ const values = fc.record({
     }),
     3,
   ),
-  extraDeploy: optional(one([ACCOUNT], [new Block('apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: more\n')]), 4),
+  extraDeploy: optional(
+    one([ACCOUNT], [new Block('apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: more\n')]),
+    4,
+  ),
 });
 
 const parameters = fc.record({
@@ -84,9 +87,20 @@ const parameters = fc.record({
   value: one('3', '007', 'true', 'yes', '1.5', 'text'),
 });
 
-const inputs = fc.record({ first: values, second: values, parameter: parameters, style: styles, mode: one('override', 'merge', 'replace') });
+const inputs = fc.record({
+  first: values,
+  second: values,
+  parameter: parameters,
+  style: styles,
+  mode: one('override', 'merge', 'replace'),
+});
 
-const manifest = (apiVersion: string, kind: string, name: string, rest) => ({ apiVersion, kind, metadata: { name }, ...rest });
+const manifest = (apiVersion: string, kind: string, name: string, rest) => ({
+  apiVersion,
+  kind,
+  metadata: { name },
+  ...rest,
+});
 
 /** The same layers, as Flux and as Argo CD give them to Helm. */
 function releasesOf({ first, second, parameter, style }) {
@@ -132,7 +146,8 @@ test('all that we know of a Flux or Argo CD release is what Helm makes of the sa
     const layers = ['-f', 'first.yaml', '-f', 'second.yaml', '--set', `${parameter.name}=${parameter.value}`];
     const cwd = folderWith({ ...CHART, ...files });
     const real = await run(helm, ['template', 'awx', 'charts/awx-operator', '-n', 'tools', ...layers], { cwd });
-    for (const [path, text] of Object.entries(releasesOf(input))) compare({ ...files, [path]: text }, path, real, tally);
+    for (const [path, text] of Object.entries(releasesOf(input)))
+      compare({ ...files, [path]: text }, path, real, tally);
   }
   console.info(tally);
   expect(tally.known).toBeGreaterThan(5 * tally.unknown);
@@ -143,7 +158,9 @@ test("all that we know of a kustomization's chart is what Kustomize makes of it"
   const tally = { known: 0, unknown: 0 };
   for (const { first, second, style, mode } of fc.sample(inputs, options(20))) {
     const chart = { name: 'awx-operator', releaseName: 'awx', valuesFile: 'first.yaml' };
-    const more = style.notes ? { additionalValuesFiles: ['second.yaml'], namespace: 'own' } : { valuesInline: second, valuesMerge: mode };
+    const more = style.notes
+      ? { additionalValuesFiles: ['second.yaml'], namespace: 'own' }
+      : { valuesInline: second, valuesMerge: mode };
     const kustomization = { namespace: 'tools', namePrefix: 'p-', helmCharts: [{ ...chart, ...more }] };
     const files = {
       'first.yaml': write(first, style),
@@ -151,7 +168,11 @@ test("all that we know of a kustomization's chart is what Kustomize makes of it"
       'kustomization.yaml': write(kustomization, style),
     };
     const cwd = folderWith({ ...CHART, ...files });
-    const real = await run(join(tools, 'kustomize'), ['build', '--enable-helm', '--helm-command', join(tools, 'helm')], { cwd });
+    const real = await run(
+      join(tools, 'kustomize'),
+      ['build', '--enable-helm', '--helm-command', join(tools, 'helm')],
+      { cwd },
+    );
     // Unlike Helm, Kustomize refuses to put a mapping over a single value.
     if (!real.err.includes('could not merge values')) compare(files, 'kustomization.yaml', real, tally);
   }

@@ -3,7 +3,10 @@ import { atCursor, examine, fixed, hop, indent, rendered } from '../support/gito
 
 const values = (spec: string, more = 'enabled: true') => `AWX:\n${indent(more, 2)}\n  spec:\n${indent(spec, 4)}\n`;
 
-const flux = (spec: string, chart = 'chart: { spec: { chart: awx-operator } }') => `apiVersion: helm.toolkit.fluxcd.io/v2
+const flux = (
+  spec: string,
+  chart = 'chart: { spec: { chart: awx-operator } }',
+) => `apiVersion: helm.toolkit.fluxcd.io/v2
 kind: HelmRelease
 metadata: { name: awx, namespace: awx }
 spec:
@@ -23,7 +26,8 @@ ${indent(helm, 6)}
 `;
 
 const under = (key: string, text: string) => `${key}\n${indent(text, 2)}`;
-const configMap = (text: string) => `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: values }\ndata:\n${indent(under('values.yaml: |', text), 2)}`;
+const configMap = (text: string) =>
+  `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: values }\ndata:\n${indent(under('values.yaml: |', text), 2)}`;
 const FROM_MAP = 'valuesFrom: [{ kind: ConfigMap, name: values }]';
 
 const GENERATED = `#- kustomization.yaml
@@ -43,8 +47,15 @@ const HOLDERS: [string, (text: string) => string][] = [
   ['a file', (text) => `#- own.yaml\n${text}`],
   ["another chart's file", (text) => `#- own.yaml\n${under('awx-operator:', text)}`],
   ['a Flux release', (text) => `#- own.yaml\n${flux(under('values:', text))}`],
-  ['a Flux release by reference', (text) => `#- own.yaml\n${flux(under('values:', text), 'chartRef: { kind: OCIRepository, name: awx-operator }')}`],
-  ['a Flux release in a kustomization', (text) => `#- kustomization.yaml\nresources: [own.yaml]\nnamespace: a\n#- own.yaml\n${flux(under('values:', text))}`],
+  [
+    'a Flux release by reference',
+    (text) => `#- own.yaml\n${flux(under('values:', text), 'chartRef: { kind: OCIRepository, name: awx-operator }')}`,
+  ],
+  [
+    'a Flux release in a kustomization',
+    (text) =>
+      `#- kustomization.yaml\nresources: [own.yaml]\nnamespace: a\n#- own.yaml\n${flux(under('values:', text))}`,
+  ],
   ["a Flux release's ConfigMap", (text) => `#- release.yaml\n${flux(FROM_MAP)}#- own.yaml\n${configMap(text)}`],
   ['a generated ConfigMap', (text) => `${GENERATED}#- own.yaml\n${text}`],
   ["Argo CD's object", (text) => `#- own.yaml\n${argo(under('valuesObject:', text))}`],
@@ -61,7 +72,9 @@ describe.each(HOLDERS)('values in %s', (_, holding) => {
 
   test('get one finding, and its fix', () => {
     const fixture = holding(values('replica: 2'));
-    expect(examine(fixture).findings).toEqual([expect.stringMatching(/^(own|kustomization).yaml:\d+ operator\/unknown-field/)]);
+    expect(examine(fixture).findings).toEqual([
+      expect.stringMatching(/^(own|kustomization).yaml:\d+ operator\/unknown-field/),
+    ]);
     expect(fixture.replace('replica:', 'replicas:')).toContain(Object.values(fixed(fixture))[0]);
   });
 
@@ -115,8 +128,12 @@ test('a variant of values.yaml is laid over it', () => {
 
 describe('what is not known', () => {
   test('may supply any field, and name the AWX', () => {
-    const release = flux(`valuesFrom: [{ kind: Secret, name: more }]\n${under('values:', values('image: a\nreplica: 1'))}`);
-    const { findings, gaps } = examine(`#- all.yaml\n${release}---\n${hop('deployment_name: central\ningress_type: Route')}`);
+    const release = flux(
+      `valuesFrom: [{ kind: Secret, name: more }]\n${under('values:', values('image: a\nreplica: 1'))}`,
+    );
+    const { findings, gaps } = examine(
+      `#- all.yaml\n${release}---\n${hop('deployment_name: central\ningress_type: Route')}`,
+    );
     expect(findings).toEqual(['all.yaml:12 operator/unknown-field']);
     expect(gaps).toContainEqual(expect.stringContaining('all.yaml:6 These values are not in the files'));
   });
@@ -135,7 +152,10 @@ describe('what is not known', () => {
 
 test.each([
   ['an AWX that is switched off', `#- values.yaml\n${values('replica: 1', 'enabled: false')}`],
-  ['another chart', `#- app.yaml\n${flux(under('values:', values('replica: 1')), 'chart: { spec: { chart: exporter } }')}`],
+  [
+    'another chart',
+    `#- app.yaml\n${flux(under('values:', values('replica: 1')), 'chart: { spec: { chart: exporter } }')}`,
+  ],
   ["another chart's values", `#- values.yaml\n${values('replica: 1', 'enabled: true\nurl: a')}`],
   ["Ansible's variables", `#- group_vars/all.yml\n${values('replica: 1')}`],
 ])('nothing is reported of %s', (_, fixture) => {
@@ -155,5 +175,7 @@ test("the chart's Secrets have their keys, and never their values", () => {
 
 test('a mesh ingress in "extraDeploy" is checked', () => {
   const extra = `extraDeploy:\n${indent(under('- |', hop('deployment_name: other\ningress_type: Route')), 2)}`;
-  expect(examine(`#- values.yaml\n${values('replicas: 1')}${extra}`).findings).toEqual(['values.yaml:12 operator/undefined-awx']);
+  expect(examine(`#- values.yaml\n${values('replicas: 1')}${extra}`).findings).toEqual([
+    'values.yaml:12 operator/undefined-awx',
+  ]);
 });

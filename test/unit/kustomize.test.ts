@@ -19,14 +19,18 @@ const OPERATOR = 'github.com/ansible/awx-operator/config/default?ref=2.19.1';
 describe('a finding', () => {
   test('of a base is given once, with the overlays that have it', () => {
     const faulty = base(awx('receptor_log_level: loud'));
-    const { findings, messages } = examine(faulty + overlay() + overlay('', 'edge') + patchFile(awx('receptor_log_level: info'), 'lab'));
+    const { findings, messages } = examine(
+      faulty + overlay() + overlay('', 'edge') + patchFile(awx('receptor_log_level: info'), 'lab'),
+    );
     expect(findings).toEqual(['base/all.yaml:6 operator/fails-after-apply']);
     expect(messages[0]).toMatch(/^In edge and prod: "loud"/);
   });
 
   test('stands though a comment in a patch names its field', () => {
     const patch = patchFile(hop('# external_hostname comes later\ningress_class_name: nginx'));
-    const { findings } = examine(base(hop('deployment_name: awx\ningress_type: Ingress\ningress_controller: nginx')) + patch);
+    const { findings } = examine(
+      base(hop('deployment_name: awx\ningress_type: Ingress\ningress_controller: nginx')) + patch,
+    );
     expect(findings).toEqual(['base/all.yaml:7 operator/no-external-hostname']);
   });
 
@@ -48,7 +52,9 @@ describe('a finding', () => {
   - setting: DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE
     value: >-
       {"spec": {"nodeSelecter": {"zone": "a"}}}`;
-    expect(examine(base(awx(setting)) + overlay('namespace: a')).findings).toEqual(examine(`#- base/all.yaml\n${awx(setting)}`).findings);
+    expect(examine(base(awx(setting)) + overlay('namespace: a')).findings).toEqual(
+      examine(`#- base/all.yaml\n${awx(setting)}`).findings,
+    );
     expect(examine(base(awx(setting))).findings).toContain('base/all.yaml:9 pod/unknown-key');
   });
 
@@ -60,7 +66,9 @@ describe('a finding', () => {
 
   test('follows an alias to its anchor', () => {
     const spec = 'web_resource_requirements: &size\n  limits: { cpu: 2 }\ntask_resource_requirements: *size';
-    const { findings } = examine(base(awx(spec)) + patchFile(awx('task_resource_requirements:\n  limits: { memory: 1Gi }')));
+    const { findings } = examine(
+      base(awx(spec)) + patchFile(awx('task_resource_requirements:\n  limits: { memory: 1Gi }')),
+    );
     expect(new Set(findings)).toEqual(new Set(['base/all.yaml:7 operator/invalid-field']));
   });
 });
@@ -75,7 +83,9 @@ describe('a fix', () => {
 
   test('keeps the line breaks of its file', () => {
     const crlf = (text: string) => text.replaceAll('\n', '\r\n');
-    expect(fixed(base(crlf(hop(traefik))) + overlay('namespace: a'))).toEqual({ 'base/all.yaml': crlf(hop(traefik + api)) });
+    expect(fixed(base(crlf(hop(traefik))) + overlay('namespace: a'))).toEqual({
+      'base/all.yaml': crlf(hop(traefik + api)),
+    });
   });
 
   test('adds a line to the patch that calls for it', () => {
@@ -90,7 +100,10 @@ describe('a fix', () => {
   });
 
   test('adds no line where the indent would be wrong', () => {
-    const patch = hop('').replace(/spec:\n.*/s, 'spec:\n    ingress_type: IngressRouteTCP\n    external_hostname: a.example.com\n');
+    const patch = hop('').replace(
+      /spec:\n.*/s,
+      'spec:\n    ingress_type: IngressRouteTCP\n    external_hostname: a.example.com\n',
+    );
     expect(fixed(base(hop(ROUTE)) + patchFile(patch))).toBeUndefined();
   });
 
@@ -103,14 +116,44 @@ describe('a fix', () => {
 
 describe('what stops the build', () => {
   test.each([
-    ['an unmatched patch', patchFile(awx('image: a', 'awx-prod')), 'prod/patch.yaml:4 kustomize/unmatched-patch', '"awx"'],
-    ['a missing key', operations('- { op: remove, path: /spec/gone }'), 'prod/kustomization.yaml:4 kustomize/failed-patch', '"/spec/gone"'],
+    [
+      'an unmatched patch',
+      patchFile(awx('image: a', 'awx-prod')),
+      'prod/patch.yaml:4 kustomize/unmatched-patch',
+      '"awx"',
+    ],
+    [
+      'a missing key',
+      operations('- { op: remove, path: /spec/gone }'),
+      'prod/kustomization.yaml:4 kustomize/failed-patch',
+      '"/spec/gone"',
+    ],
     ['a list over a number', patchFile(awx('replicas: [1]')), 'prod/patch.yaml:6 kustomize/failed-patch', '"replicas"'],
     ['a patch that does not parse', patchFile(awx('replicas: "2')), 'prod/patch.yaml:6 syntax/invalid-yaml', ''],
-    ['operations that do not parse', patchFile('- op: "add\n'), 'prod/patch.yaml:1 syntax/invalid-yaml', 'Kustomize stops'],
-    ['a repeated key', patchFile(awx('replicas: 2\nreplicas: 3')), 'prod/patch.yaml:7 syntax/duplicate-key', '"replicas"'],
-    ['a broken kustomization', overlay('namespace: "a'), 'prod/kustomization.yaml:2 syntax/invalid-yaml', 'Kustomize stops'],
-    ['a missing file', overlay('patches: [{ path: scale.yaml }]'), 'prod/kustomization.yaml:2 kustomize/missing-file', '"scale.yaml"'],
+    [
+      'operations that do not parse',
+      patchFile('- op: "add\n'),
+      'prod/patch.yaml:1 syntax/invalid-yaml',
+      'Kustomize stops',
+    ],
+    [
+      'a repeated key',
+      patchFile(awx('replicas: 2\nreplicas: 3')),
+      'prod/patch.yaml:7 syntax/duplicate-key',
+      '"replicas"',
+    ],
+    [
+      'a broken kustomization',
+      overlay('namespace: "a'),
+      'prod/kustomization.yaml:2 syntax/invalid-yaml',
+      'Kustomize stops',
+    ],
+    [
+      'a missing file',
+      overlay('patches: [{ path: scale.yaml }]'),
+      'prod/kustomization.yaml:2 kustomize/missing-file',
+      '"scale.yaml"',
+    ],
   ])('is one finding for %s', (_, files, finding, word) => {
     const { findings, messages } = examine(SOUND + files);
     expect(findings).toEqual([finding]);
@@ -119,7 +162,10 @@ describe('what stops the build', () => {
 
   test('is a circle of kustomizations', () => {
     const { findings } = examine(`${SOUND.replace('all.yaml]', 'all.yaml, ../prod]')}${overlay()}`);
-    expect(findings).toEqual(['base/kustomization.yaml:1 kustomize/circle', 'prod/kustomization.yaml:1 kustomize/circle']);
+    expect(findings).toEqual([
+      'base/kustomization.yaml:1 kustomize/circle',
+      'prod/kustomization.yaml:1 kustomize/circle',
+    ]);
   });
 
   test('is not a file that git ignores, or that has a sample', () => {
@@ -152,7 +198,10 @@ describe('what we cannot know', () => {
   test.each([
     ['of a remote base', patchFile(incomplete).replace('../base', 'github.com/example/mesh/base')],
     ['of a component that nothing includes', patchFile(incomplete).replace('resources: [../base]', 'kind: Component')],
-    ['whose target matches nothing', SOUND + patchFile(incomplete).replace('patch.yaml }', 'patch.yaml, target: { name: other } }')],
+    [
+      'whose target matches nothing',
+      SOUND + patchFile(incomplete).replace('patch.yaml }', 'patch.yaml, target: { name: other } }'),
+    ],
   ])('is a gap in a patch %s', (_, fixture) => {
     const { findings, gaps } = examine(fixture);
     expect(findings).toEqual([]);
@@ -196,11 +245,15 @@ describe('a Secret', () => {
   });
 
   test('that is written hides its values and comments, also from a replacement', () => {
-    const secret = 'apiVersion: v1\nkind: Secret\nmetadata:\n  name: db # was hunter1\nstringData:\n  password: hunter2\n  port: 5432\n';
+    const secret =
+      'apiVersion: v1\nkind: Secret\nmetadata:\n  name: db # was hunter1\nstringData:\n  password: hunter2\n  port: 5432\n';
     const replacement = `replacements:
   - source: { kind: Secret, fieldPath: stringData.password }
     targets: [{ select: { kind: AWX }, fieldPaths: [spec.admin_user] }]`;
-    const text = rendered(base(`${secret}---\n${awx('admin_user: a')}`) + overlay(replacement), 'prod/kustomization.yaml');
+    const text = rendered(
+      base(`${secret}---\n${awx('admin_user: a')}`) + overlay(replacement),
+      'prod/kustomization.yaml',
+    );
     expect(text).not.toContain('hunter');
     expect(text).toContain('port: 5432');
   });
@@ -243,15 +296,18 @@ describe('in the editor', () => {
     expect(renamed(volumes + patchFile(awx('task_extra_volume_mounts: |\n  - name: data')))).toHaveProperty('refusal');
   });
 
-  test.each(['renameNode', 'retireNode'] as const)('%s works on a mesh ingress in an overlay as on one alone', (kind) => {
-    const text = hop(`${ROUTE}\nexternal_hostname: mesh.example.com`);
-    const resultOf = (fixture: string) => {
-      const { workspace, files } = parseFixture(fixture);
-      const turn = refactor(workspace, kind, { path: `${ROOT}/base/all.yaml`, offset: 0 }, ['edge']);
-      return 'result' in turn ? [applyFix(files, turn.result).get('base/all.yaml'), turn.result.notes] : turn;
-    };
-    expect(resultOf(base(text) + overlay('namespace: a'))).toEqual(resultOf(`#- base/all.yaml\n${text}`));
-  });
+  test.each(['renameNode', 'retireNode'] as const)(
+    '%s works on a mesh ingress in an overlay as on one alone',
+    (kind) => {
+      const text = hop(`${ROUTE}\nexternal_hostname: mesh.example.com`);
+      const resultOf = (fixture: string) => {
+        const { workspace, files } = parseFixture(fixture);
+        const turn = refactor(workspace, kind, { path: `${ROOT}/base/all.yaml`, offset: 0 }, ['edge']);
+        return 'result' in turn ? [applyFix(files, turn.result).get('base/all.yaml'), turn.result.notes] : turn;
+      };
+      expect(resultOf(base(text) + overlay('namespace: a'))).toEqual(resultOf(`#- base/all.yaml\n${text}`));
+    },
+  );
 });
 
 test('each overlay is its own mesh', () => {
@@ -261,7 +317,9 @@ test('each overlay is its own mesh', () => {
 
 test('a receptor configuration that a generator takes is one node', () => {
   const generator = overlay('configMapGenerator: [{ name: receptor, files: [receptor.conf] }]');
-  const { workspace } = parseFixture(`${SOUND}${generator}#- prod/receptor.conf\n- node:\n    id: a\n- tcp-listener:\n    port: 1\n`);
+  const { workspace } = parseFixture(
+    `${SOUND}${generator}#- prod/receptor.conf\n- node:\n    id: a\n- tcp-listener:\n    port: 1\n`,
+  );
   expect(workspace.all('nodes').map(({ source }) => relative(source.path))).toEqual(['prod/receptor.conf']);
 });
 
@@ -318,5 +376,8 @@ test.each([
   ['the settings ignore', '#- .meshwright.yml\nignore: [prod/patch.yaml]\n', ''],
   ['says that it is not ours', '', '# meshwright: kind none\n'],
 ])('nothing is reported in a file that %s', (_, settings, comment) => {
-  expect(examine(settings + SOUND + patchFile(comment + awx('replica: "{{ a }}"')))).toMatchObject({ findings: [], gaps: [] });
+  expect(examine(settings + SOUND + patchFile(comment + awx('replica: "{{ a }}"')))).toMatchObject({
+    findings: [],
+    gaps: [],
+  });
 });

@@ -16,7 +16,6 @@ import {
   type Project,
   type Query,
   type Source,
-  type Topic,
 } from '../core';
 import { FORMATS, hasLikelyName } from './registry';
 import { isCandidate } from './scan';

@@ -1,11 +1,4 @@
-import {
-  defineFormat,
-  syntaxGaps,
-  yamlRules,
-  type Format,
-  type Source,
-  type YamlModel,
-} from '../../core';
+import { defineFormat, syntaxGaps, yamlRules, type Format, type Source, type YamlModel } from '../../core';
 import { readAsYaml11 } from '../../render/data/read';
 import {
   awxNotEnabled,

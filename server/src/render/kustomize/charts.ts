@@ -15,7 +15,10 @@ export function inflateChart(build: Build, chart: Data, namespace: Leaf | undefi
   }
   addOperator(build);
 
-  const layers = [...firstLayers(build, chart), ...leavesAt(chart, 'additionalValuesFiles').map((file) => layerOf(build, file))];
+  const layers = [
+    ...firstLayers(build, chart),
+    ...leavesAt(chart, 'additionalValuesFiles').map((file) => layerOf(build, file)),
+  ];
   if (layers.some(({ isHidden }) => isHidden)) build.unseen = 'anything';
   return renderChart(build.report, { layers, namespace: leafAt(chart, 'namespace') ?? namespace });
 }
@@ -41,6 +44,8 @@ function firstLayers(build: Build, chart: Data): Layer[] {
     return fileWins ? weakestFirst.toReversed() : weakestFirst;
   }
   const merging: Merging = { lists: 'replaced', onConflict: conflictReporter(build) };
-  const values = fileWins ? mergePatch(requoted(inline), fromFile, merging) : mergePatch(fromFile, requoted(inline), merging);
+  const values = fileWins
+    ? mergePatch(requoted(inline), fromFile, merging)
+    : mergePatch(fromFile, requoted(inline), merging);
   return values ? [{ values }] : [];
 }

@@ -33,7 +33,9 @@ function patchingRequestsIn(source: Source): Request[] {
   if (!mayHaveOne || source.rendering || !/\.ya?ml$/.test(source.path)) return [];
   const { documents, problems } = readAsYaml11(source);
   const requests = problems.length > 0 ? [] : documents.flatMap(requestsIn);
-  return requests.filter(({ path, changes }) => path !== '' && (dataAt(changes, 'patches') ?? dataAt(changes, 'components')));
+  return requests.filter(
+    ({ path, changes }) => path !== '' && (dataAt(changes, 'patches') ?? dataAt(changes, 'components')),
+  );
 }
 
 export const holdsDeployer = (source: Source): boolean => patchingRequestsIn(source).length > 0;
@@ -52,7 +54,10 @@ function edited(kustomization: Source, changes: Data): Data | undefined {
     namePrefix: dataAt(changes, 'namePrefix'),
     nameSuffix: dataAt(changes, 'nameSuffix'),
   };
-  return Object.entries(added).reduce((settings, [key, value]) => (value ? setAt(settings, [key], value) : settings), own);
+  return Object.entries(added).reduce(
+    (settings, [key, value]) => (value ? setAt(settings, [key], value) : settings),
+    own,
+  );
 }
 
 /** A path starts at the root of a repository, which we take for this one if a folder above the file has that path. */

@@ -2,7 +2,16 @@ import { dirname, relative } from 'pathe';
 import { defineQuery, NOT_RENDERED, type Project, type Query, type Rendered, type Source } from '../../core';
 import { firstContentLine } from '../../syntax';
 import { deployersIn, holdsDeployer } from './deployers';
-import { hasKind, includedBy, isKustomization, isOverlay, leadsToObjects, OBJECT_KINDS, ourFilesBelow, settingsOf } from './kustomization';
+import {
+  hasKind,
+  includedBy,
+  isKustomization,
+  isOverlay,
+  leadsToObjects,
+  OBJECT_KINDS,
+  ourFilesBelow,
+  settingsOf,
+} from './kustomization';
 import { render, type Run } from './run';
 
 export { inlinePatchesOf, KUSTOMIZATION_NAMES } from './kustomization';
@@ -24,7 +33,9 @@ export function renderKustomizeFile(source: Source, project: Project): Rendered 
     return renderIfWanted(project, { kustomization: source, settings: settingsOf(source), path: source.path, labels });
   }
   const labels = labelsFor(project, source.path);
-  const all = deployersIn(source, project).map((each) => renderIfWanted(project, { ...each, path: source.path, labels }));
+  const all = deployersIn(source, project).map((each) =>
+    renderIfWanted(project, { ...each, path: source.path, labels }),
+  );
   return {
     sources: all.flatMap(({ sources }) => sources),
     consumed: all.flatMap(({ consumed }) => consumed),
@@ -61,4 +72,3 @@ function pastLimit(project: Project, consumed: readonly string[]): Rendered {
     .map((source) => ({ source, at: firstContentLine(source.text), cause: 'limit', reason, hidesMesh: true }) as const);
   return { ...NOT_RENDERED, consumed, gaps };
 }
-

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { atCursor, examine, fixed, hop, indent, rendered } from '../support/gitops';
+import { parseFixture } from '../support/workspace';
 
 const values = (spec: string, more = 'enabled: true') => `AWX:\n${indent(more, 2)}\n  spec:\n${indent(spec, 4)}\n`;
 
@@ -60,6 +61,10 @@ const HOLDERS: [string, (text: string) => string][] = [
   ['a generated ConfigMap', (text) => `${GENERATED}#- own.yaml\n${text}`],
   ["Argo CD's object", (text) => `#- own.yaml\n${argo(under('valuesObject:', text))}`],
   ["Argo CD's string", (text) => `#- own.yaml\n${argo(under('values: |', text))}`],
+  [
+    "Argo CD's string in a kustomization",
+    (text) => `#- kustomization.yaml\nresources: [own.yaml]\n#- own.yaml\n${argo(under('values: |', text))}`,
+  ],
   ["Argo CD's file", (text) => `#- apps/awx.yaml\n${argo('valueFiles: [$repo/own.yaml]')}#- own.yaml\n${text}`],
   ["a kustomization's file", (text) => `${CHART}    valuesFile: own.yaml\n#- own.yaml\n${text}`],
   ['a kustomization', (text) => CHART + indent(under('valuesInline:', text), 4)],
@@ -85,6 +90,14 @@ describe.each(HOLDERS)('values in %s', (_, holding) => {
 
   test('get one finding where they do not parse', () => {
     expect(examine(holding(values('hostname: "a'))).findings).toEqual([expect.stringContaining('syntax/invalid-yaml')]);
+  });
+
+  test('never show a password when they are rendered', () => {
+    const secrets = 'customSecrets:\n  enabled: true\n  secretKey: { enabled: true, key: hunter2 }\n';
+    const fixture = holding(values('replicas: 2', 'enabled: true\npostgres: { password: hunter2 }') + secrets);
+    const output = [...parseFixture(fixture).files.keys()].map((path) => rendered(fixture, path)).join('');
+    expect(output).toContain('secret_key_secret: awx-secret-key');
+    expect(output).not.toContain('hunter2');
   });
 
   test('have completion and hover', () => {
@@ -174,7 +187,7 @@ test("the chart's Secrets have their keys, and never their values", () => {
 });
 
 test('a mesh ingress in "extraDeploy" is checked', () => {
-  const extra = `extraDeploy:\n${indent(under('- |', hop('deployment_name: other\ningress_type: Route')), 2)}`;
+  const extra = `extraDeploy:\n${indent(under('- |', hop('deployment_name: other\ningress_type: Route\nexternal_hostname: {{ .Values.host }}')), 2)}`;
   expect(examine(`#- values.yaml\n${values('replicas: 1')}${extra}`).findings).toEqual([
     'values.yaml:12 operator/undefined-awx',
   ]);

@@ -381,3 +381,7 @@ test.each([
     gaps: [],
   });
 });
+
+test('a base is shown as its overlays build it', () => {
+  expect(rendered(SOUND + overlay('namePrefix: p-'), 'base/kustomization.yaml')).toContain('name: p-awx');
+});

@@ -3,7 +3,14 @@ import type { Data } from './data/data';
 import { withoutSecrets } from './data/secrets';
 import { writeManifest } from './data/write';
 
-const builds = new WeakMap<Source, readonly Data[]>();
+/** What a rendered text was written from, with its secrets. */
+export interface Built {
+  readonly manifest: Data;
+  /** All that the same run made. */
+  readonly siblings: readonly Data[];
+}
+
+const builds = new WeakMap<Source, Built>();
 
 /** The texts of all that one run of a tool makes. No Secret's value is in them. */
 export function writeManifests(
@@ -11,11 +18,12 @@ export function writeManifests(
   path: string,
   labels: Pick<Rendering, 'name' | 'scope'>,
 ): Source[] {
-  const shown = manifests.map(withoutSecrets);
-  const sources = shown.map((manifest) => writeManifest(manifest, path, labels));
-  for (const source of sources) builds.set(source, shown);
-  return sources;
+  return manifests.map((manifest) => {
+    const source = writeManifest(withoutSecrets(manifest), path, labels);
+    builds.set(source, { manifest, siblings: manifests });
+    return source;
+  });
 }
 
-/** All that was made together with a rendered manifest. A Helm release finds its ConfigMaps there. */
-export const builtBeside = (source: Source): readonly Data[] | undefined => builds.get(source);
+/** A Helm release that Kustomize has built is rendered from this, since its text hides some of its values. */
+export const builtOf = (source: Source): Built | undefined => builds.get(source);

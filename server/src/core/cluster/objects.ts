@@ -51,16 +51,41 @@ export const mayShareNamespace = (a: string | undefined, b: string | undefined):
 export const closeness = (a: Source, b: Source): number =>
   a.path === b.path ? Infinity : sharedLength(a.path, b.path);
 
+/** The overlays that deploy a control plane, by their files. Each is one way to deploy, and sees none of the others. */
+const deployingOverlays = cached(
+  (planes: readonly ControlPlane[]): ReadonlySet<string> =>
+    new Set(planes.filter(({ source }) => source.rendering?.scope !== undefined).map(({ source }) => source.path)),
+);
+
+type Sourced = Pick<Place, 'source'>;
+
+/** The key of all that lies in no such overlay. */
+const SHARED = '';
+
+const byOverlay = cached((overlays: ReadonlySet<string>) =>
+  cached((items: readonly Sourced[]) =>
+    groupBy(items, ({ source }) => (overlays.has(source.path) ? source.path : SHARED)),
+  ),
+);
+
+/** Those of a project's items that may be in the same cluster as what a source describes. The list must be a cached one. */
+export function around<T extends Sourced>(project: Project, source: Source, items: readonly T[]): T[] {
+  const overlays = deployingOverlays(project.all('controlPlanes'));
+  const groups = byOverlay(overlays)(items) as ReadonlyMap<string, readonly T[]>;
+  const visible = overlays.has(source.path)
+    ? [...(groups.get(source.path) ?? []), ...(groups.get(SHARED) ?? [])]
+    : items;
+  return visible.filter((item) => mayShareMesh(project, item.source.path, source.path));
+}
+
 const byKind = cached((objects: readonly ClusterObject[]) => groupBy(objects, ({ kind }) => kind));
 
-/** The objects of one kind that may be in the same cluster as what a source describes. */
 export function objectsAround(project: Project, source: Source, kind: ObjectKind): ClusterObject[] {
-  const all = byKind(project.all('objects')).get(kind) ?? [];
-  return all.filter((object) => mayShareMesh(project, object.source.path, source.path));
+  return around(project, source, byKind(project.all('objects')).get(kind) ?? []);
 }
 
 export function controlPlanesAround(project: Project, source: Source): ControlPlane[] {
-  return project.all('controlPlanes').filter((plane) => mayShareMesh(project, plane.source.path, source.path));
+  return around(project, source, project.all('controlPlanes'));
 }
 
 /** Whether a file is read for its Kubernetes objects alone, or not at all. What else it may hold is not known. */

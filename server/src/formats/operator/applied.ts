@@ -1,12 +1,12 @@
-import { anchor, cached, deployedSources, type Project, type Rule } from '../../core';
+import { anchor, cached, deployedSources, groupBy, type Project, type Rule, type Source } from '../../core';
 import { entriesOf, entryOf, get, stringOf, type Span } from '../../syntax';
 import { readOperatorFile, type OperatorFile, type Resource } from './model';
 
 /** A resource as it is applied: as Kustomize or Helm builds it, or else as it is written. */
 export interface AppliedResource {
   readonly resource: Resource;
-  /** The kustomization or the release that builds it, or else the file. */
-  readonly root: string;
+  /** Its path is that of the kustomization or the release that builds it, or else that of its file. */
+  readonly source: Source;
   readonly name: string | undefined;
   /** Nothing where no file sets it, so that it may be any. */
   readonly namespace: string | undefined;
@@ -16,7 +16,7 @@ export interface AppliedResource {
 
 export const asApplied: (resource: Resource) => AppliedResource = cached((resource) => ({
   resource,
-  root: resource.source.path,
+  source: resource.source,
   name: stringOf(get(resource.value, 'metadata', 'name')),
   namespace: stringOf(get(resource.value, 'metadata', 'namespace')),
   field: (key) => writtenField(resource, key),
@@ -38,11 +38,14 @@ function writtenField(resource: Resource, key: string): string | undefined {
   return mayHaveAnyField(resource) ? undefined : '';
 }
 
+const byKind = cached((sources: readonly Source[]) => {
+  const applied = sources.flatMap((source) => readOperatorFile(source).resources).map(asApplied);
+  return groupBy(applied, ({ resource }) => resource.kind);
+});
+
 /** Every resource of a kind that the project deploys. */
-export const appliedResources = (project: Project, kind: Resource['kind']): AppliedResource[] =>
-  deployedSources(project, 'operator')
-    .flatMap((source) => readOperatorFile(source).resources.filter((resource) => resource.kind === kind))
-    .map(asApplied);
+export const appliedResources = (project: Project, kind: Resource['kind']): readonly AppliedResource[] =>
+  byKind(deployedSources(project, 'operator')).get(kind) ?? [];
 
 export const placeOfName = ({ value }: Resource): Span => anchor(get(value, 'metadata', 'name') ?? value);
 

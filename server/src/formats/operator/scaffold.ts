@@ -75,7 +75,8 @@ function writtenFormOf({ resource, namespace }: AppliedResource): { source: Sour
 
 function* askServer(servers: readonly AppliedResource[], project: Project): Asking<AppliedResource | undefined> {
   if (servers.length < 2) return servers[0];
-  const labelOf = ({ name = '', root }: AppliedResource): string => `${name} (${root.slice(project.root.length + 1)})`;
+  const labelOf = ({ name = '', source }: AppliedResource): string =>
+    `${name} (${source.path.slice(project.root.length + 1)})`;
   const options = servers.map((value) => ({ label: labelOf(value), value }));
   return yield* askOne('Which AWX does it join?', options);
 }

@@ -1,4 +1,4 @@
-import { mapChildren, mapLeaves, textAt, unknownLeaf, type Data, type Leaf } from './data';
+import { dataAt, mapChildren, mapLeaves, textAt, unknownLeaf, type Data, type Leaf } from './data';
 
 const CONTENT = ['data', 'stringData'];
 
@@ -18,9 +18,35 @@ function withoutComments(data: Data): Data {
   return { ...data, fields: new Map(fields), isIntact: false };
 }
 
+/** The kinds that carry Helm values, of which a chart makes Secrets. */
+const CARRIERS = ['HelmRelease', 'Application', 'ConfigMap'];
+
+/** The keys under `customSecrets` that hold no secret. */
+const SETTINGS = ['enabled', 'secretName'];
+
+/** A string that holds such values, or a Secret. */
+const HOLDS_SECRET = /\bpassword["']?:|customSecrets|kind: *["']?Secret/;
+
+const hideAll = (data: Data): Data => mapLeaves(data, ({ from }) => unknownLeaf(from));
+
+function withoutSecretValues(data: Data, isCustom: boolean): Data {
+  if (textAt(data, 'kind') === 'Secret' && dataAt(data, 'metadata')) return withoutSecrets(data);
+  if (data.kind === 'leaf') return isCustom || HOLDS_SECRET.test(data.text) ? hideAll(data) : data;
+  const setsSecret = /\.password$|^customSecrets\./.test(textAt(data, 'name') ?? '');
+  return mapChildren(data, (child, name) => {
+    if (name === 'password' || (setsSecret && name === 'value')) return hideAll(child);
+    return SETTINGS.includes(name) ? child : withoutSecretValues(child, isCustom || name === 'customSecrets');
+  });
+}
+
 /** A manifest as it may be shown. A Secret keeps its keys, and its values are unknown. */
 export function withoutSecrets(manifest: Data): Data {
-  if (textAt(manifest, 'kind') !== 'Secret') return manifest;
-  const hidden = mapChildren(manifest, (child, name) => (CONTENT.includes(name) ? mapLeaves(child, hide) : child));
-  return withoutComments(hidden);
+  const kind = textAt(manifest, 'kind') ?? '';
+  if (kind === 'Secret') {
+    const hidden = mapChildren(manifest, (child, name) => (CONTENT.includes(name) ? mapLeaves(child, hide) : child));
+    return withoutComments(hidden);
+  }
+  if (!CARRIERS.includes(kind)) return manifest;
+  if (kind !== 'ConfigMap') return withoutSecretValues(manifest, false);
+  return mapLeaves(manifest, (leaf) => (leaf.text.includes('AWX:') ? withoutSecretValues(leaf, false) : leaf));
 }

@@ -1,4 +1,4 @@
-import type { Place } from '../../core';
+import type { Place, Source } from '../../core';
 import {
   bareLeaf,
   dataAt,
@@ -45,7 +45,8 @@ export function renderChart(report: Report, { layers, namespace }: Release): Dat
 
   const awx = dataAt(values, 'AWX');
   const enabled = dataAt(awx, 'enabled');
-  const hasOwnSpec = dataAt(awx, 'spec') !== defaults.spec && dataAt(awx, 'spec')?.node !== undefined;
+  // Only what a file has written has a node.
+  const hasOwnSpec = dataAt(awx, 'spec')?.node !== undefined;
   if (enabled === defaults.enabled && hasOwnSpec) {
     const message = 'The chart makes no AWX unless "AWX.enabled" is true, so these values have no effect.';
     report.fault(awxNotEnabled, from, { message });
@@ -78,7 +79,8 @@ const unlessEmpty = (data: Data | undefined): Data | undefined => (fieldsOf(data
 function withDefaults(spec: Data | undefined, defaults: DataMap): Data {
   if (spec?.kind !== 'map') return spec ?? defaults;
   const missing = [...defaults.fields].filter(([name]) => !spec.fields.has(name));
-  const own = [...spec.fields].filter(([, { value }]) => !isNull(value) || value.isIntact);
+  // A null takes the chart's own default away.
+  const own = [...spec.fields].filter(([name, { value }]) => !(name === 'admin_user' && isNull(value)));
   return withFields(spec, new Map([...missing, ...own]));
 }
 
@@ -111,7 +113,16 @@ function storageFields(values: Data, from: Place): Record<string, Data | undefin
 /** An item of `extraDeploy` is a manifest, or a string of them. The chart runs each as a template. */
 function extraManifests(report: Report, item: Data): readonly Data[] {
   const source = item.kind === 'leaf' ? sourceIn(item) : undefined;
-  const manifests = source ? (report.read(source, readAsYaml11) ?? []) : [item];
+  const manifests = source ? manifestsInString(report, source) : [item];
   const withoutActions = (leaf: Leaf): Leaf => (leaf.text.includes('{{') ? unknownLeaf(leaf.from) : leaf);
   return manifests.filter(({ kind }) => kind === 'map').map((manifest) => mapLeaves(manifest, withoutActions));
+}
+
+/** An action such as `{{ .Release.Namespace }}` that stands after a key. It hides no more than that value. */
+const VALUE_ACTION = /: .*\{\{ *\$?\.[\w.]+ *\}\}/g;
+
+function manifestsInString(report: Report, source: Source): readonly Data[] {
+  const { documents, problems } = readAsYaml11(source);
+  const keepsShape = problems.length === 0 && !source.text.replace(VALUE_ACTION, '').includes('{{');
+  return keepsShape ? documents : (report.read(source, readAsYaml11) ?? []);
 }

@@ -1,7 +1,7 @@
 import { NOT_RENDERED, sourcesOfKind, type Project, type Rendered, type Source } from '../../core';
 import { dataAt, fieldsOf, itemsAt, leafAt, textAt, type Data } from '../data/data';
 import { readAsYaml11, sourceIn } from '../data/read';
-import { builtBeside, writeManifests } from '../manifests';
+import { builtOf, writeManifests } from '../manifests';
 import { Report } from '../report';
 import { argoReleases, chartSourcesOf, valueFileOf } from './argo';
 import { CHART_NAME, renderChart, type Release } from './chart';
@@ -64,14 +64,15 @@ function lookupFor(source: Source, project: Project): Lookup {
   return (kind, name) => {
     const isIt = (manifest: Data): boolean =>
       textAt(manifest, 'kind') === kind && textAt(manifest, 'metadata', 'name') === name;
-    const near = (builtBeside(source) ?? documentsOf(source)).filter(isIt);
+    const near = (builtOf(source)?.siblings ?? documentsOf(source)).filter(isIt);
     if (near.length > 0 || source.rendering) return near;
     return sourcesOfKind(project, 'helm').flatMap(documentsOf).filter(isIt);
   };
 }
 
 function releasesIn(report: Report, source: Source): Release[] {
-  const documents = documentsOf(source);
+  const built = builtOf(source);
+  const documents = built ? [built.manifest] : documentsOf(source);
   const values = documents.find(areChartValues);
   if (values) return [fileRelease(report, source, values)];
   const lookup = lookupFor(source, report.project);

@@ -124,7 +124,7 @@ export function generate(build: Build, resources: Resource[], kind: string, gene
 }
 
 /** It has the form of a hash, and is none: a real one has no `x`. */
-export const UNKNOWN_HASH = 'xxxxxxxxxx';
+const UNKNOWN_HASH = 'xxxxxxxxxx';
 
 /** Kustomize avoids the characters that could spell a word. */
 const HASH_LETTERS: Partial<Record<string, string>> = { 0: 'g', 1: 'h', 3: 'k', a: 'm', e: 't' };

@@ -100,10 +100,10 @@ export const isConsumed = (project: Project, path: string): boolean => project.i
 const writers: IndexDefinition = {
   files: (project) => project.renderedPaths(),
   keysOf(project, path) {
-    const { sources, faults, gaps } = project.ask(outputOf, path);
+    const { sources, consumed, faults, gaps } = project.ask(outputOf, path);
     const origins = gather(sources, ({ rendering }) => rendering?.pieces ?? []).map(({ from }) => from);
     const places = [...origins, ...gaps, ...faults.map(({ source, finding }) => ({ source, at: finding.at }))];
-    return new Set([path, ...places.map((place) => inFile(place).source.path)]);
+    return new Set([path, ...consumed, ...places.map((place) => inFile(place).source.path)]);
   },
 };
 

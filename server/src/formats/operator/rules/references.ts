@@ -1,13 +1,4 @@
-import {
-  changeTo,
-  defineRule,
-  mayShareMesh,
-  quote,
-  series,
-  type Project,
-  type Related,
-  type Rule,
-} from '../../../core';
+import { around, changeTo, defineRule, quote, series, type Project, type Related, type Rule } from '../../../core';
 import { get, listOf, stringOf } from '../../../syntax';
 import { appliedResources, placeOfField, placeOfName, type AppliedResource } from '../applied';
 import { serverNounOf, type Kind } from '../kinds';
@@ -15,14 +6,8 @@ import { awx, ingress, ROUTE } from './examples';
 
 /** The resources of a kind that may be applied to the same cluster, and that the same operator serves. */
 function neighbours(own: AppliedResource, kind: Kind, project: Project): AppliedResource[] {
-  const all = appliedResources(project, kind).filter(
-    ({ resource }) => resource.written.isAap === own.resource.written.isAap,
-  );
-  // An overlay that has its own does not depend on another overlay's.
-  const isOverlaid = ({ resource }: AppliedResource): boolean => resource.source.rendering?.scope !== undefined;
-  const hasOwn = isOverlaid(own) && all.some(({ root }) => root === own.root);
-  const isAlternative = (other: AppliedResource): boolean => hasOwn && isOverlaid(other) && other.root !== own.root;
-  return all.filter((other) => !isAlternative(other) && mayShareMesh(project, other.root, own.root));
+  const all = around(project, own.source, appliedResources(project, kind));
+  return all.filter(({ resource }) => resource.written.isAap === own.resource.written.isAap);
 }
 
 const mayShareNamespace = (a: AppliedResource, b: AppliedResource): boolean =>
@@ -81,7 +66,7 @@ const isInNoOverlay = ({ resource }: AppliedResource): boolean => !resource.sour
 
 /** Two overlays are alternatives. Files that no overlay includes are taken to be applied side by side. */
 const areAppliedTogether = (a: AppliedResource, b: AppliedResource): boolean =>
-  a.root === b.root || (isInNoOverlay(a) && isInNoOverlay(b));
+  a.source.path === b.source.path || (isInNoOverlay(a) && isInNoOverlay(b));
 
 const withWeb = (host: string): string =>
   `${awx('ingress_hosts:\n  - hostname: awx.example.com')}---\n${ingress(`${ROUTE}\nexternal_hostname: ${host}`)}`;

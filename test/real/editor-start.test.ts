@@ -50,7 +50,7 @@ test('the walkthrough opens the example, which has its five faults and no other 
 test('the first fix for exec2 joins it to the mesh', async () => {
   await editor.showSidebar();
   await editor.treeItem(/^exec2.*does not start/s).waitFor();
-  await editor.open(EXEC2);
+  await editor.open(join(copy(), EXEC2));
   await editor.goToLine(2, 4);
   const fixes = await editor.showFixes();
   expect(await fixes.first().innerText()).toContain('Dial hop1.example.com:27199');

@@ -77,7 +77,7 @@ function chosenKind(file: Source, configured: string | undefined): { by: Recogni
 }
 
 /** Recognises a file without what other files claim about it. Claims are read from this result, so it cannot use them. */
-const unclaimed: Query<Recognition> = defineQuery({
+export const unclaimed: Query<Recognition> = defineQuery({
   compute(project, path) {
     const settings = project.settings(path);
     if (settings.ignored) return NOTHING;
@@ -117,7 +117,11 @@ export const claimsBy: Query<Attempt<Claim>> = defineQuery({
 /** For each path, the files that say what it is. */
 const claimants: IndexDefinition = {
   files: (project) => project.paths(),
-  keysOf: (project, path) => project.ask(claimsBy, path).items.map((claim) => claim.path),
+  keysOf(project, path) {
+    // Few files can claim another, and the rest need no cached answer.
+    if (!project.ask(unclaimed, path).formats.some(mayClaim)) return [];
+    return project.ask(claimsBy, path).items.map((claim) => claim.path);
+  },
 };
 
 const byClaimedPath = cached((claims: readonly Claim[]) => groupBy(claims, ({ path }) => path));

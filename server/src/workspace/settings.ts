@@ -6,6 +6,7 @@ import {
   nearestSettingsFile,
   sameJson,
   SETTINGS_FILE,
+  type Project,
   type Query,
   type Settings,
 } from '../core';
@@ -14,7 +15,12 @@ import { patternsOf } from './scan';
 
 const matcher = cached((patterns: readonly string[]) => patternsOf(patterns));
 
-export const settingsOf: Query<Settings> = defineQuery({
+/** Most projects have no settings file, and then their thousands of files need no cached answer each. */
+export function settingsAt(project: Project, path: string): Settings {
+  return project.ask(nearestSettingsFile, dirname(path)) ? project.ask(settingsOf, path) : DEFAULT_SETTINGS;
+}
+
+const settingsOf: Query<Settings> = defineQuery({
   compute(project, path) {
     const file = project.ask(nearestSettingsFile, dirname(path));
     if (!file) return DEFAULT_SETTINGS;

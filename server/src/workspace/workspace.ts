@@ -30,10 +30,10 @@ import { ProjectExports } from './exports';
 import { Files } from './files';
 import { findingsIn, findingsOfFile } from './findings';
 import { pastLimit } from './limits';
-import { claimsBy, documentsOf, filesOfKind, RENDERED } from './recognise';
+import { documentsOf, filesOfKind, RENDERED, unclaimed } from './recognise';
 import { isConsumed, outputAt } from './rendering/documents';
 import { allFilesBelow, filesBelow, isIgnoredByGit } from './scan';
-import { settingsOf } from './settings';
+import { settingsAt } from './settings';
 import { isSilenced } from './silencing';
 import { uselessComments } from './silencing/useless';
 
@@ -137,7 +137,7 @@ export class Workspace implements Project {
 
   /** Reads one file ahead. Otherwise the first check reads them all, in one step that can show no progress. */
   read(path: string): void {
-    this.ask(claimsBy, path);
+    this.ask(unclaimed, path);
   }
 
   /** The same array for as long as nothing that the file's rules asked about has changed. */
@@ -243,7 +243,7 @@ export class Workspace implements Project {
   }
 
   settings(path: string): Settings {
-    return this.fixed ?? this.ask(settingsOf, path);
+    return this.fixed ?? settingsAt(this, path);
   }
 
   ask<Result>(query: Query<Result>, key = ''): Result {

@@ -80,13 +80,14 @@ function whyUnread(vars: VarsEntry, path: string, project: Project): Verdict {
   const inventories = inventoriesUsing(project, base);
   const exists = (each: string): boolean =>
     inventories.some(({ inventory }) => inventory[`${kind}s`].has(each)) || isKnown(project, `${kind}s`, each);
-  // A host's own name may end in what looks like an extension.
-  if (extension && exists(entry)) return undefined;
-
   const installerGroups =
     kind === 'group' ? installersOfFile(project, path).flatMap(({ groups }) => Object.keys(groups)) : [];
-  if (exists(name) || installerGroups.includes(name)) return whyPassedOver(vars, project);
-  return explainUnknownName(vars, inventories, installerGroups, project);
+  const isNamedWell = exists(name) || installerGroups.includes(name);
+  const passedOver = isNamedWell ? whyPassedOver(vars, project) : undefined;
+  if (isNamedWell && !passedOver) return undefined;
+  // A host's own name may end in what looks like an extension. This comes last, since a miss opens every playbook.
+  if (extension && exists(entry)) return undefined;
+  return passedOver ?? explainUnknownName(vars, inventories, installerGroups, project);
 }
 
 /** Why Ansible does not read a file that is named after a real group or host, if it does not. */

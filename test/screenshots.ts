@@ -41,6 +41,8 @@ await take('topology', branchOffices(16), async (editor) => {
   await editor.command('View: Toggle Primary Side Bar Visibility');
   await editor.command('Meshwright: Show Topology');
   await editor.webview('Nodes: 16');
+  await editor.page.mouse.move(300, 600);
+  await editor.page.locator('.workbench-hover').waitFor({ state: 'detached' });
 });
 
 const awx = await startAwx({

@@ -100,6 +100,8 @@ class RowProvider<T> implements TreeDataProvider<Row<T>> {
 
   redraw(parent?: Row<T>): void {
     const shown = this.shown.get(parent ?? this);
+    // A view that is just opening can miss a change, so the roots are offered until the editor has read them.
+    if (!shown && !parent) this.readAgain(undefined);
     if (!shown) return;
     const fresh = this.makeChildren(parent);
     const hasSameRows = fresh.length === shown.length && fresh.every(({ id }, index) => id === shown[index]?.id);

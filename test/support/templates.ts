@@ -56,7 +56,7 @@ const { text, number, list, condition } = fc.letrec<Record<string, string>>((tie
       format(
         '(§)§',
         text,
-        from(`| upper; | lower; | trim; .upper(); .strip(); [1:]; [:-2]; | replace('o', '0'); | to_json;
+        from(`| upper; | lower; | trim; | comment; .upper(); .strip(); [1:]; [:-2]; | replace('o', '0'); | to_json;
         | regex_replace('([a-e])-?', '<\\\\1>'); | indent(2); | indent(3, true); .split('-')[0]; | mandatory; * 2`),
       ),
       format('((§) ~ (§))', text, fc.oneof(text, number, condition)),

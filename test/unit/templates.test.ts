@@ -15,6 +15,7 @@ import {
   parseFixture,
   relative,
   ROOT,
+  workspaceOf,
 } from '../support/workspace';
 
 const TEMPLATE = 'roles/mesh/templates/receptor.conf.j2';
@@ -244,6 +245,43 @@ describe('a template for each host', () => {
     check(project(parts));
     expect(gapsOf(project(parts)).join()).toContain('"hop1" and "exec1"');
   });
+
+  test('a comment that Ansible writes leaves each host a node', () => {
+    const { workspace } = parseFixture(project({ body: `{{ ansible_managed | comment }}\n${BODY}` }));
+    expect(graphIn(workspace).links).toHaveLength(1);
+  });
+
+  test.each(['\r\n', '\n'])('line ends of %j and a byte order mark change nothing', (end) => {
+    const { files } = parseFixture(project({ more: '#- host_vars/hop1.yml\nport: 2222\n' }));
+    const workspace = workspaceOf(
+      new Map(
+        [...files].map(([path, text]) => [path, (path === TEMPLATE ? '\ufeff' : '') + text.replaceAll('\n', end)]),
+      ),
+    );
+    expect(diagnosticsOf(workspace).filter(isLoud)).toMatchObject([{ rule: 'mesh/no-listener' }]);
+  });
+
+  test("a pod spec that a local play looks up gets that play's variables", () =>
+    check(`#- groups.yml
+- hosts: localhost
+  vars:
+    memory: 4GB
+#           ^^^ error: For localhost
+  tasks:
+    - awx.awx.instance_group:
+        name: batch
+        is_container_group: true
+        pod_spec_override: "{{ lookup('template', 'pod.yml.j2') }}"
+#- templates/pod.yml.j2
+spec:
+  containers:
+    - name: worker
+      args: [ansible-runner, worker, --private-data-dir=/runner]
+      resources:
+        limits:
+          memory: {{ memory }}
+          cpu: {{ cpu }}
+`));
 
   test('a list that a method changes is unknown', () => {
     const body = '{% set all = [] %}\n{% set _ = all.append(1) %}\n{% for each in all %}\n- local-only\n{% endfor %}\n';

@@ -26,7 +26,7 @@ import {
   type List,
 } from './data';
 import { passes } from './tests';
-import { indented, joined, jsonOf, regexReplaced, replaced, split } from './text';
+import { commented, indented, joined, jsonOf, regexReplaced, replaced, split } from './text';
 
 type Filter = (input: Datum, given: Arguments) => Datum;
 
@@ -139,6 +139,7 @@ const FILTERS = new Map<string, Filter>([
   ['mandatory', taking(['msg'], (input) => input)],
   ['ternary', taking(['true_val', 'false_val'], (input, yes, no) => required(isTrue(input) ? yes : no))],
   ['to_json', plain(jsonOf)],
+  ['comment', plain((input) => commented(asString(input)))],
 
   ['lower', plain((input) => textOf(input).toLowerCase())],
   ['upper', plain((input) => textOf(input).toUpperCase())],

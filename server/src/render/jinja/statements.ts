@@ -1,5 +1,6 @@
 import { cached, type Guesses, type Place, type Source, type Spacing } from '../../core';
 import {
+  builtinName,
   expressionsIn,
   lineEnd,
   parseTemplate,
@@ -33,6 +34,7 @@ import { applyFilter, argumentsOf, evaluate, pay, trace, truthOf } from './expre
 import { Output, shapesOfLines } from './output';
 import type { Scope } from './scope';
 import { keptPart } from './spacing';
+import { commented } from './text';
 
 type Of<Kind extends Statement['kind']> = Extract<Statement, { kind: Kind }>;
 
@@ -182,7 +184,10 @@ export class Renderer {
     const text = orUnknown(() => (datum === null ? '' : textOf(pay(scope, datum))));
     if (text !== UNKNOWN) return output.write(text, from ?? this.place(tag));
     const name = expressionsIn(value).find((part) => part.kind === 'name')?.name ?? 'unknown';
-    this.printUnknown(name, tag, output);
+    // Many templates start with `ansible_managed | comment`, which can supply no setting.
+    const isComment = value.kind === 'filter' && builtinName(value.name) === 'comment';
+    if (isComment) output.writeUnknown(commented(`{{${name}}}`), this.place(tag));
+    else this.printUnknown(name, tag, output);
   }
 
   private printUnknown(name: string, tag: Span, output: Output): void {

@@ -71,3 +71,9 @@ export function jsonOf(datum: Datum): string {
   if (!isDictionary(datum)) return textOf(datum);
   return `{${[...datum].map(([key, value]) => `${jsonOf(key)}: ${jsonOf(value)}`).join(', ')}}`;
 }
+
+/** As the `comment` filter in its plain style. */
+export function commented(text: string): string {
+  const lines = ['', ...text.split('\n'), ''];
+  return lines.map((line) => (line === '' ? '#' : `# ${line}`)).join('\n');
+}

@@ -106,8 +106,28 @@ function runsOf(project: Project, task: Step): TemplateRun[] {
     const enclosing = chain.flatMap(({ parents, value }) => [...parents, value]);
     if (!enclosing.every(isPerHost) || isVendored(project, first.source.path)) return [];
     const conditions = enclosing.flatMap(conditionsOf);
+    if (isLocalPlay(playOf(first))) return [localRun(project, first.source, chain, conditions)];
     return inventoriesFor(project, first.source).flatMap((loaded) => runsIn(loaded, chain, conditions));
   });
+}
+
+const isLocalPlay = (play: Value | undefined): boolean =>
+  ['localhost', '127.0.0.1'].includes(stringOf(get(play, 'hosts')) ?? '');
+
+/** Such a play is a script, which usually gets extra vars. So only what it sets itself is taken as known. */
+function localRun(
+  project: Project,
+  playbook: Source,
+  chain: readonly Step[],
+  conditions: readonly string[],
+): TemplateRun {
+  const { above } = levelsAround(project, chain);
+  const variable = lookupIn(() => ['unknown', ...above], reachOfOthers(project, chain), false);
+  return {
+    host: { name: 'localhost', groupNames: () => undefined, variable },
+    inventory: { scope: playbook.path, groups: () => undefined, host: () => undefined },
+    conditions,
+  };
 }
 
 /** The inventories that a playbook is run with, of those whose hosts are all known. */
@@ -135,11 +155,7 @@ function runsIn(loaded: LoadedInventory, chain: readonly Step[], conditions: rea
   const { project, settings } = loaded;
   const { ofHost } = layering(loaded);
   const { below, above } = levelsAround(project, chain);
-  const reachOf = reachOfOthers(
-    project,
-    first.source,
-    chain.flatMap(({ role }) => role ?? []),
-  );
+  const reachOf = reachOfOthers(project, chain);
   const areGroupsFixed = !mayChangeGroups(project);
   const describe = (host: Host, around: (own: Level[]) => Level[]): TemplateHost => ({
     name: host.name,

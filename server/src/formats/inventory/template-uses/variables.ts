@@ -120,17 +120,13 @@ export const mayChangeGroups = (project: Project): boolean => project.index(setA
 type Reach = 'overrides' | 'defaults' | undefined;
 
 /** A task that sets a name counts wherever it is. So do the variables of each other role that the playbook names. */
-export function reachOfOthers(
-  project: Project,
-  playbook: Source,
-  ownRoles: readonly string[],
-): (name: string) => Reach {
+export function reachOfOthers(project: Project, chain: readonly Step[]): (name: string) => Reach {
+  const playbook = chain[0]?.source;
+  const ownRoles = chain.flatMap(({ role }) => role ?? []);
   const index = project.index(setAtRunTime);
   const isInRun = (path: string): boolean => {
     const role = roleOf(path);
-    return (
-      path === playbook.path || role === undefined || ownRoles.includes(role) || playbook.text.includes(basename(role))
-    );
+    return role === undefined || ownRoles.includes(role) || playbook?.text.includes(basename(role)) === true;
   };
   const setsAnyName = index.filesWith(ANY_NAME).some(isInRun);
   const reachOf = (name: string): Reach => {

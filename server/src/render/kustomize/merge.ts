@@ -1,3 +1,4 @@
+import { goTyping } from '../../syntax';
 import {
   dataAt,
   isNull,
@@ -57,7 +58,9 @@ export function mergePatch(old: Data | undefined, patch: Data, merging: Merging,
 
 /** `cpu: 2` over `cpu: "1"` gives the string "2". */
 function inQuotesOf(old: Leaf, patch: Leaf): Leaf {
-  if (!old.isQuoted || patch.type === 'unknown') return patch;
+  if (patch.type === 'unknown') return patch;
+  // Over a bare value, a string keeps its quotes only if it would be something else without them.
+  if (!old.isQuoted) return { ...patch, isQuoted: patch.type === 'string' && goTyping(patch.text).type !== 'string' };
   return patch.type === 'string'
     ? { ...patch, isQuoted: true }
     : { ...patch, type: 'string', isQuoted: true, node: undefined, isIntact: false };

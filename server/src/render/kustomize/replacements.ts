@@ -76,7 +76,7 @@ function joinedText(old: string, text: string, options: Data | undefined): strin
 
 /** A written field keeps its type. Gives nothing where that type cannot hold the text, and so Kustomize stops. */
 function replaced(old: Data | undefined, value: Data, options: Data | undefined): Data | undefined {
-  if (value.kind !== 'leaf' || (old && old.kind !== 'leaf')) return value;
+  if (value.kind !== 'leaf' || (old && old.kind !== 'leaf')) return textAt(options, 'delimiter') ? undefined : value;
   const isPartOfUnknown = isUnknown(old) && textAt(options, 'delimiter') !== undefined;
   if (isUnknown(value) || isPartOfUnknown) return unknownLeaf(value.from);
 

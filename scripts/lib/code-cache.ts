@@ -9,9 +9,15 @@ import { PLAIN_ENVIRONMENT, startServer } from './lsp-client';
 const CACHED = ['server-main.js', 'cli-main.js', 'validators/pod.js', 'validators/receptor.js'];
 const COMMANDS = ['graph examples', 'inventory examples/inventory/hosts.ini --list', 'check examples/ansible.cfg'];
 
-/** This script is loaded ahead of a program. When the program ends, it saves the code that V8 has compiled. */
+/**
+ * This script is loaded ahead of a program. When the program ends, it saves the code that V8 has compiled.
+ * A cache holds V8's settings too, so those are put off until the caches of what was loaded before them are saved.
+ */
 const RECORDER = `
 const vm = require('node:vm');
+const v8 = require('node:v8');
+const { setFlagsFromString } = v8;
+v8.setFlagsFromString = (flags) => process.on('exit', () => setFlagsFromString(flags));
 vm.Script = class extends vm.Script {
   constructor(source, { filename, cachedData }) {
     super(source, { filename, cachedData: cachedData.length > 0 ? cachedData : undefined });

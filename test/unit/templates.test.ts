@@ -321,6 +321,14 @@ test('the manual lists each filter and test that is evaluated', () => {
   expect([...FILTER_NAMES, ...TEST_NAMES].filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });
 
+test('a check of the template alone reports the variable that spoils its result', async () => {
+  const cwd = folderWith(parseFixture(project({ more: '#- host_vars/hop1.yml\nport: many\n' })).files);
+  expect(await cli(['check', TEMPLATE], { cwd })).toMatchObject({
+    code: 1,
+    out: expect.stringContaining('host_vars/hop1.yml:1'),
+  });
+});
+
 describe('meshwright render', () => {
   const cwd = () => folderWith(parseFixture(project()).files);
 

@@ -1,4 +1,11 @@
-import { passedOverBelow, wholeFileGap, WHY_UNREADABLE, type Diagnostic } from '../workspace';
+import {
+  partsOfOutput,
+  passedOverBelow,
+  wholeFileGap,
+  WHY_UNREADABLE,
+  type Diagnostic,
+  type Workspace,
+} from '../workspace';
 import { fixFiles } from './fix';
 import { githubReport } from './output/github';
 import { withProgress } from './progress';
@@ -27,6 +34,9 @@ const INSTALLED = 'It is part of an installed role or collection, which is read 
 const isInstalled = ({ workspace, path, isFolder }: Target): boolean =>
   isVendored(workspace, isFolder ? `${path}/file` : path);
 
+const inOrder = (files: ReadonlyMap<string, Workspace>): [string, Workspace][] =>
+  [...files].sort(([a], [b]) => (a < b ? -1 : 1));
+
 function logCrashes(diagnostics: readonly Diagnostic[]): void {
   for (const { source, stack = [] } of diagnostics.filter((each) => each.stack)) {
     warn(`crashed on ${shownPath(source.path)}`);
@@ -38,9 +48,14 @@ export async function check(paths: readonly string[], { format, fix, verbose = f
   if (fix && paths.includes('-')) throw new CannotRun('--fix cannot write to standard input');
   const targets = await openTargets(paths);
   const owners = new Map(targets.flatMap((target) => filesOf(target).map((path) => [path, target.workspace] as const)));
-  const files = [...owners].sort(([a], [b]) => (a < b ? -1 : 1));
-  withProgress('Reading', files, ([path, workspace]) => workspace.read(path));
-  const areFixesWritten = fix ? await fixFiles(files) : true;
+  const named = inOrder(owners);
+  withProgress('Reading', named, ([path, workspace]) => workspace.read(path));
+  const areFixesWritten = fix ? await fixFiles(named) : true;
+  // An overlay's fault may lie in its base, and a template's in a variable, so those files are checked with it.
+  const parts = named.flatMap(([path, workspace]) =>
+    partsOfOutput(workspace, path).map((part) => [part, workspace] as const),
+  );
+  const files = inOrder(new Map([...parts, ...named]));
 
   // One file's check can uncover a crash in another, so all are checked before any result is taken.
   withProgress('Checking', files, ([path, workspace]) => workspace.diagnostics(path));

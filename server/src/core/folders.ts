@@ -1,4 +1,4 @@
-import { isAbsolute, join, normalize } from 'pathe';
+import { dirname, isAbsolute, join, normalize } from 'pathe';
 
 /** The length of the folder path that two files share, with its last slash. */
 export function sharedLength(a: string, b: string): number {
@@ -30,4 +30,13 @@ export function foldersAbove(path: string, root: string): string[] {
     folders.push(path.slice(0, end));
   }
   return folders;
+}
+
+/** `basename` for a path of the project. Such a path is normal already, and `pathe` would normalise it again. */
+export const fileNameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+/** `dirname` likewise. Only the top of a file system needs care. */
+export function folderOf(path: string): string {
+  const slash = path.lastIndexOf('/');
+  return slash > path.indexOf('/') + 1 ? path.slice(0, slash) : dirname(path);
 }

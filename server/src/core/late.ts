@@ -1,6 +1,7 @@
 // eslint-disable-next-line no-restricted-imports -- it reads only our own build
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import type * as V8 from 'node:v8';
 import { Script } from 'node:vm';
 
 const require = createRequire(import.meta.url);
@@ -20,6 +21,15 @@ function load(path: string): unknown {
   const module = { exports: {} };
   (script.runInThisContext() as (...scope: unknown[]) => void)(module.exports, require, module, path);
   return module.exports;
+}
+
+/**
+ * Starts a program. Its cached queries call each other in long chains, and V8 would spend a third of a first check on
+ * inlining those. The setting comes after the load, since it makes V8 refuse the code caches that were made without it.
+ */
+export function startProgram(name: string): void {
+  loadLate(name);
+  (require('node:v8') as typeof V8).setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
 }
 
 /** Loads a file that the build wrote to `dist`, on first use. This keeps code that few runs need out of start-up. */

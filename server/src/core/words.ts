@@ -12,7 +12,7 @@ export function quote(text: string): string {
 }
 
 /** A quoted text may hold quotes of its own, so it ends only at a quote that a space or punctuation follows. */
-const QUOTED = /(?<=^|[\s(])"(.*?)…?(?<!\\)"(?=[.,:;?)]*(?:\s|$))/g;
+const QUOTED = /(?<=^|[\s(])"(.*?)\u2026?(?<!\\)"(?=[.,:;?)]*(?:\s|$))/g;
 
 /** A message with each text that `quote` put into it passed through `change`. */
 export function mapQuoted(message: string, change: (text: string) => string): string {

@@ -1,4 +1,4 @@
 // Keep this entry point small. It loads the rest with V8's code cache.
-import { loadLate } from '../core/late';
+import { startProgram } from '../core/late';
 
-loadLate('server-main.js');
+startProgram('server-main.js');

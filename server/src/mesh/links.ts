@@ -136,11 +136,10 @@ function stateOf(
   const obstacle = worstOf([from.obstacle, to.obstacle, peer.obstacle, listener?.obstacle, trustObstacle]);
   if (obstacle?.isCertain || (fault && effectOf(fault)?.kind === 'breaks-link')) return 'broken';
   if (obstacle || findings.length > 0 || !listener) return 'uncertain';
-  return isKnown(peer, listener) ? 'working' : 'uncertain';
+  return isKnown(peer) && isKnown(listener) ? 'working' : 'uncertain';
 }
 
-function isKnown(peer: PeerFacts, listener: ListenerFacts): boolean {
-  const facts = [peer, listener].flatMap(({ cost, allowedPeers }) => [cost, allowedPeers]);
-  const isTlsHidden = [peer, listener].some(({ secure }) => secure.written && secure.value === undefined);
-  return !isTlsHidden && facts.every(({ value }) => value !== undefined);
+function isKnown({ cost, allowedPeers, secure }: PeerFacts | ListenerFacts): boolean {
+  const isTlsHidden = secure.written && secure.value === undefined;
+  return !isTlsHidden && cost.value !== undefined && allowedPeers.value !== undefined;
 }

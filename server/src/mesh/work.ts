@@ -1,4 +1,4 @@
-import { gather, type NodeFacts, type WorkFacts } from '../core';
+import { cached, gather, type NodeFacts, type WorkFacts } from '../core';
 import type { Mesh, MeshNode } from './model';
 
 export interface WorkNode {
@@ -8,7 +8,7 @@ export interface WorkNode {
 }
 
 /** The sets of nodes that share their control nodes. AWX runs every node of its mesh, whether or not a link shows. */
-export function workGroupsOf({ nodes, groups }: Mesh): WorkNode[][] {
+export const workGroupsOf: (mesh: Mesh) => readonly WorkNode[][] = cached(({ nodes, groups }) => {
   const sets = nodes.some(({ isImplied }) => isImplied) ? [nodes] : groups;
   return sets.map((group) =>
     gather(group, (node) => {
@@ -16,7 +16,7 @@ export function workGroupsOf({ nodes, groups }: Mesh): WorkNode[][] {
       return facts?.work ? [{ node, facts, work: facts.work }] : [];
     }),
   );
-}
+});
 
 export const takesJobs = ({ node, work }: WorkNode): boolean => node.type !== 'control' && work.verifies.value !== null;
 

@@ -55,7 +55,7 @@ export function toDot(picture: Picture): string {
 export function toMermaid(picture: Picture): string {
   const name = numbering(picture);
   const escape = (text: string): string =>
-    text.replace(/[^\p{L}\p{N} .·-]/gu, (char) => `#${char.codePointAt(0) ?? 0};`);
+    text.replace(/[^\p{L}\p{N} .\u00b7-]/gu, (char) => `#${char.codePointAt(0) ?? 0};`);
   const nodes = picture.nodes.map((node) => {
     const { key, title, shape } = node;
     const [open, close] = MERMAID_SHAPES[shape];

@@ -1,6 +1,6 @@
 import {
   closeSync,
-  lstatSync,
+  constants,
   openSync,
   readdirSync,
   readFileSync,
@@ -9,11 +9,10 @@ import {
   realpathSync,
   statSync,
   type Dirent,
-  type Stats,
 } from 'node:fs';
 import { sep } from 'node:path';
 import { normalize } from 'pathe';
-import { isPrivateKey, isWithin, type DirectoryEntry } from '../core';
+import { fileNameOf, folderOf, isPrivateKey, isWithin, type DirectoryEntry } from '../core';
 import { LIMITS } from '../syntax';
 
 export type Unreadable = 'missing' | 'denied' | 'too-large' | 'private-key' | 'outside';
@@ -34,6 +33,9 @@ export interface Disk {
   list(path: string): DirectoryEntry[] | 'denied' | undefined;
 }
 
+/** Most files are shorter. Node cuts buffers of this size from a pool. */
+const SHORT_FILE = 4000;
+
 const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE']);
 
 /** Only some errors prove that nothing is there. After any other, something may be, and we cannot see it. */
@@ -48,21 +50,24 @@ export function nodeDisk(boundary?: string): Disk {
     realBoundary ??= realPath(boundary);
     return !isWithin(realBoundary, path);
   };
-  /** Where each listed folder really is. To resolve each of its files again would cost more than to read them. */
-  const realFolders = new Map<string, string>();
-  const resolve = (path: string): { real: string; stats: Stats } => {
-    const slash = path.lastIndexOf('/');
-    const folder = realFolders.get(path.slice(0, slash));
-    const stats = lstatSync(path);
-    if (folder !== undefined && !stats.isSymbolicLink()) return { real: folder + path.slice(slash), stats };
-    const real = realPath(path);
-    return { real, stats: statSync(real) };
+  /** The plain files of each listed folder, and where it really is. To look each up again would cost more than to read it. */
+  const listed = new Map<string, { real: string; files: ReadonlySet<string> }>();
+  const plainFileAt = (path: string): string | undefined => {
+    const folder = listed.get(folderOf(path));
+    const name = fileNameOf(path);
+    return folder?.files.has(name) ? `${folder.real}/${name}` : undefined;
   };
   return {
     read(path, firstBytes = Infinity) {
       try {
-        const { real, stats } = resolve(path);
-        if (isPrivateKey(path) || isPrivateKey(real)) return 'private-key';
+        if (isPrivateKey(path)) return 'private-key';
+        const plainFile = plainFileAt(path);
+        const start = plainFile === undefined ? undefined : readStart(plainFile, SHORT_FILE);
+        if (start && start.length < SHORT_FILE) return start;
+
+        const real = realPath(path);
+        const stats = statSync(real);
+        if (isPrivateKey(real)) return 'private-key';
         if (isOutside(real)) return 'outside';
         // Reading a pipe or a device would never end.
         if (!stats.isFile()) return 'missing';
@@ -73,12 +78,13 @@ export function nodeDisk(boundary?: string): Disk {
       }
     },
     list(path) {
-      realFolders.delete(path);
+      listed.delete(path);
       try {
         const real = realPath(path);
         if (isOutside(real)) return undefined;
         const entries = readdirSync(path, { withFileTypes: true });
-        realFolders.set(path, real);
+        const files = entries.filter((entry) => entry.isFile()).map(({ name }) => name);
+        listed.set(path, { real, files: new Set(files) });
         return entries.map((entry) => toEntry(path, entry));
       } catch (error) {
         return meansAbsent(error) ? undefined : 'denied';
@@ -88,10 +94,18 @@ export function nodeDisk(boundary?: string): Disk {
 }
 
 function readStart(path: string, length: number): Uint8Array {
-  const bytes = new Uint8Array(length);
-  const file = openSync(path, 'r');
+  const bytes = Buffer.allocUnsafe(length);
+  // The file may have become a link or a pipe since its folder was listed.
+  const file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
   try {
-    return bytes.subarray(0, readSync(file, bytes));
+    // A read may give less than the file has, so only an empty one proves its end.
+    let filled = 0;
+    let count: number;
+    do {
+      count = readSync(file, bytes, filled, length - filled, null);
+      filled += count;
+    } while (count > 0 && filled < length);
+    return bytes.subarray(0, filled);
   } finally {
     closeSync(file);
   }

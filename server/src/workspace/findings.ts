@@ -117,3 +117,10 @@ export function findingsOfFile(project: Project, path: string): Found[] {
   const ofMesh = compared(project, path, documents).filter((each) => !isInRendered(each));
   return [...own, ...ofMesh, ...rendered, ...crashesOf([project.ask(claimsBy, path)])];
 }
+
+/** The files that hold a part of what is made of a file: its bases and patches, and the variables that are at fault. */
+export function partsOfOutput(project: Project, path: string): string[] {
+  const { consumed, documents, faults } = outputAt(project, path);
+  if (documents.length + faults.length === 0) return [];
+  return [...consumed, ...project.ask(findingsOfOutput, path).keys()];
+}

@@ -4,6 +4,7 @@ export { disclose } from './disclosure';
 export { languageOf } from './disclosure/language';
 export * from './disk';
 export * from './encoding';
+export { partsOfOutput } from './findings';
 export { passedOverBelow } from './passed-over';
 export * from './positions';
 export { kindOf, modelineOf, recognition, type Recognition } from './recognise';

@@ -1,7 +1,17 @@
 import binaryExtensions from 'binary-extensions';
 import ignore, { type Ignore } from 'ignore';
-import { basename, dirname, extname } from 'pathe';
-import { cached, defineQuery, isPrivateKey, sameItems, type Project, type Query, type Source } from '../core';
+import { extname } from 'pathe';
+import {
+  cached,
+  defineQuery,
+  fileNameOf,
+  folderOf,
+  isPrivateKey,
+  sameItems,
+  type Project,
+  type Query,
+  type Source,
+} from '../core';
 
 const SKIPPED_FOLDERS = new Set(['.git', '.hg', '.svn', 'node_modules', '__pycache__']);
 /** Prose and programs quote configuration without being any. Every other extension may hold one of our files. */
@@ -35,7 +45,7 @@ const parseGitignore = cached((file: Source) => patternsOf(file.text));
 /** The `.gitignore` files that govern a folder, outermost first. */
 const gitignores: Query<readonly Source[]> = defineQuery({
   compute(project, folder) {
-    const outer = folder === project.root ? [] : project.ask(gitignores, dirname(folder));
+    const outer = folder === project.root ? [] : project.ask(gitignores, folderOf(folder));
     const hasOwn = project.list(folder)?.some(({ name }) => name === '.gitignore');
     const own = hasOwn ? project.file(joinPath(folder, '.gitignore')) : undefined;
     return own ? [...outer, own] : outer;
@@ -57,12 +67,12 @@ function matchesGitignores(files: readonly Source[], path: string): boolean {
 }
 
 export function isIgnoredByGit(project: Project, path: string, isDirectory: boolean): boolean {
-  return matchesGitignores(project.ask(gitignores, dirname(path)), isDirectory ? `${path}/` : path);
+  return matchesGitignores(project.ask(gitignores, folderOf(path)), isDirectory ? `${path}/` : path);
 }
 
 /** False for the folders of version control, of packages and of caches. */
 export function isSearchedFolder(project: Project, path: string): boolean {
-  return !SKIPPED_FOLDERS.has(basename(path)) && !isVirtualEnvironment(project, path);
+  return !SKIPPED_FOLDERS.has(fileNameOf(path)) && !isVirtualEnvironment(project, path);
 }
 
 function scanner(honoursGit: boolean): Query<readonly string[]> {

@@ -1,8 +1,8 @@
-import { dirname } from 'pathe';
 import {
   cached,
   DEFAULT_SETTINGS,
   defineQuery,
+  folderOf,
   nearestSettingsFile,
   sameJson,
   SETTINGS_FILE,
@@ -17,12 +17,12 @@ const matcher = cached((patterns: readonly string[]) => patternsOf(patterns));
 
 /** Most projects have no settings file, and then their thousands of files need no cached answer each. */
 export function settingsAt(project: Project, path: string): Settings {
-  return project.ask(nearestSettingsFile, dirname(path)) ? project.ask(settingsOf, path) : DEFAULT_SETTINGS;
+  return project.ask(nearestSettingsFile, folderOf(path)) ? project.ask(settingsOf, path) : DEFAULT_SETTINGS;
 }
 
 const settingsOf: Query<Settings> = defineQuery({
   compute(project, path) {
-    const file = project.ask(nearestSettingsFile, dirname(path));
+    const file = project.ask(nearestSettingsFile, folderOf(path));
     if (!file) return DEFAULT_SETTINGS;
     const { ignore, kinds, meshes, forwards, scopes } = readSettingsFile(file);
     const relative = path.slice(file.path.length - SETTINGS_FILE.length);

@@ -1,6 +1,6 @@
 import { basename } from 'pathe';
 import { isWithin } from '../folders';
-import { groupBy } from '../lists';
+import { gather, groupBy, sharing } from '../lists';
 import type { NodeFacts } from '../node-facts';
 import { isNamedLikeEnvironment } from './environments';
 
@@ -30,7 +30,7 @@ function separateFolders(nodes: readonly NodeFacts[], parent: string): [string, 
   const repeating = foldersThatRepeatIds(children);
   const environments = [...children.keys()].filter(isNamedLikeEnvironment);
   const separate = new Set([...repeating, ...(environments.length > 1 ? environments : [])]);
-  return [...children].flatMap(([folder, own]): [string, NodeFacts[]][] => {
+  return gather(children, ([folder, own]): [string, NodeFacts[]][] => {
     if (separate.has(folder)) return [[folder, own]];
     return own.length > 1 ? separateFolders(own, folder) : [];
   });
@@ -44,7 +44,9 @@ function childFolderOf(parent: string, path: string): string {
 /** Kinds are kept apart, since a folder of instances and a folder of their configurations repeat every ID. */
 function foldersThatRepeatIds(children: ReadonlyMap<string, readonly NodeFacts[]>): string[] {
   if (children.size < 2) return [];
-  const named = [...children].flatMap(([folder, own]) =>
+  const nodes = gather(children.values(), (own) => own);
+  if (sharing(nodes, ({ id }) => id.value).length === 0) return [];
+  const named = gather(children, ([folder, own]) =>
     own.filter(({ id }) => id.value).map(({ kind, id }) => ({ folder, kind, id: id.value })),
   );
   return [...groupBy(named, ({ kind }) => kind).values()].flatMap((ofKind) => {

@@ -1,5 +1,4 @@
-import { basename } from 'pathe';
-import { partingFolders } from '../folders';
+import { fileNameOf, partingFolders } from '../folders';
 
 const ENVIRONMENTS = new Set([
   ...['dev', 'devel', 'development', 'sandbox', 'lab'],
@@ -9,7 +8,7 @@ const ENVIRONMENTS = new Set([
 ]);
 
 /** The last tie-break, for sibling folders about which the files and the settings say nothing. */
-export const isNamedLikeEnvironment = (folder: string): boolean => ENVIRONMENTS.has(basename(folder).toLowerCase());
+export const isNamedLikeEnvironment = (folder: string): boolean => ENVIRONMENTS.has(fileNameOf(folder).toLowerCase());
 
 export const inDifferentEnvironments = (a: string, b: string): boolean =>
   partingFolders(a, b)?.every(isNamedLikeEnvironment) ?? false;

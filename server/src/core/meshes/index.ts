@@ -1,5 +1,5 @@
 import { foldersAbove, sharedLength } from '../folders';
-import { groupBy, sameItems } from '../lists';
+import { gather, groupBy, sameItems } from '../lists';
 import type { NodeFacts } from '../node-facts';
 import { defineQuery, type Project, type Query } from '../project';
 import { attach } from './attach';
@@ -18,7 +18,7 @@ export const meshMembers: Query<readonly MeshMembers[]> = defineQuery({
     const { root } = project;
     const all = project.all('nodes');
     const listings = all.map((node) => ({ node, names: project.settings(node.source.path).meshes }));
-    const listed = listings.flatMap(({ node, names }) => names.map((name) => ({ node, name })));
+    const listed = gather(listings, ({ node, names }) => names.map((name) => ({ node, name })));
     const unlisted = listings.filter(({ names }) => names.length === 0).map(({ node }) => node);
     const bySetting = [...groupBy(listed, ({ name }) => name)].map(([name, own]) => ({
       name,

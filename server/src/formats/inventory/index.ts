@@ -1,7 +1,7 @@
-import { basename } from 'pathe';
 import {
   defineFormat,
   encodingRule,
+  fileNameOf,
   yamlRules,
   type Definition,
   type Exports,
@@ -206,7 +206,7 @@ export const ansibleCfgFormat: Format = defineFormat({
   isIni: () => true,
   role: 'owner',
   exampleFile: 'hosts.ini',
-  recognise: ({ path }) => basename(path) === CONFIG_NAME,
+  recognise: ({ path }) => fileNameOf(path) === CONFIG_NAME,
   read: readAnsibleCfg,
   rules: configurationRules,
   gaps: ansibleCfgGaps,
@@ -214,7 +214,7 @@ export const ansibleCfgFormat: Format = defineFormat({
     // Ansible does read a README there, but nobody means it as an inventory.
     claims: (config, project) =>
       filesNamedBy(project, config)
-        .filter((path) => !/^(?:README|LICENSE)/.test(basename(path)))
+        .filter((path) => !/^(?:README|LICENSE)/.test(fileNameOf(path)))
         .map((path) => ({ path, kind: 'inventory', is: true })),
     blindSpots: blindSpotsOfConfig,
   },

@@ -1,8 +1,8 @@
-import { dirname } from 'pathe';
 import {
   bestBy,
   cached,
   defineQuery,
+  folderOf,
   foldersAbove,
   isVendored,
   loadAnsible,
@@ -42,9 +42,9 @@ export const isPlaybookFolder = (project: Project, folder: string): boolean =>
 const indexedSubfolders: Query<ReadonlyMap<string, ReadonlySet<string>>> = defineQuery({
   compute(project) {
     const subfolders = new Map<string, Set<string>>();
-    for (const own of new Set(project.paths().map((path) => dirname(path)))) {
+    for (const own of new Set(project.paths().map((path) => folderOf(path)))) {
       for (const folder of foldersAbove(`${own}/file`, project.root)) {
-        const parent = dirname(folder);
+        const parent = folderOf(folder);
         subfolders.set(parent, (subfolders.get(parent) ?? new Set<string>()).add(folder));
       }
     }

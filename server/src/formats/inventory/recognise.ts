@@ -1,5 +1,5 @@
-import { basename, dirname, extname } from 'pathe';
-import { isIpAddress, yamlOf, type Project, type Source } from '../../core';
+import { extname } from 'pathe';
+import { fileNameOf, folderOf, isIpAddress, yamlOf, type Project, type Source } from '../../core';
 import { child, itemsOf, pairsOf, parseYaml, textOf, type Node } from '../../syntax';
 import { extensionOf, firstLineOf, isTemplateName, looksLikeYaml, YAML_EXTENSIONS } from './file-types';
 import { isInventoryTemplate, isOpaque } from './opaque';
@@ -24,15 +24,15 @@ const NOT_WORTH_LISTING = /\/etc\/hosts$|\/roles\/.+\/tests\/inventory$/;
 
 /** A file with such a name is listed as not read unless it is recognised, so only its own name and its folder's count. */
 export function isLikelyInventoryName(path: string): boolean {
-  const name = basename(path);
+  const name = fileNameOf(path);
   if (name.startsWith('.') || PROJECT_FILE.test(name)) return false;
   if (IN_ROLE.test(path) || NOT_WORTH_LISTING.test(path)) return false;
-  return hasInventoryName(`/${basename(dirname(path))}/${name}`) && hasInventoryExtension(path);
+  return hasInventoryName(`/${fileNameOf(folderOf(path))}/${name}`) && hasInventoryExtension(path);
 }
 
 export function isInventory(file: Source, project: Project): boolean {
   const path = file.path.slice(project.root.length);
-  if (basename(path).startsWith('.')) return false;
+  if (fileNameOf(path).startsWith('.')) return false;
 
   const isNamed = hasInventoryName(path);
   if (isTemplateName(path)) {
@@ -47,8 +47,8 @@ export function isInventory(file: Source, project: Project): boolean {
 
   const hints: NameHints = {
     isNamed,
-    isInInventories: basename(dirname(path)) === 'inventories',
-    isBesideVars: () => project.list(dirname(file.path))?.some(({ name }) => name === 'group_vars') ?? false,
+    isInInventories: fileNameOf(folderOf(path)) === 'inventories',
+    isBesideVars: () => project.list(folderOf(file.path))?.some(({ name }) => name === 'group_vars') ?? false,
   };
   return looksLikeYaml(file) ? isYamlInventory(file, hints) : isIniInventory(file.text, hints);
 }

@@ -1,5 +1,5 @@
-import { basename, extname } from 'pathe';
-import { asItLooks, templatedYamlOf, withoutSampleEnding, type Source } from '../../core';
+import { extname } from 'pathe';
+import { asItLooks, fileNameOf, templatedYamlOf, withoutSampleEnding, type Source } from '../../core';
 import { topLevelValues, unrenderedGap } from '../../render/unrendered';
 import { child, itemsOf, pairsOf, slice, textOf, walk, type Node, type YamlDocument } from '../../syntax';
 import { WORKER } from './effective';
@@ -15,12 +15,12 @@ const JENKINS_AGENT = 'jnlp';
 
 export const hasPodSpecPath = (relativePath: string): boolean => AWX_PATH.test(relativePath);
 
-const hasPodSpecName = (path: string): boolean => POD_SPEC_NAME.test(basename(path));
+const hasPodSpecName = (path: string): boolean => POD_SPEC_NAME.test(fileNameOf(path));
 
 const pathSuggestsPodSpec = (relativePath: string): boolean =>
   hasPodSpecPath(relativePath) || hasPodSpecName(relativePath);
 
-export const folderAndName = (path: string): string => path.split('/').slice(-2).join('/');
+export const folderAndName = (path: string): string => path.slice(path.lastIndexOf('/', path.lastIndexOf('/') - 1) + 1);
 
 export function hasLikelyName(path: string): boolean {
   return DATA_FILE.test(path) && !NEVER_A_POD_SPEC.test(path) && pathSuggestsPodSpec(folderAndName(path));

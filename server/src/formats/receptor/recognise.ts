@@ -1,5 +1,4 @@
-import { basename } from 'pathe';
-import { asItLooks, templatedYamlOf, type Source } from '../../core';
+import { asItLooks, fileNameOf, templatedYamlOf, type Source } from '../../core';
 import { itemsOf, pairsOf, textOf, type Node } from '../../syntax';
 import { entryNames, entryOfKey } from './table';
 
@@ -17,7 +16,7 @@ interface TopLevel {
   readonly keys: readonly { readonly name: string; readonly holdsMappings: boolean }[];
 }
 
-export const hasReceptorName = (path: string): boolean => /receptor/i.test(basename(path));
+export const hasReceptorName = (path: string): boolean => /receptor/i.test(fileNameOf(path));
 
 export const isPluralKey = (name: string): boolean => IS_PLURAL.test(name);
 

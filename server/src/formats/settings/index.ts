@@ -1,4 +1,3 @@
-import { basename } from 'pathe';
 import {
   anchor,
   defineFormat,
@@ -6,6 +5,7 @@ import {
   describedSchema,
   didYouMean,
   explainFault,
+  fileNameOf,
   matchesRule,
   quote,
   SETTINGS_FILE,
@@ -45,7 +45,7 @@ export const settingsFormat = (ruleIds: () => readonly string[]): Format =>
     title: 'Meshwright settings',
     role: 'owner',
     exampleFile: SETTINGS_FILE,
-    recognise: ({ path }) => basename(path) === SETTINGS_FILE,
+    recognise: ({ path }) => fileNameOf(path) === SETTINGS_FILE,
     read: readSettingsFile,
     rules: [...yamlRules, invalidSetting, unknownRuleInSettings(ruleIds)],
     gaps: ({ gaps }) => gaps,

@@ -51,7 +51,7 @@ const noRunner: MeshRule = {
   check: (mesh) =>
     workGroupsOf(mesh)
       .filter((group) => group.some(({ node }) => node.type === 'control'))
-      .flatMap((group) => group.flatMap((each) => missingRunner(each) ?? [])),
+      .flatMap((group) => group.map(missingRunner).filter((finding) => finding !== undefined)),
 };
 
 const isOnlyInstance = ({ sources }: MeshNode): boolean => sources.every(({ patches }) => patches);

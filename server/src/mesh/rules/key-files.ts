@@ -2,6 +2,7 @@ import { basename } from 'pathe';
 import {
   BREAKS_WORK,
   causing,
+  gather,
   isPrivateKey,
   NO_EFFECT,
   quote,
@@ -107,5 +108,5 @@ export const unusableFile: MeshRule = {
     'Receptor reads only PEM. It exits on a `cert` that is a request, a key or DER. With a CA file that is empty, or whose two CAs are joined with no line break, it starts and trusts nobody. With a certificate as `publickey` it joins, and refuses each job.',
   bad: withFiles('hop1.key', 'hop1.crt'),
   good: withFiles('hop1.crt', 'hop1.key'),
-  check: ({ nodes }) => nodes.flatMap(({ fileFaults }) => fileFaults.map(({ finding }) => finding)),
+  check: ({ nodes }) => gather(nodes, ({ fileFaults }) => fileFaults.map(({ finding }) => finding)),
 };

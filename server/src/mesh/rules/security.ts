@@ -1,5 +1,6 @@
 import {
   cached,
+  gather,
   isLoopback,
   joinHostPort,
   placeKey,
@@ -58,8 +59,8 @@ interface Exposure {
 const exposureOf = cached((mesh: Mesh): Exposure => {
   const working = dialledLinks(mesh).filter(({ state }) => state === 'working');
   const islands = componentsOf(neighboursOf(mesh.nodes, working)).map((nodes) => {
-    const open = nodes.flatMap(openListenersOf);
-    const unsigned = nodes.flatMap(unsignedWorkOf);
+    const open = gather(nodes, openListenersOf);
+    const unsigned = gather(nodes, unsignedWorkOf);
     const isExposed = ({ takesStrangers }: UnsignedWork): boolean => takesStrangers && open.length > 0;
     const leadsTo = unsigned.filter(isExposed);
     return {

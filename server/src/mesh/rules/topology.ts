@@ -137,6 +137,7 @@ const unreachable: MeshRule = {
     const diallers = new Set(mesh.links.map(({ from }) => from));
     const isReachableOrExplained = (node: MeshNode): boolean =>
       reachable.get(node) !== false || onDoubtfulLink.has(node) || node.obstacle !== undefined;
+    if (mesh.nodes.every(isReachableOrExplained)) return;
     for (const island of islandsOf(network)) {
       if (island.some(isReachableOrExplained)) continue;
       // The node that the others dial is the one that lacks a way in.

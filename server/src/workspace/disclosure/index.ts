@@ -68,8 +68,21 @@ interface Reading {
   readonly secrets: readonly string[];
 }
 
-function read(project: Project, { source, at }: Place): Reading {
-  const language = languageOf(project, source);
+/** A mesh's findings are told again after each edit of any node, and nearly all their places are as before. */
+const readingsIn = cached<Source, (language: Language) => Map<string, Reading>>(() =>
+  cached(() => new Map<string, Reading>()),
+);
+
+function read(project: Project, place: Place): Reading {
+  const language = languageOf(project, place.source);
+  const known = readingsIn(place.source)(language);
+  const key = `${place.at.start} ${place.at.end}`;
+  const reading = known.get(key) ?? readAnew(place, language);
+  known.set(key, reading);
+  return reading;
+}
+
+function readAnew({ source, at }: Place, language: Language): Reading {
   const window = windowAt(source.text, at.start);
   const focus: Focus = { text: source.text, at, window, vocabulary: language.vocabulary };
   const parts = partsOf(source, language, focus);

@@ -3,7 +3,8 @@ import { firstContentLine, LIMITS } from '../../../syntax';
 import type { Installer, PlacedFinding } from './installer';
 import type { InstallerInventory } from './installer-inventory';
 
-const LIMIT = LIMITS.meshLinks.toLocaleString('en');
+/** `toLocaleString` would load 8 MB of locale data into every start. */
+const LIMIT = `${LIMITS.meshLinks / 1000},000`;
 
 const example = (peers: string): string =>
   `[automationcontroller]\ncontrol1 peers=hop1\n\n[execution_nodes]\nhop1 node_type=hop\nexec[1:200] peers=${peers}\n`;

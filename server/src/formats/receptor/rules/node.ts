@@ -55,7 +55,7 @@ const surprisingId = defineRule<ReceptorConfig>({
 });
 
 const SECONDS: Record<string, number> = { ns: 1e-9, us: 1e-6, µs: 1e-6, μs: 1e-6, ms: 1e-3, s: 1, m: 60, h: 3600 };
-const PART = /(\d+\.?\d*|\.\d+)(ns|[uµμ]s|ms|s|m|h)/g;
+const PART = /(\d+\.?\d*|\.\d+)(ns|[u\u00b5\u03bc]s|ms|s|m|h)/g;
 
 /** Reads a duration as Go's `ParseDuration` does. */
 function secondsOf(duration: string): number | undefined {

@@ -13,6 +13,8 @@ const LIKELY_TEXTS = [
   /ansible-runner|\bname\W{1,4}worker\b/,
   // An inventory, a playbook or a resource of the operator.
   /ansible[_.]|:(?:vars|children)\]|\ball\W+(?:hosts|children|vars)\W?\s*:/,
+  // The operator's Helm chart, or its values.
+  /awx-operator|\bAWX["']?\s*:/,
   // Configuration as code.
   /instance_group|controller_instances|awx\.awx|pod_spec_override|is_container_group|peers_from_control_nodes/,
   // A comment of ours.

@@ -8,13 +8,9 @@ let target;
 let hasFailed = false;
 
 // READ_HOOK names a signal that comes while the file is being checked.
-fs.readFileSync = (path, ...rest) => {
-  if (READ_HOOK && String(path).endsWith('receptor.conf')) process.kill(process.pid, READ_HOOK);
-  return readFileSync(path, ...rest);
-};
-
 // With WRITE_HOOK=save, an editor saves the file just before it is written.
 fs.openSync = (path, flags, ...rest) => {
+  if (READ_HOOK && String(path).endsWith('receptor.conf')) process.kill(process.pid, READ_HOOK);
   if (flags !== 'r+') return openSync(path, flags, ...rest);
   if (WRITE_HOOK === 'save') writeFileSync(path, `# saved\n${readFileSync(path, 'utf8')}`);
   target = openSync(path, flags, ...rest);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { atCursor, examine, fixed, hop, indent, rendered } from '../support/gitops';
-import { parseFixture } from '../support/workspace';
+import { diagnosticsOf, parseFixture, workspaceOf } from '../support/workspace';
 
 const values = (spec: string, more = 'enabled: true') => `AWX:\n${indent(more, 2)}\n  spec:\n${indent(spec, 4)}\n`;
 
@@ -191,4 +191,9 @@ test('a mesh ingress in "extraDeploy" is checked', () => {
   expect(examine(`#- values.yaml\n${values('replicas: 1')}${extra}`).findings).toEqual([
     'values.yaml:12 operator/undefined-awx',
   ]);
+});
+
+test('values that a tab spoils get a finding', () => {
+  const found = diagnosticsOf(workspaceOf({ 'values.yaml': 'AWX:\n\tenabled: true\n' }));
+  expect(found.map(({ rule }) => rule)).toEqual(['syntax/tab']);
 });

@@ -33,13 +33,20 @@ function mayBeOurRelease(manifest: Data): boolean {
   return areChartValues(dataAt(spec, 'values')) || (textAt(spec, 'chartRef', 'name')?.includes('awx') ?? false);
 }
 
+/** A tab or a pasted character spoils the tree, so such a file is told by its lines. */
+function areDamagedValues(source: Source): boolean {
+  const hasChartKeys = /^AWX:/m.test(source.text) && /^\s+(?:enabled|spec):/m.test(source.text);
+  return hasChartKeys && readAsYaml11(source).problems.length > 0;
+}
+
 /** Whether a file holds values of the awx-operator chart, or installs that chart. */
 export function isHelmFile(source: Source): boolean {
   const { path, text } = source;
   const mayHoldValues = /\bAWX["']?:/.test(text);
   const mayInstall = text.includes('awx') && /HelmRelease|argoproj\.io/.test(text);
-  const isYaml = /\.(?:ya?ml|json)$/.test(path) || source.rendering !== undefined;
+  const isYaml = /\.(?:ya?ml|json)$/i.test(path) || source.rendering !== undefined;
   if (!isYaml || (!mayHoldValues && !mayInstall) || /\/(?:group|host)_vars\//.test(path)) return false;
+  if (areDamagedValues(source)) return true;
   return documentsOf(source).some(
     (document) =>
       areChartValues(document) ||

@@ -283,6 +283,13 @@ spec:
           cpu: {{ cpu }}
 `));
 
+  test('a thousand hosts may each search a few large groups', () => {
+    const conditions =
+      "{% if inventory_hostname in groups['mesh'] and groups.all | length > 1 %}\n{% endif %}\n".repeat(4);
+    const fixture = project({ hosts: '#- hosts.ini\n[mesh]\nexec[1:1000].example.com\n', body: conditions + LISTENER });
+    expect(hostsOf(fixture)).toHaveLength(1000);
+  });
+
   test('a list that a method changes is unknown', () => {
     const body = '{% set all = [] %}\n{% set _ = all.append(1) %}\n{% for each in all %}\n- local-only\n{% endfor %}\n';
     check(project({ body }));

@@ -1,8 +1,13 @@
 import { LIMITS } from '../../syntax';
 
-const CHARACTERS_PER_STEP = 4;
+/** Going through a value costs far less for each part than evaluating an expression does. */
+const STEPS_PER_PART = 0.1;
+const CHARACTERS_PER_STEP = 64;
 
 export class PastLimit extends Error {}
+
+const tooMuchText = (): PastLimit =>
+  new PastLimit(`gives more than ${LIMITS.templateOutput.toLocaleString('en')} characters`);
 
 /** What is left for all the renderings of one template. */
 export class Budget {
@@ -18,8 +23,7 @@ export class Budget {
 
   spendCharacters(characters: number): void {
     this.characters -= characters;
-    if (this.characters >= 0) return;
-    throw new PastLimit(`gives more than ${LIMITS.templateOutput.toLocaleString('en')} characters`);
+    if (this.characters < 0) throw tooMuchText();
   }
 
   /** Macros, includes and variables may call themselves. */
@@ -34,12 +38,18 @@ export class Budget {
   }
 
   /**
-   * Pays for going through all of a value. A list may hold one list many times, so the count stops when the budget does.
+   * Pays for going through all of a value, and gives its length as text.
+   * A list may hold one list many times, so the count stops when the budget does.
    */
-  spendOn(datum: unknown, depth = 0): void {
+  spendOn(datum: unknown, depth = 0): number {
     if (depth > LIMITS.nesting) throw new PastLimit(`nests a value more than ${LIMITS.nesting} levels deep`);
-    this.spendSteps(typeof datum === 'string' ? 1 + datum.length / CHARACTERS_PER_STEP : 1);
-    if (!Array.isArray(datum) && !(datum instanceof Map)) return;
-    for (const part of datum.values()) this.spendOn(part, depth + 1);
+    const length = typeof datum === 'string' ? datum.length : 0;
+    this.spendSteps(STEPS_PER_PART + length / CHARACTERS_PER_STEP);
+    let characters = length;
+    if (Array.isArray(datum) || datum instanceof Map) {
+      for (const part of datum.values()) characters += 1 + this.spendOn(part, depth + 1);
+    }
+    if (characters > LIMITS.templateOutput) throw tooMuchText();
+    return characters;
   }
 }

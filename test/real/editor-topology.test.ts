@@ -103,9 +103,9 @@ describe('in a folder with several meshes', () => {
     await panel.detailsSay(/no capacity \(1\)\s*lima.*Cut off \(16\)/s);
     expect(await panel.details.locator('.cut li').count()).toBe(16);
     for (const theme of ['dark', 'contrast', 'light']) {
- await editor.useTheme(theme);
- await editor.screenshot(`topology-what-if ${theme}`);
- }
+      await editor.useTheme(theme);
+      await editor.screenshot(`topology-what-if ${theme}`);
+    }
   });
 
   test('the export has every node and the marks, and says that it is saved', async () => {

@@ -178,7 +178,7 @@ test('a change that comes while the confirmation is open is a conflict', async (
 
 test('Cancel is no error, and keeps the text unsaved even when its tab was being closed', async () => {
   await append(NAMESPACE_LINE, ' # mine');
-  await editor.command('View: Close All Editor Groups');
+  await editor.tab.click({ button: 'middle' });
   await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Save', exact: true }).click();
   await editor.page.locator('.monaco-dialog-box').filter({ hasText: 'the pod spec changes' }).waitFor();
   await editor.dialog('Cancel');

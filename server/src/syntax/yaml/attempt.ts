@@ -32,6 +32,27 @@ function expectRoom(outline: string): void {
   }
 }
 
+/** How deep brackets nest, among some characters or tokens. */
+function depthOf(signs: Iterable<string>): number {
+  let depth = 0;
+  let deepest = 0;
+  for (const sign of signs) {
+    if (sign === '[' || sign === '{') depth++;
+    if (sign === ']' || sign === '}') depth = Math.max(0, depth - 1);
+    deepest = Math.max(deepest, depth);
+  }
+  return deepest;
+}
+
+/** `yaml` recurses once for each level, and V8 ends the process if it must compile a pattern on a full stack. */
+function expectShallowBrackets(outline: string): void {
+  // The first count is cheap, and the second knows which brackets stand in strings and comments.
+  if (depthOf(outline.match(/[[\]{}]/g) ?? []) <= LIMITS.nesting) return;
+  if (depthOf(new Lexer().lex(outline)) <= LIMITS.nesting + 1) return;
+  const start = outline.search(/[[{]/);
+  throw new LimitExceeded(span(start, start + 1), tooDeep);
+}
+
 /** `yaml` builds a double-quoted string one character at a time, and needs tens of bytes for each. */
 function expectRoomForQuotes(outline: string): void {
   let offset = 0;
@@ -64,6 +85,7 @@ export function attemptAll(
   const lengthInOnePiece = parsed.length - lengthInRuns;
   if (lengthInOnePiece > LIMITS.yamlSignsInOnePiece) expectRoom(outline);
   if (lengthInOnePiece > LIMITS.yamlQuotedInOnePiece) expectRoomForQuotes(outline);
+  expectShallowBrackets(outline);
   const attempts = parseAllDocuments(outline, OPTIONS).map((document) =>
     attempt(document, newConversion(original, parsed, standIns)),
   );

@@ -10,6 +10,8 @@ import {
 } from '../syntax';
 import { cached, templatedYamlOf, type Source } from './source';
 
+export const isTemplateName = (path: string): boolean => /\.(?:j2|jinja2?)$/.test(path);
+
 /** Helm's templates are Go's, and are no YAML until they are rendered. */
 export const isHelmTemplate = (text: string): boolean =>
   /\{\{-?\s*(?:[.$]|include |template |if |with |range |toYaml )/.test(text);

@@ -8,8 +8,6 @@ export const YAML_EXTENSIONS: readonly string[] = ['', '.yml', '.yaml', '.json']
 /** A sample is judged as the file that it will be copied to. */
 export const extensionOf = (path: string): string => extname(withoutSampleEnding(path));
 
-export const isTemplateName = (path: string): boolean => /\.(?:j2|jinja2?)$/.test(path);
-
 export const firstLineOf = ({ text }: Source): string => slice(text, firstContentLine(text));
 
 /** The first line decides. No INI inventory starts with a key, since a host's name cannot end in a colon. */

@@ -1,6 +1,6 @@
-import { cached, isEncrypted, loadAnsible, yamlOf, type Source } from '../../core';
+import { cached, isEncrypted, isTemplateName, loadAnsible, yamlOf, type Source } from '../../core';
 import { get, scalarAt } from '../../syntax';
-import { extensionOf, isTemplateName, looksLikeYaml } from './file-types';
+import { extensionOf, looksLikeYaml } from './file-types';
 import type { OpaqueKind } from './model';
 import { isFalsy } from './read-yaml';
 

@@ -1,7 +1,7 @@
 import { extname } from 'pathe';
-import { fileNameOf, folderOf, isIpAddress, yamlOf, type Project, type Source } from '../../core';
+import { fileNameOf, folderOf, isIpAddress, isTemplateName, yamlOf, type Project, type Source } from '../../core';
 import { child, itemsOf, pairsOf, parseYaml, textOf, type Node } from '../../syntax';
-import { extensionOf, firstLineOf, isTemplateName, looksLikeYaml, YAML_EXTENSIONS } from './file-types';
+import { extensionOf, firstLineOf, looksLikeYaml, YAML_EXTENSIONS } from './file-types';
 import { isInventoryTemplate, isOpaque } from './opaque';
 
 const IN_ROLE =

@@ -1,6 +1,5 @@
-import { defineFormat, syntaxGaps, yamlRules, type Format, type Rule, type Source } from '../../core';
+import { defineFormat, isTemplateName, syntaxGaps, yamlRules, type Format, type Rule, type Source } from '../../core';
 import { overlaps, span, type Span } from '../../syntax';
-import { isTemplateName } from './file-types';
 import type { InventoryFile } from './model';
 import { readAsAnsible } from './read';
 import { connectionRules } from './rules/connection';

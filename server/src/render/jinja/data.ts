@@ -18,6 +18,8 @@ export interface Traced {
   readonly from?: Place | undefined;
 }
 
+export const NOT_KNOWN: Traced = { datum: UNKNOWN };
+
 /** An object that gives its members on demand, as `hostvars` does. */
 export class Holder {
   constructor(

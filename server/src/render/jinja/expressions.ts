@@ -10,15 +10,16 @@ import {
 import {
   asString,
   giveUp,
-  isList,
+  Holder,
   isDictionary,
+  isList,
   isTrue,
   memberOf,
+  NOT_KNOWN,
   origins,
   orUnknown,
   tupleOf,
   UNKNOWN,
-  Holder,
   type Arguments,
   type Datum,
   type Traced,
@@ -30,8 +31,6 @@ import type { Scope } from './scope';
 import { passes } from './tests';
 
 type Of<Kind extends Expression['kind']> = Extract<Expression, { kind: Kind }>;
-
-const NOT_KNOWN: Traced = { datum: UNKNOWN };
 
 /** An expression's value, with the place that wrote it where it is only passed on. */
 export function trace(expression: Expression, scope: Scope): Traced {

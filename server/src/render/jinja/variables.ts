@@ -12,13 +12,11 @@ import {
 import { entriesOf, isTemplate, parseCondition, statementsIn, type StringValue, type Value } from '../../syntax';
 import type { Budget } from './budget';
 import { Choices } from './choices';
-import { Holder, origins, UNDEFINED, UNKNOWN, type Datum, type Traced } from './data';
+import { Holder, NOT_KNOWN, origins, UNDEFINED, UNKNOWN, type Datum, type Traced } from './data';
 import { trace, truthOf } from './expressions';
 import { Scope, type Variables } from './scope';
 
 import { Renderer, templateOf } from './statements';
-
-const NOT_KNOWN: Traced = { datum: UNKNOWN };
 
 /** With no host, any variable may have any value. */
 export const NO_VARIABLES: Variables = () => NOT_KNOWN;

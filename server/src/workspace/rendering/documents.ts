@@ -2,6 +2,7 @@ import {
   defineQuery,
   gather,
   inFile,
+  isTemplateName,
   isVendored,
   NOT_RENDERED,
   type Document,
@@ -61,7 +62,7 @@ function built(project: Project, document: Document): Output {
 function fromTemplate(project: Project, { format, source: file }: Document): Output {
   if (!format.asTemplate || file.embedding) return NO_OUTPUT;
   const uses = FORMATS.flatMap((each) => each.usesOfTemplate?.(file, project) ?? []);
-  const isTemplate = uses.length > 0 || /\.(?:j2|jinja2?)$/.test(file.path) || format.asTemplate.isEvident(file);
+  const isTemplate = uses.length > 0 || isTemplateName(file.path) || format.asTemplate.isEvident(file);
   if (!isTemplate) return NO_OUTPUT;
   const rendered = renderTemplate({ file, uses, guesses: format.asTemplate.guesses }, project);
   const reader = format.asTemplate.results ?? format;

@@ -25,15 +25,26 @@ import type { AnsibleFile } from './playbook';
 export const tasksThatMayHave = (file: AnsibleFile, key: string): readonly Task[] =>
   file.source.text.includes(key) ? file.tasks : [];
 
-/** The options of each use of a built-in module. */
-export function usesOf(file: AnsibleFile, module: string): { action: Value; options: MapValue }[] {
-  return tasksThatMayHave(file, module).flatMap(({ value }) =>
-    ['', 'ansible.builtin.', 'ansible.legacy.'].flatMap((prefix) => {
-      const action = get(value, prefix + module);
-      return action ? [{ action, options: optionsOf(value, action) }] : [];
-    }),
-  );
+/** A task's use of a module, as it is written and as options. */
+interface ModuleUse {
+  readonly action: Value;
+  readonly options: MapValue;
 }
+
+function usesIn({ value }: Task, module: string): ModuleUse[] {
+  return ['', 'ansible.builtin.', 'ansible.legacy.'].flatMap((prefix) => {
+    const action = get(value, prefix + module);
+    return action ? [{ action, options: optionsOf(value, action) }] : [];
+  });
+}
+
+/** A task's use of one of some built-in modules. */
+export const actionOf = (task: Task, ...modules: readonly string[]): ModuleUse | undefined =>
+  modules.flatMap((module) => usesIn(task, module))[0];
+
+/** The options of each use of a built-in module. */
+export const usesOf = (file: AnsibleFile, module: string): ModuleUse[] =>
+  tasksThatMayHave(file, module).flatMap((task) => usesIn(task, module));
 
 function named(source: Source, value: Value | undefined): Definition[] {
   return value?.type === 'string' ? [{ source, name: value.value, at: anchor(value) }] : [];

@@ -1,8 +1,9 @@
 import { basename, dirname, extname } from 'pathe';
-import { optionsOf, pathFrom, roleOf, type IndexDefinition, type Project, type Source, type Task } from '../../../core';
-import { get, listOf, mapValue, stringOf, type MapValue, type Value } from '../../../syntax';
+import { pathFrom, roleOf, type IndexDefinition, type Project, type Source, type Task } from '../../../core';
+import { get, listOf, mapValue, stringOf, type MapValue } from '../../../syntax';
 import { isPlay, readAnsibleFile } from '../binder/playbook';
 import { sourcesAt } from '../source-files';
+import { actionOf } from '../binder/definitions';
 
 /** A task or a role's entry, in its file. */
 export interface Step extends Task {
@@ -29,16 +30,6 @@ export function stepsMentioning(project: Project, word: string): Step[] {
   return filesMentioning(project, word).flatMap((source) =>
     readAnsibleFile(source).tasks.map((task) => ({ ...task, source })),
   );
-}
-
-/** A task's use of one of some built-in modules. */
-export function actionOf(
-  { value }: Task,
-  ...modules: readonly string[]
-): { action: Value; options: MapValue } | undefined {
-  const names = modules.flatMap((module) => [module, `ansible.builtin.${module}`, `ansible.legacy.${module}`]);
-  const [action] = names.flatMap((name) => get(value, name) ?? []);
-  return action && { action, options: optionsOf(value, action) };
 }
 
 /** The file that Ansible finds for a relative path in a task. `subfolder` is where such files are kept. */

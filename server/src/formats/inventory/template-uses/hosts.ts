@@ -1,14 +1,7 @@
-import { cached, gather } from '../../../core';
+import { gather } from '../../../core';
 import { listOf, stringOf, type Value } from '../../../syntax';
 import { selects, termsOf, type Term } from '../binder/patterns';
-import type { Group, Host, Inventory } from '../build';
-
-/** A group's hosts with those of all groups below it, level by level as Ansible lists them. */
-export const hostsOf: (group: Group) => readonly Host[] = cached((group) => {
-  const groups = new Set([group]);
-  for (const { children } of groups) for (const child of children) groups.add(child);
-  return [...new Set(gather(groups, ({ hosts }) => hosts))];
-});
+import { hostsOf, type Host, type Inventory } from '../build';
 
 /** Nothing for a regular expression that only Python can read. */
 function hostsOfTerm({ groups, hosts }: Inventory, term: Term): Set<Host> | undefined {

@@ -28,15 +28,16 @@ import {
   visitValues,
   type Value,
 } from '../../../syntax';
-import { withAncestors, type Host } from '../build';
+import { hostsOf, withAncestors, type Host } from '../build';
 import { scopeOf } from '../installers/installer';
 import { inventoryOf } from '../inventories';
 import { firstFailureIn } from '../model';
 import { nearestPlaybookFolders } from '../playbook-folders';
 import { layering, varsFolders, type LoadedInventory } from '../variables';
-import { actionOf, chainsTo, fileNamedIn, playOf, stepsMentioning, type Step } from './calls';
-import { hostsOf, hostsSelectedBy } from './hosts';
+import { chainsTo, fileNamedIn, playOf, stepsMentioning, type Step } from './calls';
+import { hostsSelectedBy } from './hosts';
 import { levelOfLayer, levelsAround, lookupIn, mayChangeGroups, reachOfOthers, type Level } from './variables';
+import { actionOf } from '../binder/definitions';
 
 /** The tasks that render a file, with the `template` module or the lookup of that name. */
 export function usesOfTemplate(file: Source, project: Project): TemplateUse[] {
